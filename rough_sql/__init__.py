@@ -1,0 +1,28 @@
+"""Rough sets for tables with missing values, computed exactly in SQL."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.errors import InputError, ResourceError, RoughSqlError
+
+if TYPE_CHECKING:
+    from rough_sql.table import Table as Table
+    from rough_sql.table import load as load
+
+# Imported on first use, so that a command loads only what it runs.
+_MODULES = {
+    "Table": "table",
+    "load": "table",
+}
+
+__all__ = ["InputError", "ResourceError", "RoughSqlError", *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

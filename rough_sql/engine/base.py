@@ -1,0 +1,120 @@
+"""What every stage may ask of a SQL engine."""
+
+import itertools
+import shutil
+import sys
+import tempfile
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.engine import templates
+from rough_sql.engine.progress import Progress
+from rough_sql.errors import InputError
+from rough_sql.options import RunOptions
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Row = tuple[Any, ...]
+
+
+class Engine(ABC):
+    """Runs templates. A relation is passed around as the text that may follow `from`."""
+
+    dialect: str
+    memory: int
+    """Bytes that one query may use; stages size their chunks from it."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self.options = options
+        self.progress = Progress(options.get("progress", sys.stderr.isatty()))
+        self._serial = itertools.count(1)
+        self._tables: list[str] = []
+        self._cleanup = ExitStack()
+        self.close = weakref.finalize(self, self._cleanup.close)
+        try:
+            self.folder = Path(tempfile.mkdtemp(prefix="rough-sql-", dir=options.get("temp_dir")))
+        except OSError as error:
+            raise InputError(
+                f"Cannot make a work folder: {error}. Name a writable folder with --temp-dir."
+            ) from error
+        self._cleanup.callback(shutil.rmtree, self.folder, ignore_errors=True)
+
+    def view(self, template: str, /, **parameters: Any) -> str:
+        """A template as a subquery. Nothing runs until another query reads it."""
+        return f"(\n{self.render(template, **parameters)}\n)"
+
+    def create(self, template: str, /, **parameters: Any) -> str:
+        """Store a template's result, and return the new table's name."""
+        return self._new_table(Path(template).name, self.render(template, **parameters))
+
+    def append(self, table: str | None, template: str, /, **parameters: Any) -> str:
+        """Add a template's result to a table, or start one. Returns the table's name."""
+        if table is None:
+            return self.create(template, **parameters)
+        self._append(table, self.render(template, **parameters))
+        return table
+
+    def store(self, relation: str) -> str:
+        """Turn a view into a table."""
+        return self._new_table("stored", f"select * from {relation}")
+
+    def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
+        """A template's rows, in Python. Only for summaries and bounded samples."""
+        return self._fetch(self.render(template, **parameters))
+
+    def count(self, relation: str) -> int:
+        return int(self._fetch(f"select count(*) from {relation}")[0][0])
+
+    def constants(self, columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> str:
+        """A few rows from Python as a view. `columns` maps each name to its SQL type."""
+        return self.view("engines/constants", columns=columns, rows=rows)
+
+    def drop(self, *tables: str) -> None:
+        for table in tables:
+            self._tables.remove(table)
+            self._drop(table)
+
+    @contextmanager
+    def scratch(self) -> Iterator[None]:
+        """Drop the tables made inside the block when it ends."""
+        before = set(self._tables)
+        yield
+        self.drop(*(table for table in self._tables if table not in before))
+
+    def render(self, template: str, /, **parameters: Any) -> str:
+        return templates.render(self.dialect, template, parameters)
+
+    def _new_table(self, stem: str, query: str) -> str:
+        table = f"{stem}_{next(self._serial)}"
+        self._create(table, query)
+        self._tables.append(table)
+        return table
+
+    def _show(self, statement: str) -> None:
+        if self.options.get("show_sql"):
+            print(f"{statement};\n", file=sys.stderr)
+
+    @abstractmethod
+    def frame(self, relation: str) -> "pl.LazyFrame":
+        """A relation as a lazy frame, which keeps the engine alive."""
+
+    @abstractmethod
+    def write(self, relations: Sequence[str], path: Path) -> None:
+        """Write relations one after another, in the format that the extension names."""
+
+    @abstractmethod
+    def _create(self, table: str, query: str) -> None: ...
+
+    @abstractmethod
+    def _append(self, table: str, query: str) -> None: ...
+
+    @abstractmethod
+    def _fetch(self, query: str) -> list[Row]: ...
+
+    @abstractmethod
+    def _drop(self, table: str) -> None: ...

@@ -1,0 +1,151 @@
+"""The DuckDB engine."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from rough_sql.engine.base import Engine, Row
+from rough_sql.engine.templates import literal
+from rough_sql.errors import InputError, ResourceError
+from rough_sql.options import RunOptions
+from rough_sql.wording import parse_size, size
+
+if TYPE_CHECKING:
+    import polars as pl
+
+COPY_FORMATS = {
+    ".parquet": "format parquet",
+    ".csv": "format csv, header",
+    ".csv.gz": "format csv, header, compression gzip",
+    ".tsv": "format csv, header, delimiter '\t'",
+    ".jsonl": "format json",
+}
+MIN_MEMORY = 32_000_000
+_AS_WRITTEN = "-- joins as written"
+_JOIN_OPTIMIZERS = (
+    "join_order,build_side_probe_side,join_filter_pushdown,compressed_materialization"
+)
+
+
+class DuckDBEngine(Engine):
+    dialect = "duckdb"
+
+    def __init__(self, options: RunOptions) -> None:
+        super().__init__(options)
+        config: dict[str, str | bool | int | float | list[str]] = {
+            "temp_directory": str(self.folder / "spill"),
+            "autoinstall_known_extensions": False,
+            "parquet_metadata_cache": True,
+            "enable_external_file_cache": False,
+            "max_expression_depth": 100_000,
+        }
+        if "threads" in options:
+            config["threads"] = options["threads"]
+        self.connection = duckdb.connect(config=config)
+        self._cleanup.callback(self.connection.close)
+        self.connection.execute("set enable_progress_bar = false; set TimeZone = 'UTC'")
+        self._as_written = False
+        self._limit_resources()
+
+    def _limit_resources(self) -> None:
+        if "memory_limit" in self.options:
+            self.memory = parse_size("--memory-limit", self.options["memory_limit"], MIN_MEMORY)
+        else:
+            # DuckDB's own default is 80% of the machine or container, and it does not count
+            # all that it allocates. This makes it half.
+            default = self.connection.execute("select current_setting('memory_limit')").fetchall()
+            self.memory = parse_size("memory", default[0][0]) * 5 // 8
+        self.connection.execute(f"set memory_limit = '{self.memory}B'")
+        if "max_spill" in self.options:
+            cap = parse_size("--max-spill", self.options["max_spill"])
+            self.connection.execute(f"set max_temp_directory_size = '{cap}B'")
+
+    def execute(self, statement: str) -> list[Row]:
+        """Run one statement. Running out of memory or disk raises ResourceError."""
+        self._show(statement)
+        self._keep_join_order(_AS_WRITTEN in statement)
+        with self._resource_errors():
+            return self.connection.execute(statement).fetchall()
+
+    def frame(self, relation: str) -> "pl.LazyFrame":
+        cursor = self.connection.cursor()
+        frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
+
+        def keep_alive(batch: "pl.DataFrame", _engine: Engine = self) -> "pl.DataFrame":
+            return batch
+
+        return frame.map_batches(
+            keep_alive,
+            predicate_pushdown=True,
+            projection_pushdown=True,
+            slice_pushdown=True,
+            streamable=True,
+            validate_output_schema=False,
+        )
+
+    def write(self, relations: Sequence[str], path: Path) -> None:
+        if len(relations) > 1:
+            # A union of sorted parts would be sorted all at once, so each goes to disk first.
+            parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in relations]
+            for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
+                self.write([relation], part)
+                self.progress.advance(done / (len(parts) + 1))
+            self.write([f"read_parquet([{', '.join(map(literal, parts))}])"], path)
+            for part in parts:
+                part.unlink()
+            return
+        settings = COPY_FORMATS[output_format(path)]
+        self.execute(f"copy (select * from {relations[0]}) to {literal(path)} ({settings})")
+
+    def _create(self, table: str, query: str) -> None:
+        self.execute(f"create table {table} as\n{query}")
+
+    def _append(self, table: str, query: str) -> None:
+        self.execute(f"insert into {table}\n{query}")
+
+    def _fetch(self, query: str) -> list[Row]:
+        return self.execute(query)
+
+    def _drop(self, table: str) -> None:
+        self.connection.execute(f"drop table {table}")
+
+    def _keep_join_order(self, wanted: bool) -> None:
+        if wanted != self._as_written:
+            disabled = _JOIN_OPTIMIZERS if wanted else ""
+            self.connection.execute(f"set disabled_optimizers = '{disabled}'")
+            self._as_written = wanted
+
+    @contextmanager
+    def _resource_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
+            message = str(error)
+            if "max_temp_directory_size" in message:
+                raise ResourceError(
+                    f"The job needs more spill space than it may use in {self.folder.parent}. "
+                    "Raise --max-spill or --memory-limit, or name a larger disk with --temp-dir."
+                ) from error
+            if re.search("No space left|quota exceeded|File too large", message):
+                raise ResourceError(
+                    f"The disk is full ({message.splitlines()[0]}). "
+                    "Free some space, or name a larger disk with --temp-dir."
+                ) from error
+            if isinstance(error, duckdb.OutOfMemoryException):
+                raise ResourceError(
+                    f"The job does not fit in {size(self.memory)} of memory. "
+                    "Raise --memory-limit, or lower --threads."
+                ) from error
+            raise
+
+
+def output_format(path: Path) -> str:
+    """The extension that decides how a result table is written."""
+    for extension in COPY_FORMATS:
+        if path.name.lower().endswith(extension):
+            return extension
+    raise InputError(f"Cannot tell how to write {path}. End its name in {', '.join(COPY_FORMATS)}.")

@@ -1,0 +1,24 @@
+"""The errors that rough-sql raises on purpose."""
+
+from collections.abc import Collection
+
+
+class RoughSqlError(Exception):
+    """A failure whose message names the cause and the fix."""
+
+    exit_status = 1
+
+
+class InputError(RoughSqlError, ValueError):
+    """The table, a file or an option cannot be used as given."""
+
+    exit_status = 2
+
+
+class ResourceError(RoughSqlError):
+    """The job needs more memory or disk than it may use."""
+
+
+def check_choice(option: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{option} cannot be {value!r}. Choose from: {', '.join(choices)}.")

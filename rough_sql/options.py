@@ -1,0 +1,58 @@
+"""The options that every job takes. Python, the command line and job files all use these names."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, TypedDict
+
+Names = str | Sequence[str]
+"""Column names: a list, or one string with commas between them."""
+
+ValuesByColumn = Mapping[str, Sequence[str | float]]
+
+
+class ReadOptions(TypedDict, total=False):
+    """Reading"""
+
+    no_header: Annotated[bool, "The first line is data; columns are named c1, c2, ..."]
+    table: Annotated[str, "The table or view to read from a DuckDB database."]
+    select: Annotated[str, "A SELECT statement to read from a DuckDB database."]
+
+
+class ColumnOptions(TypedDict, total=False):
+    """Columns"""
+
+    decision: Annotated[str, "The column that holds each row's class."]
+    id: Annotated[str, "A column that names each row; it is copied to the results."]
+    attributes: Annotated[Names, "Use only these columns as attributes (a,b)."]
+    ignore: Annotated[Names, "Columns to leave out of the attributes (a,b)."]
+    missing: Annotated[Names, "A token for a missing cell, in place of ?, * and NaN. Repeatable."]
+    concept_value: Annotated[str, "The token for an attribute-concept value, often -."]
+    ignore_case: Annotated[bool, "Treat values that differ only in case as equal."]
+    discretize: Annotated[str, "How to cut continuous columns: quantile (default) or none."]
+    bins: Annotated[int, "Intervals per continuous column (default 5)."]
+    categorical: Annotated[Names, "Numeric or time columns that must not be cut (a,b)."]
+    domain: Annotated[ValuesByColumn, "All possible values of a column (COL=a,b,c). Repeatable."]
+
+
+class RunOptions(TypedDict, total=False):
+    """Running"""
+
+    memory_limit: Annotated[
+        str, "Memory for the engine, such as 1GB (default: half of what is there)."
+    ]
+    threads: Annotated[int, "Worker threads (default: one per core)."]
+    temp_dir: Annotated[str | Path, "Where to spill (default: the system's temporary folder)."]
+    max_spill: Annotated[str, "The most disk space to spill to, such as 50GB."]
+    engine: Annotated[str, "The SQL engine: duckdb (default)."]
+    chunk_size: Annotated[
+        int, "The most distinct rows per chunk of the join. Never changes a result."
+    ]
+    show_sql: Annotated[bool, "Print each query to stderr as it runs."]
+    progress: Annotated[bool, "Show progress on stderr (default: only at a terminal)."]
+
+
+class LoadOptions(ReadOptions, ColumnOptions, RunOptions, total=False):
+    """Everything that decides how a source becomes a table."""
+
+
+OPTION_GROUPS = (ColumnOptions, ReadOptions, RunOptions)

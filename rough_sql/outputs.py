@@ -1,0 +1,63 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from rough_sql.errors import InputError, ResourceError
+
+PathLike = str | Path
+
+
+def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Path] = ()) -> None:
+    """Refuse outputs that cannot be written, or would replace an input or each other."""
+    seen = set()
+    for target in (Path(target) for target in targets if target is not None):
+        real = target.resolve()
+        if real.exists() and any(path.exists() and real.samefile(path) for path in inputs):
+            raise InputError(f"The output {target} is also an input. Choose another name.")
+        if real in seen:
+            raise InputError(f"{target} is named for two outputs. Give each its own file.")
+        if real.exists() and not real.is_file():
+            raise InputError(f"The output {target} exists and is not a plain file. Name a file.")
+        if not real.parent.is_dir():
+            raise InputError(f"Cannot write {target}: the folder {target.parent} does not exist.")
+        if not os.access(real.parent, os.W_OK):
+            raise InputError(f"Cannot write {target}: its folder is read-only.")
+        seen.add(real)
+
+
+@contextmanager
+def staged(
+    targets: Sequence[PathLike | None], inputs: Sequence[Path] = ()
+) -> Iterator[list[Path | None]]:
+    """Yield a draft path for each target given. The drafts replace them if the block succeeds."""
+    check_targets(targets, inputs)
+    with ExitStack() as cleanup:
+        drafts: list[Path | None] = []
+        moves = []
+        try:
+            for target in targets:
+                if target is None:
+                    drafts.append(None)
+                    continue
+                # Beside the target, because a rename is atomic only within one file system.
+                real = Path(target).resolve()
+                folder = tempfile.mkdtemp(prefix=".rough-sql-", dir=real.parent)
+                cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
+                draft = Path(folder) / Path(target).name
+                drafts.append(draft)
+                moves.append((draft, real))
+            yield drafts
+            for draft, real in moves:
+                with draft.open("r+b") as written:
+                    os.fsync(written.fileno())
+                if real.exists():
+                    shutil.copymode(real, draft)
+            for draft, real in moves:
+                draft.replace(real)
+        except OSError as error:
+            raise ResourceError(f"Cannot write the output: {error}.") from error

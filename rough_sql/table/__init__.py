@@ -1,0 +1,38 @@
+"""Loading a source as a coded table."""
+
+import difflib
+from typing import Unpack, cast
+
+from rough_sql.engine import start_engine
+from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
+from rough_sql.sources import SourceLike, open_source
+from rough_sql.table.discretize import check_discretization
+from rough_sql.table.encode import encode
+from rough_sql.table.model import Column, Table
+
+__all__ = ["Column", "Table", "load"]
+
+
+def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
+    """Read and encode a table once, for any number of jobs. A Table is returned as it is."""
+    options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
+    for name in options.keys() - LoadOptions.__annotations__.keys():
+        near = difflib.get_close_matches(name, LoadOptions.__annotations__, n=1)
+        raise InputError(
+            f"There is no option {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
+        )
+    if isinstance(source, Table):
+        if options:
+            raise InputError(f"This table is already loaded. Pass {', '.join(options)} to load().")
+        return source
+    check_discretization(options)
+    engine = start_engine(options)
+    try:
+        with engine.progress.stage("reading"):
+            opened = open_source(engine, source, options)
+        with engine.progress.stage("encoding"):
+            return encode(engine, opened, options)
+    except BaseException:
+        engine.close()
+        raise

@@ -1,0 +1,163 @@
+"""Turning a source into a table of integer codes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
+from rough_sql.sources import Source
+from rough_sql.table.discretize import find_cuts, interval_labels, is_continuous
+from rough_sql.table.model import Column, Table
+from rough_sql.table.roles import Roles, assign_roles
+from rough_sql.table.survey import Survey, missing_tokens, survey
+
+IDENTIFIERS_FROM_ROWS = 50
+# Up to this many spellings, a lookup in a constant list is cheaper to plan than a join.
+_SHORT_DICTIONARY = 100
+# A larger table is coded anew for each reading, so that it is never spilled whole.
+_MOST_STORED_CELLS = 500_000_000
+
+
+def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
+    roles = assign_roles(source, options)
+    if not source.rows:
+        raise InputError(f"{source.name} has no rows.")
+    if not roles.candidates:
+        raise InputError(f"{source.name} has no column left to use as an attribute.")
+    tokens = missing_tokens(options)
+    used = [*roles.candidates, *([roles.decision] if roles.decision else [])]
+    found = survey(engine, source, used, tokens, options.get("ignore_case", False))
+
+    notices = list(source.notices)
+    attributes = _usable_attributes(source, roles, found, notices)
+    decision = _decision(roles, found, notices)
+    cuttable = [column for column in attributes if column.index not in roles.categorical]
+    cuts = find_cuts(engine, found.distinct_values, cuttable, options)
+    unseen = _unseen_values(engine, attributes, roles, found, options)
+    attributes = [
+        _cut(column, cuts[column.index])
+        if column.index in cuts
+        else replace(column, domain_size=column.size + unseen.get(column.index, 0))
+        for column in attributes
+    ]
+
+    columns = {f"c{c.index}": c for c in attributes} | ({"decision": decision} if decision else {})
+    values, dictionary = _dictionary(engine, list(columns.values()), found)
+    short: dict[int, dict[str, int]] = {}
+    for index, spelling, code in engine.fetch(
+        "encode/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
+    ):
+        short.setdefault(index, {})[spelling] = code
+    is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
+    coded = (engine.create if is_stored else engine.view)(
+        "encode/coded",
+        source=source.relation,
+        columns=columns,
+        short=short,
+        dictionary=dictionary,
+        tokens=tokens,
+    )
+    return Table(
+        engine=engine,
+        source=source,
+        options=options,
+        attributes=tuple(attributes),
+        decision=decision,
+        id=roles.id,
+        empty=tuple(c for c in roles.candidates if not found.columns[c.index].size),
+        tokens=tokens,
+        coded_with_kinds=coded,
+        values=values,
+        distinct_values=found.distinct_values,
+        notices=tuple(notices),
+    )
+
+
+def _usable_attributes(
+    source: Source, roles: Roles, found: Survey, notices: list[str]
+) -> list[Column]:
+    attributes = []
+    for column in (found.columns[candidate.index] for candidate in roles.candidates):
+        is_identifier = (
+            source.rows >= IDENTIFIERS_FROM_ROWS
+            and column.size == source.rows
+            and (column.kind == "text" or column.index in found.consecutive)
+        )
+        if not column.size:
+            notices.append(f"Column {column.name!r} has no known value, so it is left out.")
+        elif is_identifier and not roles.explicit:
+            notices.append(
+                f"Column {column.name!r} looks like an identifier, so it is left out. "
+                "Name it in --id to copy it to the results, or in --attributes to use it."
+            )
+        else:
+            attributes.append(column)
+            notices += found.notices[column.index]
+    if not attributes:
+        raise InputError(" ".join([f"{source.name} has no usable attribute.", *notices]))
+    return attributes
+
+
+def _decision(roles: Roles, found: Survey, notices: list[str]) -> Column | None:
+    if roles.decision is None:
+        return None
+    decision = found.columns[roles.decision.index]
+    if not decision.size:
+        raise InputError(f"The decision {decision.name!r} has no known value. Check --decision.")
+    notices += found.notices[decision.index]
+    if is_continuous(decision):
+        notices.append(
+            f"Each of the {decision.size:,} values of the decision {decision.name!r} is a concept. "
+            "To study a range of them, pass --concept to analyze."
+        )
+    return decision
+
+
+def _cut(column: Column, cuts: tuple[float, ...]) -> Column:
+    return replace(column, cuts=cuts, size=len(cuts) + 1, domain_size=len(cuts) + 1)
+
+
+def _unseen_values(
+    engine: Engine, attributes: Sequence[Column], roles: Roles, found: Survey, options: LoadOptions
+) -> dict[int, int]:
+    declared = [
+        (column.index, column.kind, str(value))
+        for column in attributes
+        for value in roles.domains.get(column.index, ())
+    ]
+    if not declared:
+        return {}
+    domains = engine.constants(
+        {"attribute": "int", "kind": "string", "spelling": "string"}, declared
+    )
+    unseen = engine.fetch(
+        "encode/unseen_values",
+        domains=domains,
+        distinct_values=found.distinct_values,
+        ignore_case=options.get("ignore_case", False),
+    )
+    return dict(unseen)
+
+
+def _dictionary(engine: Engine, columns: Sequence[Column], found: Survey) -> tuple[str, str]:
+    """The tables that give each code's label, and each spelling's code."""
+    uncut = [column.index for column in columns if column.cuts is None]
+    intervals = [
+        (column.index, code, label)
+        for column in columns
+        if column.cuts is not None
+        for code, label in enumerate(interval_labels(column), start=1)
+    ]
+    values = engine.create(
+        "encode/values",
+        distinct_values=found.distinct_values,
+        uncut=uncut,
+        intervals=engine.constants(
+            {"attribute": "int", "code": "int", "label": "string"}, intervals
+        ),
+    )
+    dictionary = engine.create(
+        "encode/dictionary", readings=found.readings, values=values, uncut=uncut
+    )
+    return values, dictionary

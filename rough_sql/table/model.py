@@ -1,0 +1,113 @@
+"""A loaded table: integer codes in the engine, and what they stand for."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
+from rough_sql.sources import Source, SourceColumn
+
+LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
+
+
+@dataclass(frozen=True)
+class MissingTokens:
+    codes: Mapping[str, int]
+    """Each token's kind of missing cell."""
+    numbers: Sequence[float]
+    """Tokens that are numbers, which match by value: -999 is -999.0."""
+    not_available: Sequence[str] = ("NA", "N/A", "n/a", "#N/A", "null", "NULL", "nan", "NaN")
+    """Missing among numbers or times; a value among text."""
+
+
+@dataclass(frozen=True)
+class Column(SourceColumn):
+    """A coded column. Its known values have the codes 1 to `size`."""
+
+    size: int
+    missing: int
+    domain_size: int
+    """`size`, plus the declared values that never occur."""
+    has_kinds: bool = False
+    """Whether it has do-not-care or attribute-concept cells."""
+    cuts: tuple[float, ...] | None = None
+    """For a discretised column, the inclusive upper end of each interval but the last."""
+
+
+@dataclass(frozen=True, repr=False)
+class Table:
+    """A table that is ready for any number of jobs. Get one from `rough_sql.load`."""
+
+    engine: Engine
+    source: Source
+    options: LoadOptions
+    attributes: tuple[Column, ...]
+    decision: Column | None
+    id: SourceColumn | None
+    empty: tuple[SourceColumn, ...]
+    """Columns that left the attributes because they have no known value."""
+    tokens: MissingTokens
+    coded_with_kinds: str
+    """As `coded`, but a missing cell is LOST, DO_NOT_CARE or CONCEPT_VALUE."""
+    values: str
+    """attribute (a column's index), code, label, number: the attributes' and decision's values."""
+    distinct_values: str
+    """attribute, number, word, label, weight: the known values before any cutting."""
+    notices: tuple[str, ...]
+
+    @property
+    def rows(self) -> int:
+        return self.source.rows
+
+    @cached_property
+    def coded(self) -> str:
+        """row_id, c{index} for each attribute, and decision. A missing cell is 0."""
+        return self.engine.view(
+            "encode/without_kinds", coded=self.coded_with_kinds, attributes=self.attributes
+        )
+
+    def require_decision(self) -> Column:
+        if self.decision is None:
+            raise InputError("This job needs a decision column. Name it with --decision.")
+        return self.decision
+
+    def with_attributes(self, attributes: Iterable[Column]) -> Self:
+        return replace(self, attributes=tuple(sorted(attributes, key=lambda c: c.index)))
+
+    def hide(self, rate: float, seed: int) -> Self:
+        """A copy in which each attribute cell is hidden with probability `rate`.
+
+        Only the codes change. An attribute that loses all its values leaves the copy.
+        """
+        coded = self.engine.create(
+            "encode/hide",
+            coded=self.coded_with_kinds,
+            attributes=self.attributes,
+            rate=rate,
+            seed=seed,
+        )
+        (counts,) = self.engine.fetch(
+            "encode/missing_cells", coded=coded, attributes=self.attributes
+        )
+        attributes = tuple(
+            replace(column, missing=int(missing))
+            for column, missing in zip(self.attributes, counts, strict=True)
+            if missing < self.rows
+        )
+        return replace(self, coded_with_kinds=coded, attributes=attributes)
+
+    def close(self) -> None:
+        """Free the engine's memory and files now, and not when the last result is dropped."""
+        self.engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Table {self.source.name}: {self.rows:,} rows, {len(self.attributes)} attributes>"

@@ -1,0 +1,60 @@
+"""Numbers, sizes and small tables as people write and read them."""
+
+import re
+from collections.abc import Sequence
+
+from rough_sql.errors import InputError
+
+_UNITS = "KMGTP"
+
+
+def parse_size(option: str, text: str, least: int = 0) -> int:
+    """Bytes in a size such as 500MB or 1.5 GiB."""
+    match = re.fullmatch(rf"(\d+(?:\.\d+)?) *([{_UNITS}])(I?)B?", str(text).strip().upper())
+    if not match:
+        raise InputError(f"{option} must be a size such as 500MB or 4GB, not {text!r}.")
+    base = 1024 if match[3] else 1000
+    count = int(float(match[1]) * base ** (_UNITS.index(match[2]) + 1))
+    if count < least:
+        raise InputError(f"{option} must be at least {size(least)}, not {text}.")
+    return count
+
+
+def size(count: float) -> str:
+    for power, unit in enumerate(_UNITS, start=1):
+        if count < 999.5 * 1000**power:
+            return f"{count / 1000**power:.3g} {unit}B"
+    return f"{count:.2g} bytes"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    shown = ", ".join(repr(name) for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    """Aligned columns: text to the left, numbers to the right."""
+    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+    columns = range(len(header))
+    widths = [max(len(line[i]) for line in lines) for i in columns]
+    is_text = [any(isinstance(row[i], str) for row in rows) for i in columns]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if left else cell.rjust(width)
+            for cell, width, left in zip(line, widths, is_text, strict=True)
+        ).rstrip()
+        for line in lines
+    )
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    # Control characters in a value must not reach the terminal.
+    return "" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))

@@ -1,0 +1,30 @@
+{{ joins_as_written() }}
+-- The table as integers, one row per input row. Codes below 1 are the kinds of missing cell.
+{% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
+select
+    row_id
+{% for name, column in columns.items() %}
+    {% set text = 'cast(s' ~ column.index ~ ' as string)' %}
+    , cast(coalesce(
+    {% if column.cuts is not none %}
+        {{ missing_code(cleaned(text) if column.type == 'string' else text, magnitude(column), tokens) }},
+        1{% for cut in column.cuts %} + cast({{ magnitude(column) }} > {{ cut | literal }} as int){% endfor %},
+    {% elif column.index in short %}
+        {{ element(
+            array(short[column.index].values()),
+            position_in(array(short[column.index] | map('literal')), text)
+        ) }},
+    {% else %}
+        d{{ column.index }}.code,
+    {% endif %}
+        0
+    ) as {{ 'tinyint' if column.size < 128 else 'int' }}) as {{ name }}
+{% endfor %}
+{% if 'decision' not in columns %}
+    , 0 as decision
+{% endif %}
+from {{ source }} as source
+{% for column in columns.values() if column.cuts is none and column.index not in short %}
+left join (select spelling, code from {{ dictionary }} where attribute = {{ column.index }}) as d{{ column.index }}
+    on d{{ column.index }}.spelling = cast(s{{ column.index }} as string)
+{% endfor %}

@@ -1,0 +1,32 @@
+-- One row per distinct cell of each column, with what it could be read as.
+{% from 'encode/parse.sql' import cleaned, missing_code, number_in, time_in %}
+with spellings as (
+{% for column in columns %}
+    select {{ column.index }} as attribute, cast(s{{ column.index }} as string) as spelling, count(*) as weight
+    from {{ source }} group by s{{ column.index }}
+    {{ 'union all' if not loop.last }}
+{% endfor %}
+),
+
+texts as (
+    select *, {{ 'spelling' if typed_numbers else cleaned('spelling') }} as text from spellings
+),
+
+numbers as (
+    select
+        *,
+{% if typed_numbers %}
+        cast(text as double) as number,
+        cast(null as double) as moment
+{% else %}
+        {{ number_in('text') }} as number,
+        {{ time_in('text') }} as moment
+{% endif %}
+    from texts
+)
+
+select
+    *,
+    {{ missing_code('text', 'number', tokens) }} as missing_code,
+    text in ({{ tokens.not_available | map('literal') | join(', ') }}) as not_available
+from numbers
