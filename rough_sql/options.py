@@ -13,7 +13,13 @@ ValuesByColumn = Mapping[str, Sequence[str | float]]
 class ReadOptions(TypedDict, total=False):
     """Reading"""
 
+    format: Annotated[str, "The file's format, such as csv or jsonl (default: by its extension)."]
     no_header: Annotated[bool, "The first line is data; columns are named c1, c2, ..."]
+    delimiter: Annotated[str, "The character between cells, or tab or space (default: detected)."]
+    encoding: Annotated[str, "The encoding of a text file, such as cp1252 (default: utf-8)."]
+    skip: Annotated[int, "Lines above the header to pass over (default: any title)."]
+    keep_empty_rows: Annotated[bool, "Read a row of empty cells as a row of missing values."]
+    sheet: Annotated[str, "The sheet of a workbook to read: its name, or its number from 1."]
     table: Annotated[str, "The table or view to read from a DuckDB database."]
     select: Annotated[str, "A SELECT statement to read from a DuckDB database."]
 

@@ -11,6 +11,21 @@ from rough_sql.errors import InputError, ResourceError
 
 PathLike = str | Path
 
+TABLE_FORMATS = (
+    *(".parquet", ".csv", ".csv.gz", ".tsv", ".tsv.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".json"),
+    *(".xlsx", ".arrow", ".feather", ".ipc"),
+)
+
+
+def output_format(path: PathLike) -> str:
+    """The extension that decides how a result table is written."""
+    for extension in TABLE_FORMATS:
+        if str(path).lower().endswith(extension):
+            return extension
+    raise InputError(
+        f"Cannot tell how to write {path}. End its name in {', '.join(TABLE_FORMATS)}."
+    )
+
 
 def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Path] = ()) -> None:
     """Refuse outputs that cannot be written, or would replace an input or each other."""

@@ -100,12 +100,18 @@ class Engine(ABC):
             print(f"{statement};\n", file=sys.stderr)
 
     @abstractmethod
-    def frame(self, relation: str) -> "pl.LazyFrame":
-        """A relation as a lazy frame, which keeps the engine alive."""
+    def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
+        """A relation as a lazy frame, which keeps the engine alive. See `write` for `names`."""
 
     @abstractmethod
-    def write(self, relations: Sequence[str], path: Path) -> None:
-        """Write relations one after another, in the format that the extension names."""
+    def write(
+        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
+    ) -> None:
+        """Write relations one after another, in the format that the extension names.
+
+        `names` replaces the columns' names, by position. Users' names go here and not in the SQL,
+        which cannot tell `Age` from `age`.
+        """
 
     @abstractmethod
     def _create(self, table: str, query: str) -> None: ...

@@ -10,21 +10,17 @@ import duckdb
 
 from rough_sql.engine.base import Engine, Row
 from rough_sql.engine.templates import literal
-from rough_sql.errors import InputError, ResourceError
+from rough_sql.engine.writers import write_table
+from rough_sql.errors import ResourceError
 from rough_sql.options import RunOptions
 from rough_sql.wording import parse_size, size
 
 if TYPE_CHECKING:
     import polars as pl
+    import pyarrow as pa
 
-COPY_FORMATS = {
-    ".parquet": "format parquet",
-    ".csv": "format csv, header",
-    ".csv.gz": "format csv, header, compression gzip",
-    ".tsv": "format csv, header, delimiter '\t'",
-    ".jsonl": "format json",
-}
 MIN_MEMORY = 32_000_000
+_BATCH_ROWS = 61_440
 _AS_WRITTEN = "-- joins as written"
 _JOIN_OPTIMIZERS = (
     "join_order,build_side_probe_side,join_filter_pushdown,compressed_materialization"
@@ -71,14 +67,14 @@ class DuckDBEngine(Engine):
         with self._resource_errors():
             return self.connection.execute(statement).fetchall()
 
-    def frame(self, relation: str) -> "pl.LazyFrame":
+    def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
         cursor = self.connection.cursor()
         frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
 
         def keep_alive(batch: "pl.DataFrame", _engine: Engine = self) -> "pl.DataFrame":
             return batch
 
-        return frame.map_batches(
+        frame = frame.map_batches(
             keep_alive,
             predicate_pushdown=True,
             projection_pushdown=True,
@@ -86,20 +82,32 @@ class DuckDBEngine(Engine):
             streamable=True,
             validate_output_schema=False,
         )
+        if names is None:
+            return frame
+        return frame.rename(dict(zip(frame.collect_schema().names(), names, strict=True)))
 
-    def write(self, relations: Sequence[str], path: Path) -> None:
+    def batches(self, relation: str) -> Iterator["pa.RecordBatch"]:
+        """Stream a relation. No other statement may run until the last batch is taken."""
+        statement = f"select * from {relation}"
+        self._show(statement)
+        self._keep_join_order(_AS_WRITTEN in statement)
+        with self._resource_errors():
+            yield from self.connection.sql(statement).to_arrow_reader(_BATCH_ROWS)
+
+    def write(
+        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
+    ) -> None:
         if len(relations) > 1:
             # A union of sorted parts would be sorted all at once, so each goes to disk first.
             parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in relations]
             for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
                 self.write([relation], part)
                 self.progress.advance(done / (len(parts) + 1))
-            self.write([f"read_parquet([{', '.join(map(literal, parts))}])"], path)
+            self.write([f"read_parquet([{', '.join(map(literal, parts))}])"], path, names)
             for part in parts:
                 part.unlink()
             return
-        settings = COPY_FORMATS[output_format(path)]
-        self.execute(f"copy (select * from {relations[0]}) to {literal(path)} ({settings})")
+        write_table(self, relations[0], path, names)
 
     def _create(self, table: str, query: str) -> None:
         self.execute(f"create table {table} as\n{query}")
@@ -141,11 +149,3 @@ class DuckDBEngine(Engine):
                     "Raise --memory-limit, or lower --threads."
                 ) from error
             raise
-
-
-def output_format(path: Path) -> str:
-    """The extension that decides how a result table is written."""
-    for extension in COPY_FORMATS:
-        if path.name.lower().endswith(extension):
-            return extension
-    raise InputError(f"Cannot tell how to write {path}. End its name in {', '.join(COPY_FORMATS)}.")

@@ -1,6 +1,7 @@
 """A source as the reading layer hands it on."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +24,24 @@ class SourceColumn:
     kind: Kind
     """What the type says that it holds. Encoding may find numbers or times in a text column."""
 
+    @property
+    def is_nested(self) -> bool:
+        return self.type.endswith("]") or self.type.startswith(("STRUCT", "MAP", "UNION", "TUPLE"))
+
+
+@dataclass(frozen=True)
+class Declarations:
+    """What a format says about its columns, which it calls by name."""
+
+    decision: str | None = None
+    domains: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    nominal: frozenset[str] = frozenset()
+    """Columns of labels, which are never cut."""
+    numeric: frozenset[str] = frozenset()
+    """Text columns in which every known cell is a number, even one spelt 007."""
+    ignored: frozenset[str] = frozenset()
+    concept_value: str | None = None
+
 
 @dataclass(frozen=True)
 class Source:
@@ -33,10 +52,13 @@ class Source:
     columns: Sequence[SourceColumn]
     paths: Sequence[Path] = ()
     """The files that were read, which no output may replace."""
-    decision: str | None = None
-    """The decision column, if the format declares one."""
-    domains: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    declared: Declarations = field(default_factory=Declarations)
     notices: Sequence[str] = ()
+
+    @property
+    def decision(self) -> str | None:
+        """The decision column, if the format declares one."""
+        return self.declared.decision
 
     def column(self, name: str, option: str) -> SourceColumn:
         """Find a column by name, in any case if that is unambiguous."""
@@ -50,7 +72,8 @@ class Source:
         folded = {known.casefold(): known for known in names}
         near = difflib.get_close_matches(str(name).casefold(), folded, n=1)
         hint = f"Did you mean {folded[near[0]]!r}?" if near else f"It has {listed(names, 12)}."
-        raise InputError(f"{option}: {self.name} has no column {name!r}. {hint}")
+        problem = f"{option}: {self.name} has no column {name!r}. {hint}"
+        raise InputError(" ".join([problem, *self.notices]))
 
     def named(self, names: Names, option: str) -> list[SourceColumn]:
         """Find several columns. Commas separate names, unless a name has them."""
@@ -64,5 +87,8 @@ class Source:
 
     def _matching(self, name: str) -> list[SourceColumn]:
         exact = [column for column in self.columns if column.name == name]
-        wanted = str(name).strip().casefold()
-        return exact or [c for c in self.columns if c.name.strip().casefold() == wanted]
+        return exact or [c for c in self.columns if _folded(c.name) == _folded(str(name))]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip().casefold()

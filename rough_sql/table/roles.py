@@ -35,7 +35,7 @@ def assign_roles(source: Source, options: ColumnOptions) -> Roles:
     if not explicit:
         left_out.add(id_column)
 
-    domains = {**source.domains, **options.get("domain", {})}
+    domains = {**source.declared.domains, **options.get("domain", {})}
     return Roles(
         decision=decision,
         id=id_column,

@@ -1,0 +1,179 @@
+"""Delimited text: CSV, TSV and their kin.
+
+DuckDB reads a regular UTF-8 file. A file that it refuses, or might misread, goes through
+Python's csv module instead, which evens out the layout or finds the line that is wrong.
+"""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.errors import InputError
+from rough_sql.sources.file import File
+from rough_sql.sources.grid import (
+    Layout,
+    Record,
+    data_rows,
+    find_layout,
+    lines_to_skip,
+    take_head,
+    tidy,
+    usual_width,
+)
+from rough_sql.sources.staging import MAX_ROW_BYTES, Staged, save_csv, save_records
+from rough_sql.wording import size
+
+# In order of preference. A comma comes late because it is also a decimal mark.
+_DELIMITERS = ("\t", ";", ",", "|", " ")
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+_HEAD_LINES = 200
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    """A space stands for any run of spaces and tabs."""
+    escapes: bool = False
+    """Whether a backslash escapes a quote, as R's write.table has it."""
+
+
+def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+    with closing(file.lines()) as lines:
+        opening = "".join(islice(lines, _HEAD_LINES))
+    dialect = _dialect(file, opening)
+    head = _head(file, dialect)
+    layout = find_layout(file, _with_row_names(file, head, opening))
+
+    parquet = None
+    if _is_regular(file, dialect, opening):
+        with suppress(duckdb.InvalidInputException):
+            parquet = _save_directly(engine, file, dialect, layout, head)
+    if parquet is None:
+        rows = data_rows(file, layout, _records(file, dialect))
+        parquet = save_records(engine, rows, len(layout.names))
+    return tidy(engine, file, layout, parquet)
+
+
+def _is_regular(file: File, dialect: Dialect, opening: str) -> bool:
+    # DuckDB would keep the quotes of a cell that is padded with two spaces or more.
+    has_padded_quotes = re.search(rf'(?m)(^|{re.escape(dialect.delimiter)})(  +|\t)"', opening)
+    return (
+        file.is_utf8
+        and dialect.delimiter != " "
+        and not (dialect.escapes or has_padded_quotes or file.options.get("skip"))
+    )
+
+
+def _save_directly(
+    engine: DuckDBEngine, file: File, dialect: Dialect, layout: Layout, head: Sequence[Record]
+) -> Path:
+    # DuckDB counts records, where a quoted cell may hold several lines.
+    above = sum(record.line < layout.first_line for record in head)
+    return save_csv(engine, file.path, len(layout.names), dialect.delimiter, above)
+
+
+def _dialect(file: File, opening: str) -> Dialect:
+    announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
+    given = file.options.get("delimiter", announced[1] if announced else None)
+    delimiters: Sequence[str] = _DELIMITERS
+    if given is not None:
+        delimiters = [_DELIMITER_NAMES.get(given, given)]
+        if len(delimiters[0]) != 1 or given in '"\r\n\0':
+            raise InputError(f"--delimiter must be one character, tab or space, not {given!r}.")
+    dialects = [Dialect(delimiter) for delimiter in delimiters]
+    if '\\"' in opening:
+        dialects += [Dialect(delimiter, escapes=True) for delimiter in delimiters]
+
+    best, best_share = Dialect(delimiters[0] if given else ","), 0.0
+    for dialect in dialects:
+        share = _share_that_fits(file, dialect)
+        if share > best_share:
+            best, best_share = dialect, share
+        if share == 1:
+            break
+    return best
+
+
+def _share_that_fits(file: File, dialect: Dialect) -> float:
+    """The share of the first records that a dialect splits into equally many cells."""
+    head, broken = [], 0
+    try:
+        for record in take_head(_records(file, dialect)):
+            if "".join(record.cells).strip():
+                head.append(record)
+    except InputError:
+        broken = 1
+    if not head:
+        return 0.0
+    width, fitting = usual_width(head)
+    share = fitting / (len(head) + broken)
+    # R leaves the row names out of the header, and a title has spaces in it too.
+    is_first_split = len(head[0].cells) > 1 and dialect.delimiter != " "
+    is_header_short = len(head[0].cells) == width - 1
+    return share if share >= 0.5 or is_first_split or (is_header_short and width > 2) else 0.0
+
+
+def _head(file: File, dialect: Dialect) -> list[Record]:
+    return list(take_head(_records(file, dialect)))
+
+
+def _with_row_names(file: File, head: list[Record], opening: str) -> list[Record]:
+    """Give R's column of row names the header cell that it lacks."""
+    body = [record.cells for record in head[1:] if record.cells]
+    if file.options.get("no_header") or not body or len(head[0].cells) < 2:
+        return head
+    labels = [cells[0] for cells in body]
+    is_numbered = labels == [str(number) for number in range(1, len(body) + 1)]
+    is_quoted = all(line.startswith('"') for line in opening.split("\n", 2)[:2])
+    has_row_names = (
+        all(len(cells) == len(head[0].cells) + 1 for cells in body)
+        and any(cells[-1].strip() for cells in body)
+        and len(set(labels)) == len(labels)
+        and (is_quoted or (is_numbered and len(body) > 2 and "," not in opening))
+    )
+    return [Record(head[0].line, ["", *head[0].cells]), *head[1:]] if has_row_names else head
+
+
+def _records(file: File, dialect: Dialect) -> Iterator[Record]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
+    skip = lines_to_skip(file)
+    reader = csv.reader(
+        _unpadded(islice(file.lines(), skip, None), dialect.delimiter),
+        delimiter=dialect.delimiter,
+        escapechar="\\" if dialect.escapes else None,
+        skipinitialspace=dialect.delimiter == " ",
+        strict=True,
+    )
+    line = skip + 1
+    try:
+        for cells in reader:
+            yield Record(line, cells)
+            line = skip + reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error):
+            problem = (
+                f"a cell is over the limit of {size(MAX_ROW_BYTES)}, or a quote is not closed."
+            )
+        else:
+            problem = 'a quoted cell is not closed where it ends. Write a quote inside one as "".'
+        raise file.fault(line, problem) from error
+
+
+def _unpadded(lines: Iterator[str], delimiter: str) -> Iterator[str]:
+    """Drop the padding that the csv module would take for content."""
+    if delimiter == " ":
+        for line in lines:
+            yield re.sub(r'("[^"]*")|\t', lambda found: found[1] or " ", line).strip() + "\n"
+        return
+    mark, pad = re.escape(delimiter), " " if delimiter == "\t" else "[ \t]"
+    quoted = re.compile(rf'(?<![^{mark}]){pad}*+("(?:[^"]|"")*+"){pad}*+(?![^{mark}\r\n])')
+    is_padded = re.compile(f'{pad}"|"{pad}').search
+    for line in lines:
+        yield quoted.sub(r"\1", line) if '"' in line and is_padded(line) else line
