@@ -53,6 +53,7 @@ class RunOptions(TypedDict, total=False):
     chunk_size: Annotated[
         int, "The most distinct rows per chunk of the join. Never changes a result."
     ]
+    join: Annotated[str, "The pair join: auto (default), scan or bitmap. Never changes a result."]
     show_sql: Annotated[bool, "Print each query to stderr as it runs."]
     progress: Annotated[bool, "Show progress on stderr (default: only at a terminal)."]
 

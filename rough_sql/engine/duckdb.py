@@ -21,9 +21,10 @@ if TYPE_CHECKING:
 
 MIN_MEMORY = 32_000_000
 _BATCH_ROWS = 61_440
+_ROW_GROUP = 32768
 _AS_WRITTEN = "-- joins as written"
 _JOIN_OPTIMIZERS = (
-    "join_order,build_side_probe_side,join_filter_pushdown,compressed_materialization"
+    "join_order,build_side_probe_side,filter_pushdown,filter_pullup,compressed_materialization"
 )
 
 
@@ -44,6 +45,10 @@ class DuckDBEngine(Engine):
         self.connection = duckdb.connect(config=config)
         self._cleanup.callback(self.connection.close)
         self.connection.execute("set enable_progress_bar = false; set TimeZone = 'UTC'")
+        # Threads share out a table by row groups, and the default one is larger than many tables.
+        self.connection.execute(
+            f"attach ':memory:' as work (row_group_size {_ROW_GROUP}); use work"
+        )
         self._as_written = False
         self._limit_resources()
 

@@ -1,4 +1,3 @@
-{{ joins_as_written() }}
 -- The table as integers, one row per input row. Codes below 1 are the kinds of missing cell.
 {% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
 select

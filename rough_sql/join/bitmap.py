@@ -1,0 +1,102 @@
+"""The bitmap join: 63 pairs are tested by one AND, and most blocks are never met.
+
+Profiles are sorted by their patterns and cut into blocks. For each group of attributes, a table
+gives the word of a block's profiles that tolerate a pattern. Profiles that start with the same
+patterns share that work, through a tree of prefixes.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+from rough_sql.join.plan import PATTERN_BITS
+from rough_sql.profiles import Digit, Group, Profiles, patterns
+
+BLOCK_SIZE = 63
+MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
+"""DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
+_LEAST_SHARING = 2
+"""A level of the tree pays off while a prefix stands for this many profiles."""
+_STORED_LEVELS = 2
+"""The engine shares out work by rows, so a table of enough rows must start the long query."""
+
+
+def path_shifts(groups: Sequence[Group]) -> list[int]:
+    """Where each of the first groups' patterns lies in a profile's path, its sort key."""
+    depth = min(len(groups), 63 // PATTERN_BITS)
+    return [PATTERN_BITS * level for level in reversed(range(depth))]
+
+
+class BitmapJoin:
+    def __init__(self, profiles: Profiles, groups: Sequence[Group], block_size: int) -> None:
+        self._profiles = profiles
+        self._engine = profiles.engine
+        self._groups = groups
+        self._block_size = block_size
+        self._first_slots: dict[Digit, int] = {}
+        self._slots: list[tuple[int, int]] = []
+        for digit in (digit for group in groups for digit in group):
+            first = self._first_slots[digit] = len(self._slots)
+            self._slots += [(first + value, first) for value in range(digit.buckets + 1)]
+        self._tree = self._grow_tree()
+
+    def index(self, ys: range) -> Callable[[range], str]:
+        """Build the words of some profiles y.
+
+        The function returned makes a table of the pairs x >= y that are tolerant on the groups.
+        """
+        engine, depth = self._engine, len(self._tree)
+        shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}
+        digit_words = engine.create(
+            "pairs/digit_words",
+            ys=self._profiles.span(ys),
+            blocks=math.ceil(len(ys) / self._block_size),
+            slots=engine.constants({"slot": "int", "missing_slot": "int"}, self._slots),
+            slot_count=len(self._slots),
+            first_slots=self._first_slots,
+            **shape,
+        )
+        sizes = [patterns(group) for group in self._groups]
+        words = [
+            engine.create(
+                "pairs/group_words",
+                group=group,
+                patterns=size,
+                digit_words=digit_words,
+                first_slots=self._first_slots,
+            )
+            for group, size in zip(self._groups, sizes, strict=True)
+        ]
+        levels = list(zip(self._tree, words, sizes, strict=False))
+
+        def candidates(xs: range) -> str:
+            walk = {"xs": xs, "digit_words": digit_words, **shape}
+            started = engine.create(
+                "pairs/descend", reached=None, levels=levels[:_STORED_LEVELS], **walk
+            )
+            hits = engine.create(
+                "pairs/bitmap",
+                reached=engine.view(
+                    "pairs/descend", reached=started, levels=levels[_STORED_LEVELS:], **walk
+                ),
+                xs=self._profiles.span(xs),
+                prefix_shift=path_shifts(self._groups)[depth - 1],
+                steps=[(place, words[place], sizes[place]) for place in range(depth, len(words))],
+                **shape,
+            )
+            pairs = engine.create("pairs/set_bits", words=hits)
+            engine.drop(started, hits)
+            return pairs
+
+        return candidates
+
+    def _grow_tree(self) -> list[str]:
+        tree: list[str] = []
+        for level, shift in enumerate(path_shifts(self._groups)):
+            prefixes = self._engine.create(
+                "pairs/prefixes", profiles=self._profiles.relation, level=level, shift=shift
+            )
+            if tree and self._engine.count(prefixes) * _LEAST_SHARING > self._profiles.count:
+                self._engine.drop(prefixes)
+                break
+            tree.append(prefixes)
+        return tree

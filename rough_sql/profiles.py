@@ -1,0 +1,143 @@
+"""Profiles: the distinct rows of a table, packed into 63-bit words."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from rough_sql.engine import Engine
+from rough_sql.table import Table
+
+_WORD_BITS = 63
+
+
+@dataclass(frozen=True)
+class Field:
+    """Where an attribute's code lies in the packed words."""
+
+    attribute: int
+    size: int
+    word: int
+    shift: int
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.size.bit_length()) - 1 << self.shift
+
+
+@dataclass(frozen=True)
+class Digit:
+    """An attribute within a pattern: 0 if missing, else its code folded into `buckets`."""
+
+    field: Field
+    buckets: int
+    stride: int
+
+
+Group = tuple[Digit, ...]
+"""A few attributes, whose digits make one small integer: the group's pattern."""
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """One row per distinct (attribute codes, decision).
+
+    `relation` has profile, first_row, weight (its number of rows), decision, the words v0, v1, ...
+    and the masks m0, m1, ..., which cover the fields that are known. With `kinds`, it also has
+    `class` (the table's own decision) and the masks lost0, ... and concept0, ....
+    """
+
+    table: Table
+    fields: tuple[Field, ...]
+    kinds: bool
+    packed_rows: str
+    relation: str
+    count: int
+
+    @property
+    def engine(self) -> Engine:
+        return self.table.engine
+
+    @property
+    def words(self) -> list[list[Field]]:
+        return _by_word(self.fields)
+
+    @property
+    def key(self) -> list[str]:
+        """The columns that tell profiles apart."""
+        return _key(len(self.words), self.kinds)
+
+    def span(self, span: range) -> str:
+        """A view of the profiles with these numbers."""
+        return self.engine.view("profiles/span", profiles=self.relation, span=span)
+
+    def members(self, relation: str | None = None, rows: range | None = None) -> str:
+        """A view of `relation` (one row per profile), repeated for each row_id that it stands for."""
+        return self.engine.view(
+            "profiles/members",
+            profiles=relation or self.relation,
+            packed_rows=self.packed_rows,
+            key=self.key,
+            rows=rows,
+        )
+
+
+def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = None) -> Profiles:
+    """Group a table's rows.
+
+    `kinds` keeps the kinds of missing cell apart. `labels` is a relation (row_id, decision) that
+    takes the place of the table's decision.
+    """
+    engine, fields = table.engine, _lay_out(table)
+    words = _by_word(fields)
+    packed_rows = engine.view(
+        "profiles/packed_rows",
+        coded=table.coded,
+        coded_with_kinds=table.coded_with_kinds,
+        words=words,
+        kinds=kinds,
+        labels=labels,
+    )
+    with engine.progress.stage("grouping"):
+        relation = engine.create(
+            "profiles/profiles", packed_rows=packed_rows, words=words, key=_key(len(words), kinds)
+        )
+    return Profiles(table, fields, kinds, packed_rows, relation, engine.count(relation))
+
+
+def group_fields(fields: Iterable[Field], most_patterns: int, *, fold: bool) -> list[Group]:
+    """Put neighbouring fields into groups of at most `most_patterns` patterns.
+
+    A field with too many values gets a group to itself; `fold` makes its values share buckets.
+    """
+    groups: list[list[Digit]] = []
+    for field in fields:
+        buckets = min(field.size, most_patterns - 1) if fold else field.size
+        if not groups or patterns(groups[-1]) * (buckets + 1) > most_patterns:
+            groups.append([])
+        groups[-1].append(Digit(field, buckets, stride=patterns(groups[-1])))
+    return [tuple(group) for group in groups]
+
+
+def patterns(group: Sequence[Digit]) -> int:
+    return math.prod(digit.buckets + 1 for digit in group)
+
+
+def _lay_out(table: Table) -> tuple[Field, ...]:
+    fields, word, shift = [], 0, 0
+    for column in table.attributes:
+        bits = column.size.bit_length()
+        if shift + bits > _WORD_BITS:
+            word, shift = word + 1, 0
+        fields.append(Field(column.index, column.size, word, shift))
+        shift += bits
+    return tuple(fields)
+
+
+def _by_word(fields: Sequence[Field]) -> list[list[Field]]:
+    return [[f for f in fields if f.word == word] for word in range(fields[-1].word + 1)]
+
+
+def _key(words: int, kinds: bool) -> list[str]:
+    stems = ("v", "lost", "concept") if kinds else ("v",)
+    packed = [f"{stem}{word}" for stem in stems for word in range(words)]
+    return [*packed, "decision", *(["class"] if kinds else [])]

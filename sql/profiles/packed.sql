@@ -1,0 +1,33 @@
+{# Reading packed profiles. `side` is a table alias and its dot, or nothing. #}
+
+{% macro code(field, side='') -%}
+(({{ side }}v{{ field.word }} >> {{ field.shift }}) & {{ field.mask // 2 ** field.shift }})
+{%- endmacro %}
+
+{% macro digit_of(digit) -%}
+{% if digit.buckets < digit.field.size -%}
+(case when {{ code(digit.field) }} = 0 then 0 else 1 + {{ code(digit.field) }} % {{ digit.buckets }} end)
+{%- else -%}
+{{ code(digit.field) }}
+{%- endif %}
+{%- endmacro %}
+
+{% macro pattern(group) -%}
+({% for digit in group %}{{ ' + ' if not loop.first }}{{ digit_of(digit) }}{{ ' * ' ~ digit.stride if not loop.first }}{% endfor %})
+{%- endmacro %}
+
+{# x and y agree wherever both are known. #}
+{% macro tolerant(words) -%}
+{% for word in range(words | length) %}
+{{ 'and ' if not loop.first }}(x.v{{ word }} & y.m{{ word }}) = (y.v{{ word }} & x.m{{ word }})
+{% endfor %}
+{%- endmacro %}
+
+{# The number of attributes that x and y both know. #}
+{% macro shared(words) -%}
+({% for fields in words %}
+    {% set lowest = namespace(bits=0) %}
+    {% for field in fields %}{% set lowest.bits = lowest.bits + 2 ** field.shift %}{% endfor %}
+{{ '+ ' if not loop.first }}cast(bit_count(x.m{{ loop.index0 }} & y.m{{ loop.index0 }} & {{ lowest.bits }}) as int)
+{% endfor %})
+{%- endmacro %}
