@@ -26,6 +26,8 @@ class Engine(ABC):
     """Runs templates. A relation is passed around as the text that may follow `from`."""
 
     dialect: str
+    query_errors: tuple[type[Exception], ...]
+    """What the engine raises for SQL that is wrong, as a user's may be."""
     memory: int
     """Bytes that one query may use; stages size their chunks from it."""
 
@@ -58,6 +60,10 @@ class Engine(ABC):
             return self.create(template, **parameters)
         self._append(table, self.render(template, **parameters))
         return table
+
+    def replace(self, table: str, template: str, /, **parameters: Any) -> None:
+        """Put a template's result in place of a table's rows. The template may read the table."""
+        self._replace(table, self.render(template, **parameters))
 
     def store(self, relation: str) -> str:
         """Turn a view into a table."""
@@ -118,6 +124,9 @@ class Engine(ABC):
 
     @abstractmethod
     def _append(self, table: str, query: str) -> None: ...
+
+    @abstractmethod
+    def _replace(self, table: str, query: str) -> None: ...
 
     @abstractmethod
     def _fetch(self, query: str) -> list[Row]: ...

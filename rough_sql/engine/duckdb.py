@@ -21,15 +21,17 @@ if TYPE_CHECKING:
 
 MIN_MEMORY = 32_000_000
 _BATCH_ROWS = 61_440
-_ROW_GROUP = 32768
-_AS_WRITTEN = "-- joins as written"
-_JOIN_OPTIMIZERS = (
-    "join_order,build_side_probe_side,filter_pushdown,filter_pullup,compressed_materialization"
-)
+_SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
+_OPTIMIZERS_OFF = {
+    "-- joins as written": "join_order,build_side_probe_side,compressed_materialization",
+    "-- filters as written": "filter_pushdown,filter_pullup",
+}
+"""What each of the macros' hints switches off."""
 
 
 class DuckDBEngine(Engine):
     dialect = "duckdb"
+    query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -44,12 +46,10 @@ class DuckDBEngine(Engine):
             config["threads"] = options["threads"]
         self.connection = duckdb.connect(config=config)
         self._cleanup.callback(self.connection.close)
-        self.connection.execute("set enable_progress_bar = false; set TimeZone = 'UTC'")
         # Threads share out a table by row groups, and the default one is larger than many tables.
-        self.connection.execute(
-            f"attach ':memory:' as work (row_group_size {_ROW_GROUP}); use work"
-        )
-        self._as_written = False
+        self.connection.execute("attach ':memory:' as work (row_group_size 32768)")
+        self.connection.execute(_SESSION)
+        self._optimizers_off = ""
         self._limit_resources()
 
     def _limit_resources(self) -> None:
@@ -68,12 +68,13 @@ class DuckDBEngine(Engine):
     def execute(self, statement: str) -> list[Row]:
         """Run one statement. Running out of memory or disk raises ResourceError."""
         self._show(statement)
-        self._keep_join_order(_AS_WRITTEN in statement)
+        self._follow_hints(statement)
         with self._resource_errors():
             return self.connection.execute(statement).fetchall()
 
     def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
         cursor = self.connection.cursor()
+        cursor.execute(_SESSION)
         frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
 
         def keep_alive(batch: "pl.DataFrame", _engine: Engine = self) -> "pl.DataFrame":
@@ -120,17 +121,20 @@ class DuckDBEngine(Engine):
     def _append(self, table: str, query: str) -> None:
         self.execute(f"insert into {table}\n{query}")
 
+    def _replace(self, table: str, query: str) -> None:
+        self.execute(f"create or replace table {table} as\n{query}")
+
     def _fetch(self, query: str) -> list[Row]:
         return self.execute(query)
 
     def _drop(self, table: str) -> None:
         self.connection.execute(f"drop table {table}")
 
-    def _keep_join_order(self, wanted: bool) -> None:
-        if wanted != self._as_written:
-            disabled = _JOIN_OPTIMIZERS if wanted else ""
-            self.connection.execute(f"set disabled_optimizers = '{disabled}'")
-            self._as_written = wanted
+    def _follow_hints(self, statement: str) -> None:
+        off = ",".join(names for hint, names in _OPTIMIZERS_OFF.items() if hint in statement)
+        if off != self._optimizers_off:
+            self.connection.execute(f"set disabled_optimizers = '{off}'")
+            self._optimizers_off = off
 
     @contextmanager
     def _resource_errors(self) -> Iterator[None]:

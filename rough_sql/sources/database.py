@@ -31,7 +31,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         rows = f"query({literal(query)}) as given({', '.join(stored)})"
         parquet = save_query(engine, f"select {cells} from {rows}", len(names))
     finally:
-        engine.connection.execute("use memory; detach given")
+        engine.connection.execute("use work; detach given")
     enums = frozenset(n for n, type in zip(names, types, strict=True) if type.startswith("ENUM"))
     return Staged([parquet], dict(enumerate(names)), Declarations(nominal=enums))
 

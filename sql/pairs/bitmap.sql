@@ -1,4 +1,5 @@
 {{ joins_as_written() }}
+{{ filters_as_written() }}
 -- One row per x and block with some tolerant y. Each x meets only the blocks that its prefix
 -- reached, and each further group clears bits of the word.
 with step_0 as (

@@ -1,4 +1,5 @@
 {{ joins_as_written() }}
+{{ filters_as_written() }}
 -- Walks down the tree of patterns. One row per (prefix, block), with a word of the block's
 -- profiles that tolerate the prefix.
 with level_0 as (

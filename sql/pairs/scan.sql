@@ -1,4 +1,5 @@
 {{ joins_as_written() }}
+{{ filters_as_written() }}
 -- The tolerant pairs between two sets of profiles, by testing every pair.
 {% from 'profiles/packed.sql' import tolerant %}
 select x.profile as x, y.profile as y

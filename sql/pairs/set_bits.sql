@@ -1,4 +1,5 @@
 {{ joins_as_written() }}
+{{ filters_as_written() }}
 -- The pairs x >= y that the words' bits stand for. A word is read nine bits at a time, through
 -- a table of the bits that each such piece has set.
 with ninths as (

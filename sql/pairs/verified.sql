@@ -1,4 +1,5 @@
 {{ joins_as_written() }}
+{{ filters_as_written() }}
 -- The candidates that are tolerant on all attributes, and not only on those that the join used.
 {% from 'profiles/packed.sql' import tolerant %}
 select pairs.x, pairs.y
