@@ -66,7 +66,9 @@ class Engine(ABC):
         self._replace(table, self.render(template, **parameters))
 
     def store(self, relation: str) -> str:
-        """Turn a view into a table."""
+        """A view as a table. A table is returned as it is."""
+        if relation in self._tables:
+            return relation
         return self._new_table("stored", f"select * from {relation}")
 
     def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
@@ -80,17 +82,21 @@ class Engine(ABC):
         """A few rows from Python as a view. `columns` maps each name to its SQL type."""
         return self.view("engines/constants", columns=columns, rows=rows)
 
+    def empty(self, columns: Mapping[str, str]) -> str:
+        """A table with no rows, to append to."""
+        return self.store(self.constants(columns, []))
+
     def drop(self, *tables: str) -> None:
         for table in tables:
             self._tables.remove(table)
             self._drop(table)
 
     @contextmanager
-    def scratch(self) -> Iterator[None]:
-        """Drop the tables made inside the block when it ends."""
-        before = set(self._tables)
-        yield
-        self.drop(*(table for table in self._tables if table not in before))
+    def scratch(self) -> Iterator[list[str]]:
+        """Drop the tables made inside the block when it ends, but for those put in the list."""
+        before, kept = set(self._tables), list[str]()
+        yield kept
+        self.drop(*(t for t in self._tables if t not in before and t not in kept))
 
     def render(self, template: str, /, **parameters: Any) -> str:
         return templates.render(self.dialect, template, parameters)

@@ -1,6 +1,6 @@
 """Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -72,13 +72,14 @@ class Join:
             start, pairs_per_y = ys.stop, max(found / len(ys), pairs_per_y / 4)
             engine.progress.advance(1 - (1 - start / count) ** 2)
 
-    def around(self, ys: str) -> Chunk:
+    def around(self, numbers: Sequence[int]) -> Chunk:
         """Every tolerant pair (x, y) for a few profiles y."""
-        everyone = self.profiles.relation
-        pairs = self._engine.create(
+        engine, everyone = self._engine, self.profiles.relation
+        ys = engine.create("profiles/chosen", profiles=everyone, numbers=numbers)
+        pairs = engine.create(
             "pairs/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False
         )
-        return Chunk(pairs, everyone)
+        return Chunk(pairs, engine.create("pairs/involved", profiles=everyone, pairs=pairs))
 
     def _scan(self, ys: range, xs: range) -> str:
         span, words = self.profiles.span, self.profiles.words

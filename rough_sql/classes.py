@@ -1,0 +1,90 @@
+"""Each row's class R(x), summed up as its number of rows of each decision."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rough_sql.counts import Counts
+from rough_sql.join import Chunk, Join
+from rough_sql.links import Links
+from rough_sql.profiles import Profiles
+from rough_sql.relations import Relation
+from rough_sql.threshold import Threshold, automatic_threshold, likely_threshold, threshold_from
+
+PACKING = {"row_span": 2**40, "scale": 10**15, "log_of_zero": -50}
+"""How the tally's `strongest` and `log_apart` hold their parts as integers."""
+
+
+@dataclass(frozen=True)
+class Classes:
+    relation: Relation
+    profiles: Profiles
+    counts: Counts
+    links: Links | None
+    threshold: Threshold | None
+    granules: str
+    """The profiles, each with its `granule`. Profiles of one granule have the same class."""
+    tally: str
+    """granule, decision, weight; for a graded relation also highest, lowest and strongest."""
+
+    def related(self) -> Iterator[Chunk]:
+        """Chunks of x, y and log_degree: every y in R(x), and x itself if its copies are."""
+        engine = self.profiles.engine
+        cut = self.threshold.cut if self.threshold else None
+        if self.links:
+            chunks = self.links.chunks(again=True)
+        else:
+            pairs = engine.view("classes/equivalent_pairs", granules=self.granules)
+            chunks = iter([Chunk(pairs, self.profiles.relation)])
+        for chunk in chunks:
+            yield Chunk(engine.view("classes/related", pairs=chunk.pairs, cut=cut), chunk.profiles)
+
+
+def find_classes(profiles: Profiles, relation: Relation, threshold: Threshold | None) -> Classes:
+    """The classes under a relation. A graded relation with no threshold gets the automatic one."""
+    if relation.prepare:
+        join = Join(profiles)
+        return classes_on(join, Counts(join.profiles), relation, threshold)
+    engine = profiles.engine
+    with engine.progress.stage("grouping"):
+        granules = engine.create(
+            "classes/equivalent", profiles=profiles.relation, words=profiles.words
+        )
+    return Classes(relation, profiles, Counts(profiles), None, None, granules, tally=granules)
+
+
+def classes_on(
+    join: Join, counts: Counts, relation: Relation, threshold: Threshold | None
+) -> Classes:
+    """As `find_classes`, so that several relations can share a join's plan and the counts."""
+    engine, links = join.profiles.engine, Links(join, counts, relation)
+    if not relation.graded or threshold:
+        tally = _tally(links, threshold)
+    elif links.are_few:
+        threshold = automatic_threshold(links)
+        tally = _tally(links, threshold)
+    else:
+        guess = likely_threshold(links)
+        tally = _tally(links, guess)
+        threshold = threshold_from(links, tally)
+        if threshold.log != guess.log:
+            engine.drop(tally)
+            tally = _tally(links, threshold)
+    granules = engine.view("classes/own_granule", profiles=join.profiles.relation)
+    return Classes(relation, join.profiles, counts, links, threshold, granules, tally)
+
+
+def _tally(links: Links, threshold: Threshold | None) -> str:
+    engine, relation = links.profiles.engine, links.relation
+    shape = {"graded": relation.graded, "fuzzy": relation.fuzzy, **PACKING}
+    with engine.progress.stage("pairing"):
+        tally = engine.create("classes/own_rows", profiles=links.profiles.relation, **shape)
+        merged_size = links.profiles.count
+        for chunk in links.chunks():
+            # Merging now and then keeps the tally's size in step with the profiles, not the pairs.
+            if engine.count(tally) > 3 * merged_size:
+                engine.replace(tally, "classes/merged", tally=tally, **shape)
+                merged_size = engine.count(tally)
+            cut = threshold and threshold.cut
+            engine.append(tally, "classes/tally", **vars(chunk), cut=cut, **shape)
+        engine.replace(tally, "classes/merged", tally=tally, **shape)
+    return tally

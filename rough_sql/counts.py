@@ -1,0 +1,101 @@
+"""Value frequencies and co-occurrence counts: all that the value probabilities need."""
+
+from functools import cached_property
+from itertools import accumulate, combinations
+
+from rough_sql.profiles import Profiles, group_fields, patterns
+
+_PAIRS_PER_QUERY = 200
+
+
+class Counts:
+    """Attributes are counted a group at a time, which reads each profile far fewer times."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
+        self._engine = profiles.engine
+        self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
+        # So that a pair of groups has far fewer patterns than there are profiles.
+        most_patterns = max(round(1.2 * profiles.count ** (1 / 3)), 32)
+        groups = group_fields(profiles.fields, most_patterns, fold=False)
+        *firsts, self._patterns = accumulate(map(patterns, groups), initial=0)
+        self.groups = list(zip(groups, firsts, strict=True))
+        """Each group, and the number of its first pattern."""
+
+    @cached_property
+    def pattern_counts(self) -> str:
+        """pattern, weight"""
+        return self._engine.create(
+            "counts/pattern_counts", profiles=self._profiles.relation, groups=self.groups
+        )
+
+    @cached_property
+    def digits(self) -> str:
+        """pattern, attribute, code, weight"""
+        places = self._engine.constants(
+            dict.fromkeys(("attribute", "first_pattern", "last_pattern", "stride", "radix"), "int"),
+            [
+                (d.field.attribute, first, first + patterns(group) - 1, d.stride, d.buckets + 1)
+                for group, first in self.groups
+                for d in group
+            ],
+        )
+        return self._engine.create(
+            "counts/digits", pattern_counts=self.pattern_counts, places=places
+        )
+
+    @cached_property
+    def frequencies(self) -> str:
+        """attribute, code, k, frequency"""
+        return self._engine.create("counts/frequencies", digits=self.digits)
+
+    @cached_property
+    def cooccurrences(self) -> str:
+        """a, u, b, v, together"""
+        has_missing = [
+            any(digit.field.attribute in self.incomplete for digit in group)
+            for group, _ in self.groups
+        ]
+        pairs = [
+            (g, h)
+            for g, h in combinations(range(len(self.groups)), 2)
+            if has_missing[g] or has_missing[h]
+        ]
+        across_groups = None
+        for start in range(0, len(pairs), _PAIRS_PER_QUERY):
+            batch = pairs[start : start + _PAIRS_PER_QUERY]
+            across_groups = self._engine.append(
+                across_groups,
+                "counts/pattern_pairs",
+                profiles=self._profiles.relation,
+                groups={place: self.groups[place] for pair in batch for place in pair},
+                pairs=batch,
+                patterns=self._patterns,
+                digits=self.digits,
+            )
+            self._engine.progress.advance((start + len(batch)) / len(pairs))
+        cooccurrences = self._engine.create(
+            "counts/cooccurrences",
+            digits=self.digits,
+            across_groups=across_groups,
+            incomplete=sorted(self.incomplete),
+        )
+        if across_groups:
+            self._engine.drop(across_groups)
+        return cooccurrences
+
+    def cell_probabilities(self) -> str:
+        """A view of row_id, attribute, code, influence_weight and probability, under MDVT."""
+        table = self._profiles.table
+        cells = self._engine.view(
+            "counts/cells",
+            coded=table.coded,
+            attributes=table.attributes,
+            stride=len(table.source.columns),
+        )
+        return self._engine.view(
+            "counts/cell_probabilities",
+            cells=cells,
+            frequencies=self.frequencies,
+            cooccurrences=self.cooccurrences,
+        )

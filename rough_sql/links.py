@@ -1,0 +1,57 @@
+"""A relation's pairs of profiles, as a stream of chunks that can be read more than once."""
+
+from collections.abc import Iterator
+
+from rough_sql.counts import Counts
+from rough_sql.join import Chunk, Join
+from rough_sql.relations import Relation
+from rough_sql.relations.matching import DEGREES
+
+_BYTES_PER_STORED_PAIR = 32
+_MOST_STORED_PAIRS = 60_000_000
+
+
+class Links:
+    """Pairs are kept for the next reading while they are few; otherwise they are found again."""
+
+    def __init__(self, join: Join, counts: Counts, relation: Relation) -> None:
+        assert relation.prepare
+        self.join, self.relation = join, relation
+        self.profiles = join.profiles
+        self._engine = join.profiles.engine
+        with self._engine.progress.stage("counting"):
+            self.match = relation.prepare(join.profiles, counts)
+        self._budget = 2 * self.profiles.count + min(
+            self._engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
+        )
+        self.are_few = join.plan.pairs <= self._budget
+        self._stored: str | None = None
+
+    def chunks(self, *, again: bool = False) -> Iterator[Chunk]:
+        """The pairs (x, y) with y in R(x), before any threshold; x = y among them.
+
+        `again` says that they will be read once more.
+        """
+        engine = self._engine
+        if self._stored:
+            yield Chunk(self._directed(self._stored), self.profiles.relation)
+            return
+        columns = DEGREES if self.relation.graded else {"x": "int", "y": "int"}
+        store = engine.empty(columns) if again and self.are_few else None
+        for chunk in self.join.chunks():
+            if not self.relation.symmetric:
+                both_ways = engine.view("pairs/both_ways", pairs=chunk.pairs, graded=False)
+                chunk = Chunk(both_ways, chunk.profiles)
+            pairs = engine.store(self.match(chunk))
+            if store and engine.count(store) + engine.count(pairs) > self._budget:
+                engine.drop(store)
+                store = None
+            if store:
+                engine.append(store, "engines/copy", relation=pairs)
+            yield Chunk(self._directed(pairs), chunk.profiles)
+        self._stored = store
+
+    def _directed(self, pairs: str) -> str:
+        if not self.relation.symmetric:
+            return pairs
+        return self._engine.view("pairs/both_ways", pairs=pairs, graded=self.relation.graded)

@@ -1,0 +1,1 @@
+select *, profile as granule from {{ profiles }} as profiles

@@ -1,0 +1,8 @@
+-- The known cells that each pattern stands for.
+select pattern, attribute, code, weight
+from (
+    select pattern, attribute, cast({{ div('pattern - first_pattern', 'stride') }} % radix as int) as code, weight
+    from {{ pattern_counts }} as pattern_counts
+    inner join {{ places }} as places on pattern between first_pattern and last_pattern
+) as digits
+where code > 0

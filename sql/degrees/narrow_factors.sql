@@ -1,0 +1,38 @@
+{{ joins_as_written() }}
+-- Eq. 16 and 17 for a batch of attributes. Wherever a cell is missing, the factor is the sum over
+-- v of p(x,b,v) * p(y,b,v). The product goes into a logarithm before it can underflow.
+{% set count = fields | length %}
+with step_0 as (
+    select
+        pairs.x, pairs.y, log_degree, cast(1 as double) as product
+{% for place in range(count) %}
+        , x.cell{{ place }} as x{{ place }}, y.cell{{ place }} as y{{ place }}
+{% endfor %}
+    from {{ pairs }} as pairs
+    inner join {{ pointers }} as x on x.profile = pairs.x
+    inner join {{ pointers }} as y on y.profile = pairs.y
+)
+{% for field in fields %}
+{% set place = loop.index0 %}
+{% set values = range(1, field.size + 1) %}
+{% set cells %}(select cell{% for v in values %}, p{{ v }}{% endfor %} from {{ distributions }} where place = {{ place }}){% endset %}
+{% set folds = place and place % 12 == 0 %}
+
+, step_{{ loop.index }} as (
+    select
+        step.x, step.y,
+        log_degree{{ ' + ln(product) as log_degree' if folds }},
+        {{ 'product * ' if not folds }}case
+            when greatest(x{{ place }}, y{{ place }}) <= {{ field.size }} then 1
+            else {% for v in values %}{{ ' + ' if not loop.first }}x.p{{ v }} * y.p{{ v }}{% endfor %}
+
+        end as product
+        {% for later in range(place + 1, count) %}, x{{ later }}, y{{ later }}{% endfor %}
+
+    from step_{{ place }} as step
+    inner join {{ cells }} as x on x.cell = x{{ place }}
+    inner join {{ cells }} as y on y.cell = y{{ place }}
+)
+{% endfor %}
+
+select x, y, log_degree + ln(product) as log_degree from step_{{ count }}

@@ -1,0 +1,1 @@
+select * from {{ pairs }} as pairs where x % {{ parts }} = {{ part }}

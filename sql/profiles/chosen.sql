@@ -1,0 +1,1 @@
+select * from {{ profiles }} as profiles where profile in ({{ numbers | join(', ') }})

@@ -1,0 +1,2 @@
+-- Each profile paired with itself.
+select profile as x, profile as y from {{ profiles }} as profiles
