@@ -96,7 +96,7 @@ class DuckDBEngine(Engine):
         """Stream a relation. No other statement may run until the last batch is taken."""
         statement = f"select * from {relation}"
         self._show(statement)
-        self._keep_join_order(_AS_WRITTEN in statement)
+        self._follow_hints(statement)
         with self._resource_errors():
             yield from self.connection.sql(statement).to_arrow_reader(_BATCH_ROWS)
 
