@@ -6,11 +6,23 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.errors import InputError, ResourceError, RoughSqlError
 
 if TYPE_CHECKING:
+    from rough_sql.analysis import Analysis as Analysis
+    from rough_sql.analysis import analyze as analyze
+    from rough_sql.pairing import Pairs as Pairs
+    from rough_sql.pairing import pairs as pairs
+    from rough_sql.querying import Answer as Answer
+    from rough_sql.querying import query as query
     from rough_sql.table import Table as Table
     from rough_sql.table import load as load
 
 # Imported on first use, so that a command loads only what it runs.
 _MODULES = {
+    "Analysis": "analysis",
+    "analyze": "analysis",
+    "Pairs": "pairing",
+    "pairs": "pairing",
+    "Answer": "querying",
+    "query": "querying",
     "Table": "table",
     "load": "table",
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from rough_sql.counts import Counts
 from rough_sql.join import Chunk, Join
@@ -25,6 +26,17 @@ class Classes:
     """The profiles, each with its `granule`. Profiles of one granule have the same class."""
     tally: str
     """granule, decision, weight; for a graded relation also highest, lowest and strongest."""
+
+    def summary(self) -> dict[str, Any]:
+        table, threshold = self.profiles.table, self.threshold
+        return {
+            "rows": table.rows,
+            "attributes": [column.name for column in table.attributes],
+            "relation": self.relation.name,
+            "threshold": threshold and threshold.value,
+            "log_threshold": threshold and threshold.log,
+            "threshold_row": threshold and threshold.row,
+        }
 
     def related(self) -> Iterator[Chunk]:
         """Chunks of x, y and log_degree: every y in R(x), and x itself if its copies are."""

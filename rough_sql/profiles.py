@@ -71,7 +71,7 @@ class Profiles:
         return self.engine.view("profiles/span", profiles=self.relation, span=span)
 
     def members(self, relation: str | None = None, rows: range | None = None) -> str:
-        """A view of `relation` (one row per profile), repeated for each row_id that it stands for."""
+        """A view of `relation` (one row per profile), with a line for each of its row_ids."""
         return self.engine.view(
             "profiles/members",
             profiles=relation or self.relation,

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from decimal import Decimal
 
 from rough_sql.errors import InputError
 from rough_sql.join import Chunk
@@ -27,6 +28,9 @@ class Threshold:
     def cut(self) -> float:
         """The lowest log_degree that is related."""
         return self.log - SLACK
+
+    def __str__(self) -> str:
+        return f"{self.value if self.value > 1e-300 else Decimal(self.log).exp():.6g}"
 
 
 def given_threshold(threshold: float | str, relation: Relation) -> Threshold | None:

@@ -5,6 +5,10 @@ Command modules import the library inside their functions, so that --help starts
 
 import typer
 
+from rough_sql.commands.analyze import analyze, pairs
+from rough_sql.commands.framework import command, table_command
+from rough_sql.commands.query import query
+
 app = typer.Typer(
     name="rough-sql",
     help="Rough sets for tables with missing values.",
@@ -13,6 +17,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 evaluate = typer.Typer(help="Score methods on your own table.", no_args_is_help=True)
+
+app.command("analyze")(table_command(analyze))
+app.command("pairs")(table_command(pairs))
+app.command("query")(command(query))
 app.add_typer(evaluate, name="evaluate")
 
 

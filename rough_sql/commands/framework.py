@@ -13,7 +13,7 @@ import typer
 
 from rough_sql.errors import InputError, RoughSqlError
 from rough_sql.options import OPTION_GROUPS, Names, ValuesByColumn
-from rough_sql.outputs import check_targets
+from rough_sql.outputs import check_targets, output_format
 
 GATE_FAILED = 3
 
@@ -23,12 +23,17 @@ class Outcome:
     """What a command has to say, to people and to programs."""
 
     text: str
-    summary: Mapping[str, Any]
+    summary: Mapping[str, Any] | Callable[[], Mapping[str, Any]]
+    """A function, where making it is work that only --json needs."""
     failed_gates: Sequence[str] = ()
 
 
 class Output:
     """Marks a path parameter as an output, to be checked before any work starts."""
+
+
+class TableOutput:
+    """As Output, for a result table, whose extension must name a format."""
 
 
 Command = Callable[..., Outcome]
@@ -48,12 +53,13 @@ def command(run: Command) -> Callable[..., None]:
     def wrapper(as_json: bool = False, **arguments: Any) -> None:
         try:
             outcome = run(**arguments)
+            report = _json_document(outcome) if as_json else outcome.text
         except RoughSqlError as error:
             print(f"rough-sql: {error}", file=sys.stderr)
             if as_json:
                 print(json.dumps({"error": str(error), "exit_status": error.exit_status}))
             raise typer.Exit(error.exit_status) from None
-        print(json.dumps(outcome.summary, indent=2, default=str) if as_json else outcome.text)
+        print(report)
         for failure in outcome.failed_gates:
             print(f"rough-sql: {failure}", file=sys.stderr)
         if outcome.failed_gates:
@@ -67,7 +73,8 @@ def command(run: Command) -> Callable[..., None]:
 def table_command(run: Command) -> Callable[..., None]:
     """A command whose parameter `table` becomes SOURCE and the options that load it."""
     own = _parameters(run)
-    outputs = [p.name for p in own if Output in get_args(p.annotation)]
+    tables = [p.name for p in own if TableOutput in get_args(p.annotation)]
+    outputs = tables + [p.name for p in own if Output in get_args(p.annotation)]
     load_parameters = _load_parameters()
 
     @wraps(run)
@@ -76,12 +83,19 @@ def table_command(run: Command) -> Callable[..., None]:
 
         given = {p.name: arguments.pop(p.name) for p in load_parameters}
         check_targets([arguments[name] for name in outputs], [Path(source)])
+        for path in filter(None, (arguments[name] for name in tables)):
+            output_format(path)
         with load(source, **_load_options(given)) as table:
             return run(table=table, **arguments)
 
     source = inspect.Parameter("source", _KEYWORD, annotation=_SOURCE)
     _set_parameters(wrapper, [*(source if p.name == "table" else p for p in own), *load_parameters])
     return command(wrapper)
+
+
+def _json_document(outcome: Outcome) -> str:
+    summary = outcome.summary() if callable(outcome.summary) else outcome.summary
+    return json.dumps(summary, indent=2, default=str)
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:

@@ -51,7 +51,7 @@ class Join:
             self._bitmap = BitmapJoin(self.profiles, groups, self._block_size) if groups else None
 
     def chunks(self) -> Iterator[Chunk]:
-        """Each chunk's tables, and those made while it is current, go when the next is asked for."""
+        """A chunk's tables, and those made while it is current, go when the next is asked for."""
         engine, count = self._engine, self.profiles.count
         wanted = min(engine.memory // _BYTES_PER_PAIR, _MOST_PAIRS)
         # The emptiest profiles sort first, and have more than their share of pairs.

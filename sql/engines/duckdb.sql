@@ -28,3 +28,4 @@
 {% macro nfc(text) %}nfc_normalize({{ text }}){% endmacro %}
 {% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ pattern | literal }}){% endmacro %}
 {% macro microseconds(moment) %}epoch_us({{ moment }}){% endmacro %}
+{% macro from_microseconds(count) %}make_timestamp(cast({{ count }} as bigint)){% endmacro %}

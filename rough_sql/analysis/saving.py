@@ -1,0 +1,143 @@
+"""Saving an analysis as tables and views that any DuckDB client can query."""
+
+import json
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from rough_sql.analysis.tables import AnalysisTables
+from rough_sql.database import FORMAT_VERSION, SCHEMA, attach
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.templates import literal
+from rough_sql.errors import InputError
+from rough_sql.outputs import PathLike, staged
+from rough_sql.results import ResultTable, unique_names
+
+_OPTIONAL_TABLES = ("pairs", "quality_curve")
+_LEAST_MEMORY = 200_000_000
+
+
+def save_analysis(
+    db: PathLike, analysis: AnalysisTables, summary: Mapping[str, Any], *, with_pairs: bool
+) -> None:
+    """Replace the results in a database, in one transaction. Its other tables are left alone.
+
+    The tables go through Parquet files first, so that the database is locked only briefly.
+    """
+    engine, table = analysis.table.engine, analysis.table
+    memory = f"{max(engine.memory // 3, _LEAST_MEMORY) // 1000}KB"
+    with (
+        engine.progress.stage("writing"),
+        closing(
+            DuckDBEngine({"memory_limit": memory, "temp_dir": engine.folder, "progress": False})
+        ) as writer,
+    ):
+        files = {}
+        for name, result in _tables(analysis, summary, with_pairs).items():
+            files[name] = writer.folder / f"{name}.parquet"
+            result.write(files[name])
+        views = {"cell_probabilities": _cell_probabilities(writer, analysis)}
+        if Path(db).exists() and Path(db).stat().st_size:
+            _fill(writer, Path(db), files, views)
+        else:
+            with staged([db], table.source.paths) as (draft,):
+                assert draft
+                _fill(writer, draft, files, views)
+
+
+def _tables(
+    analysis: AnalysisTables, summary: Mapping[str, Any], with_pairs: bool
+) -> dict[str, ResultTable]:
+    table, counts = analysis.table, analysis.classes.counts
+    engine = table.engine
+
+    def by_row(relation: str, names: list[str] | None = None) -> ResultTable:
+        return ResultTable.in_row_order(
+            table,
+            lambda rows: engine.view("database/in_order", relation=relation, rows=rows),
+            names,
+        )
+
+    run = engine.constants(
+        {"format_version": "int", "source": "string", "options": "string", "summary": "string"},
+        [(FORMAT_VERSION, table.source.name, _json(table.options), _json(summary))],
+    )
+    attributes = engine.constants(
+        {
+            "attribute": "int",
+            "name": "string",
+            "kind": "string",
+            "size": "int",
+            "domain_size": "int",
+            "missing": "bigint",
+        },
+        [(c.index, c.name, c.kind, c.size, c.domain_size, c.missing) for c in table.attributes],
+    )
+    user_names = unique_names((column.name for column in table.source.columns), ["row"])
+    tables = {
+        "run": ResultTable(engine, run),
+        "rows": by_row(table.source.relation, ["row", *user_names]),
+        "regions": analysis.regions,
+        "concepts": analysis.concepts,
+        "memberships": analysis.memberships,
+        "value_frequencies": analysis.value_frequencies,
+        "attributes": ResultTable(engine, attributes),
+        "coded_rows": by_row(table.coded_with_kinds),
+        "coded_values": ResultTable(engine, table.values),
+        "coded_frequencies": ResultTable(engine, counts.frequencies),
+        "coded_cooccurrences": ResultTable(engine, counts.cooccurrences),
+    }
+    if analysis.classes.relation.graded:
+        tables["quality_curve"] = analysis.quality_curve
+    if with_pairs:
+        tables["pairs"] = analysis.pairs
+    return tables
+
+
+def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
+    """A view, because there is a line for every value of every missing cell."""
+    table = analysis.table
+    cells = writer.view(
+        "counts/cells",
+        coded=f"{SCHEMA}.coded_rows",
+        attributes=table.attributes,
+        stride=len(table.source.columns),
+    )
+    probabilities = writer.view(
+        "counts/cell_probabilities",
+        cells=cells,
+        frequencies=f"{SCHEMA}.coded_frequencies",
+        cooccurrences=f"{SCHEMA}.coded_cooccurrences",
+    )
+    return writer.render(
+        "results/cell_probabilities",
+        probabilities=probabilities,
+        values=f"{SCHEMA}.coded_values",
+        names=f"{SCHEMA}.attributes",
+    )
+
+
+def _fill(
+    writer: DuckDBEngine, path: Path, files: Mapping[str, Path], views: Mapping[str, str]
+) -> None:
+    # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
+    version = attach(writer, path, "read_write" if path.exists() else "storage_version 'v1.0.0'")
+    if version is None and writer.execute(
+        "select 1 from information_schema.tables "
+        f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
+    ):
+        raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
+    writer.execute(f"use results; begin; create schema if not exists {SCHEMA}")
+    for name in _OPTIONAL_TABLES:
+        writer.execute(f"drop table if exists {SCHEMA}.{name}")
+    for name, file in files.items():
+        rows = f"read_parquet({literal(file)})"
+        writer.execute(f"create or replace table {SCHEMA}.{name} as from {rows}")
+    for name, query in views.items():
+        writer.execute(f"create or replace view {SCHEMA}.{name} as {query}")
+    writer.execute("commit; use work; detach results")
+
+
+def _json(values: Mapping[str, Any]) -> str:
+    return json.dumps(values, default=str, ensure_ascii=False)

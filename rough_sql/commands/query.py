@@ -1,0 +1,27 @@
+"""The query command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rough_sql.commands.framework import Outcome
+from rough_sql.options import RunOptions
+from rough_sql.wording import counted
+
+
+def query(
+    db: Annotated[Path, typer.Argument(metavar="DB", help="A database from analyze --db.")],
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT statement.")],
+    out: Annotated[Path | None, typer.Option(help="Write the answer to a file.")] = None,
+    memory_limit: Annotated[str | None, typer.Option(help="Memory for the query.")] = None,
+) -> Outcome:
+    """Run SQL on saved results."""
+    from rough_sql import querying
+
+    options: RunOptions = {"memory_limit": memory_limit} if memory_limit else {}
+    answer = querying.query(db, sql, **options)
+    if out:
+        answer.write(out)
+        return Outcome(f"Wrote {counted(answer.count, 'row')} to {out}.", {"count": answer.count})
+    return Outcome(str(answer), answer.summary)

@@ -1,0 +1,107 @@
+"""A relation as a table of pairs of rows."""
+
+import shutil
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
+
+from rough_sql.classes import Classes, find_classes
+from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
+from rough_sql.outputs import PathLike, output_format, staged
+from rough_sql.profiles import build_profiles
+from rough_sql.relations import relation_named
+from rough_sql.relations.matching import DEGREES
+from rough_sql.results import ResultTable
+from rough_sql.sources import SourceLike
+from rough_sql.table import Table, load
+from rough_sql.threshold import given_threshold
+from rough_sql.wording import counted, parse_size, size
+
+if TYPE_CHECKING:
+    import polars as pl
+
+BYTES_PER_PAIR = 60
+"""On disk, while the pairs are sorted and written."""
+
+
+def pairs(
+    source: SourceLike | Table,
+    *,
+    relation: str = "mdvt",
+    threshold: float | str = "auto",
+    **options: Unpack[LoadOptions],
+) -> "Pairs":
+    """Find the related pairs of rows, with their degrees."""
+    chosen = relation_named(relation)
+    given = given_threshold(threshold, chosen)
+    table = load(source, **options)
+    return Pairs(find_classes(build_profiles(table, kinds=chosen.kinds), chosen, given))
+
+
+class Pairs:
+    """The pairs of different rows (x, y) with y in R(x); only x < y if R is symmetric."""
+
+    def __init__(self, classes: Classes) -> None:
+        self._classes = classes
+        self._table = classes.profiles.table
+        [(ordered,)] = self._table.engine.fetch(
+            "results/pair_count",
+            tally=classes.tally,
+            granules=classes.granules,
+            rows=self._table.rows,
+        )
+        self.count: int = int(ordered) // (2 if classes.relation.symmetric else 1)
+
+    @property
+    def frame(self) -> "pl.LazyFrame":
+        """x, y, degree, in order. A relation that has no degrees gives 1."""
+        return self.result.frame()
+
+    def write(self, out: PathLike) -> None:
+        output_format(out)
+        with staged([out], self._table.source.paths) as (draft,):
+            assert draft
+            self.result.write(draft)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            **self._classes.summary(),
+            "pairs": self.count,
+            "notices": list(self._table.notices),
+        }
+
+    def __str__(self) -> str:
+        threshold = self._classes.threshold
+        cut = f" at threshold {threshold}" if threshold else ""
+        lines = [f"{counted(self.count, 'related pair')} under {self._classes.relation.name}{cut}."]
+        return "\n".join(lines + [f"Notice: {notice}" for notice in self._table.notices])
+
+    @cached_property
+    def result(self) -> ResultTable:
+        engine, classes = self._table.engine, self._classes
+        check_room(self._table, self.count)
+        with engine.progress.stage("pairing"):
+            related = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
+            for chunk in classes.related():
+                engine.append(related, "engines/copy", relation=chunk.pairs)
+        view = engine.view(
+            "results/row_pairs",
+            pairs=related,
+            members=classes.profiles.members(),
+            symmetric=classes.relation.symmetric,
+        )
+        return ResultTable(engine, view)
+
+
+def check_room(table: Table, count: float) -> None:
+    """Refuse to store more pairs than the disk can take."""
+    engine = table.engine
+    room = shutil.disk_usage(engine.folder).free
+    if "max_spill" in engine.options:
+        room = min(room, parse_size("--max-spill", engine.options["max_spill"]) + engine.memory)
+    if count * BYTES_PER_PAIR > room:
+        raise InputError(
+            f"About {count:,.0f} pairs would need {size(count * BYTES_PER_PAIR)} of disk, and "
+            f"there is room for {size(room)}. Raise --threshold, use more --attributes, name a larger "
+            "disk with --temp-dir or raise --max-spill; or run analyze, which stores no pairs."
+        )

@@ -1,0 +1,72 @@
+"""Querying a result database."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+import duckdb
+
+from rough_sql.database import open_database
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.errors import InputError
+from rough_sql.options import RunOptions
+from rough_sql.outputs import PathLike, output_format, staged
+from rough_sql.results import ResultTable
+from rough_sql.wording import text_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SHOWN_ROWS = 1000
+MOST_JSON_ROWS = 100_000
+
+
+def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
+    """Run one SELECT on a result database, which is opened read-only and closed again."""
+    with open_database(db, options) as (engine, _):
+        try:
+            statements = engine.connection.extract_statements(sql)
+            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+                raise InputError("Give one SELECT statement. The database is opened read-only.")
+            select = statements[0].query.strip().removesuffix(";")
+            engine.execute(f"create table work.main.answer as from (\n{select}\n)")
+        except (*engine.query_errors, duckdb.IOException) as error:
+            raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
+    return Answer(engine, Path(db))
+
+
+class Answer:
+    def __init__(self, engine: DuckDBEngine, db: Path) -> None:
+        self._engine, self._db = engine, db
+        self.count: int = engine.count("answer")
+
+    @property
+    def frame(self) -> "pl.LazyFrame":
+        return self._engine.frame("answer")
+
+    def write(self, out: PathLike) -> None:
+        output_format(out)
+        with staged([out], [self._db]) as (draft,):
+            assert draft
+            ResultTable(self._engine, "answer").write(draft)
+
+    def summary(self) -> dict[str, Any]:
+        if self.count > MOST_JSON_ROWS:
+            raise InputError(
+                f"The answer has {self.count:,} rows, and --json prints at most "
+                f"{MOST_JSON_ROWS:,}. Add a LIMIT, or write it with --out."
+            )
+        names, rows = self._head(self.count)
+        return {"count": self.count, "rows": [dict(zip(names, row, strict=True)) for row in rows]}
+
+    def __str__(self) -> str:
+        names, rows = self._head(_SHOWN_ROWS)
+        text = text_table(names, [["NULL" if v is None else str(v) for v in row] for row in rows])
+        if self.count > _SHOWN_ROWS:
+            text += f"\n... and {self.count - _SHOWN_ROWS:,} more rows; --out writes them all."
+        return text
+
+    __repr__ = __str__
+
+    def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
+        rows = self._engine.execute(f"select * from answer limit {count}")
+        return [name for name, *_ in self._engine.execute("describe answer")], rows

@@ -1,0 +1,51 @@
+"""Result tables: views in the engine, which become lazy frames or files under the user's names."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rough_sql.engine import Engine
+from rough_sql.table import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_BYTES_PER_SORTED_ROW = 200
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    engine: Engine
+    relation: str
+    names: Sequence[str] | None = None
+    parts: Sequence[str] = ()
+    """The relation again, in consecutive parts that are each small enough to sort in memory."""
+
+    @classmethod
+    def in_row_order(
+        cls, table: Table, view: Callable[[range], str], names: Sequence[str] | None = None
+    ) -> "ResultTable":
+        """A result that `view` can give for any range of row numbers."""
+        rows = range(1, table.rows + 1)
+        step = table.engine.memory // _BYTES_PER_SORTED_ROW
+        parts = [view(rows[start : start + step]) for start in range(0, len(rows), step)]
+        return cls(table.engine, view(rows) if parts[1:] else parts[0], names, parts)
+
+    def frame(self) -> "pl.LazyFrame":
+        return self.engine.frame(self.relation, self.names)
+
+    def write(self, path: Path) -> None:
+        with self.engine.progress.stage("writing"):
+            self.engine.write(self.parts or [self.relation], path, self.names)
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The user's names, with an underscore added where SQL could not tell one from another."""
+    used, unique = {name.lower() for name in taken}, []
+    for name in names:
+        while name.lower() in used:
+            name += "_"
+        used.add(name.lower())
+        unique.append(name)
+    return unique

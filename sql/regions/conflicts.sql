@@ -1,0 +1,10 @@
+-- Each labelled profile's strongest conflict: its highest degree with a row of another decision.
+select
+    profile,
+    max(x.weight) as weight,
+    max(highest) as log_degree,
+    cast(({{ row_span }} - max(strongest) % {{ row_span }}) % {{ row_span }} as bigint) as conflict_row
+from {{ tally }} as tally
+inner join {{ profiles }} as x on profile = granule
+where tally.decision != x.decision and tally.decision > 0 and x.decision > 0
+group by profile

@@ -1,0 +1,9 @@
+-- Subset and concept approximations are unions of classes: what holds for x spreads to all of
+-- R(x). Without pairs, this gives each x itself.
+select {{ 'y' if pairs else 'profile' }} as profile, concept, bool_or(in_lower) as in_lower
+from {{ singleton }} as singleton
+{% if pairs %}
+inner join {{ pairs }} as pairs on x = profile
+{% endif %}
+{{ 'where decision = concept' if own_concept_only }}
+group by {{ 'y' if pairs else 'profile' }}, concept

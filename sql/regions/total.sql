@@ -1,0 +1,1 @@
+select coalesce(sum(weight), 0) from {{ profiles }} as profiles

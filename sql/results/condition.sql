@@ -1,0 +1,33 @@
+-- The concept that a user's condition picks, as a decision: 1 if a row meets it, 2 if not.
+-- The condition sees each column under its own name, with its missing cells as null.
+{% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
+with named as (
+    select
+        source.row_id as rough_sql_row,
+        {{ 'decision > 0' if has_decision else 'true' }} as rough_sql_labelled
+{% for column, coded_name in columns %}
+    {% set cell = 's%d' % column.index %}
+        ,
+    {% if coded_name %}
+        case when {{ coded_name }} > 0 then
+        {% if column.type != 'string' %} {{ cell }}
+        {% elif column.kind == 'number' %} {{ magnitude(column) }}
+        {% elif column.kind == 'time' %} {{ from_microseconds(magnitude(column)) }}
+        {% else %} {{ cleaned(cell) }}
+        {% endif %}
+        end
+    {% else %}
+        {{ cell }}
+    {% endif %}
+        as {{ column.name | identifier }}
+{% endfor %}
+    from {{ source }} as source
+    inner join {{ coded }} as coded on coded.row_id = source.row_id
+)
+
+select
+    rough_sql_row as row_id,
+    case when not rough_sql_labelled then 0 when (
+{{ condition }}
+    ) then 1 else 2 end as decision
+from named
