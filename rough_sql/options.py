@@ -34,8 +34,13 @@ class ColumnOptions(TypedDict, total=False):
     missing: Annotated[Names, "A token for a missing cell, in place of ?, * and NaN. Repeatable."]
     concept_value: Annotated[str, "The token for an attribute-concept value, often -."]
     ignore_case: Annotated[bool, "Treat values that differ only in case as equal."]
-    discretize: Annotated[str, "How to cut continuous columns: quantile (default) or none."]
+    decimal: Annotated[str, "The decimal mark, where 1,234 could be either: point or comma."]
+    dates: Annotated[str, "The order, where 01/02/2024 could be either: day-first or month-first."]
+    discretize: Annotated[
+        str, "How to cut continuous columns: quantile (default), width, mdl or none."
+    ]
     bins: Annotated[int, "Intervals per continuous column (default 5)."]
+    cuts: Annotated[ValuesByColumn, "Your own cuts for a column (COL=18,65). Repeatable."]
     categorical: Annotated[Names, "Numeric or time columns that must not be cut (a,b)."]
     domain: Annotated[ValuesByColumn, "All possible values of a column (COL=a,b,c). Repeatable."]
 

@@ -88,8 +88,4 @@ def _write_text(sheet: Any, row: int, column: int, text: str, name: str) -> None
             f"Row {row:,} of {name!r} has {len(text):,} characters, and a sheet's cell holds "
             f"{MAX_CELL_LENGTH:,}. Write .parquet or .csv instead."
         )
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter takes such a string for its own markup, and would not escape it.
-        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:])
-    else:
-        sheet.write_string(row, column, text)
+    sheet.write_string(row, column, text)

@@ -4,6 +4,8 @@ Reading has two steps. `stage` turns any source into Parquet files, with every c
 spelt, and `open_staged` makes those files a relation.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +28,7 @@ __all__ = [
     "SourceLike",
     "Staged",
     "open_source",
+    "reading_errors",
     "stage",
 ]
 
@@ -35,20 +38,29 @@ SourceLike = str | Path | Any
 
 def open_source(engine: Engine, source: SourceLike, options: ReadOptions) -> Source:
     assert isinstance(engine, DuckDBEngine)
-    try:
-        return open_staged(engine, stage(engine, source, options))
-    except duckdb.InterruptException:
-        raise
-    except duckdb.Error as error:
-        name = source if isinstance(source, str | Path) else "the table"
-        raise InputError(f"Cannot read {name}: {cause(error)}") from error
+    staged = stage(engine, source, options)
+    with reading_errors(staged.name):
+        return open_staged(engine, staged)
 
 
 def stage(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Staged:
     """The source as Parquet files: its own, or one in the engine's folder."""
     if isinstance(source, str | Path):
-        return stage_path(engine, source, options)
+        with reading_errors(str(source)):
+            return stage_path(engine, source, options)
     from rough_sql.sources.frames import stage_frame
 
     check_options("the table", "frame", options)
-    return stage_frame(engine, source)
+    with reading_errors("the table"):
+        return stage_frame(engine, source)
+
+
+@contextmanager
+def reading_errors(name: str) -> Iterator[None]:
+    """Blame the input for what fails in its first scan. Damage in Parquet shows only then."""
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise
+    except (duckdb.Error, UnicodeDecodeError) as error:
+        raise InputError(f"Cannot read {name}: {cause(error)}") from error

@@ -31,7 +31,8 @@ def _attribute(file: File, line: int, words: Sequence[str]) -> Attribute:
         raise file.fault(line, "@attribute needs a name and a type.")
     name, type = str(words[0]), words[1].lower()
     if is_mark(words[1], "{") and is_mark(words[-1], "}"):
-        return Attribute(name, is_nominal=True, domain=list(map(str, values_of(words[2:-1]))))
+        labels = [str(label) for label in values_of(words[2:-1]) if _cell(label)]
+        return Attribute(name, is_nominal=True, domain=labels)
     # Some writers put a range after the type, with or without a space.
     if type.partition("[")[0] in ("numeric", "real", "integer"):
         return Attribute(name, is_numeric=True)

@@ -145,7 +145,7 @@ def _records(file: File, dialect: Dialect) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
     skip = lines_to_skip(file)
     reader = csv.reader(
-        _unpadded(islice(file.lines(), skip, None), dialect.delimiter),
+        _unpadded(islice(file.lines(), skip, None), dialect),
         delimiter=dialect.delimiter,
         escapechar="\\" if dialect.escapes else None,
         skipinitialspace=dialect.delimiter == " ",
@@ -166,14 +166,27 @@ def _records(file: File, dialect: Dialect) -> Iterator[Record]:
         raise file.fault(line, problem) from error
 
 
-def _unpadded(lines: Iterator[str], delimiter: str) -> Iterator[str]:
-    """Drop the padding that the csv module would take for content."""
-    if delimiter == " ":
-        for line in lines:
-            yield re.sub(r'("[^"]*")|\t', lambda found: found[1] or " ", line).strip() + "\n"
-        return
-    mark, pad = re.escape(delimiter), " " if delimiter == "\t" else "[ \t]"
-    quoted = re.compile(rf'(?<![^{mark}]){pad}*+("(?:[^"]|"")*+"){pad}*+(?![^{mark}\r\n])')
-    is_padded = re.compile(f'{pad}"|"{pad}').search
+def _unpadded(lines: Iterator[str], dialect: Dialect) -> Iterator[str]:
+    """Drop the padding around quotes and lines, which the csv module would take for content."""
+    is_spaced = dialect.delimiter == " "
+    marks = " \t" if is_spaced else re.escape(dialect.delimiter)
+    padding = {" ": "", "\t": " *+"}.get(dialect.delimiter, "[ \t]*+")
+    content = r'(?:[^"\\]|\\.|"")*+' if dialect.escapes else '(?:[^"]|"")*+'
+    quoted = rf'(?<![^{marks}]){padding}("{content})(?:("){padding}|\Z)'
+    tokens = re.compile(quoted + "|\t" * is_spaced, re.DOTALL)
+    is_open = False
+
+    def unpad(found: re.Match[str]) -> str:
+        nonlocal is_open
+        if found[1] is None:
+            return " "
+        is_open = found[2] is None
+        return found[1] + (found[2] or "")
+
     for line in lines:
-        yield quoted.sub(r"\1", line) if '"' in line and is_padded(line) else line
+        if is_open:
+            # The line goes on with a quoted cell, so it is read as if that began here.
+            line = tokens.sub(unpad, '"' + line)[1:]
+        elif '"' in line or is_spaced:
+            line = tokens.sub(unpad, line)
+        yield line.rstrip() if is_spaced and not is_open else line

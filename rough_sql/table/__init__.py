@@ -6,10 +6,11 @@ from typing import Unpack, cast
 from rough_sql.engine import start_engine
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
-from rough_sql.sources import SourceLike, open_source
+from rough_sql.sources import SourceLike, open_source, reading_errors
 from rough_sql.table.discretize import check_discretization
 from rough_sql.table.encode import encode
 from rough_sql.table.model import Column, Table
+from rough_sql.table.notation import check_notations
 
 __all__ = ["Column", "Table", "load"]
 
@@ -27,11 +28,12 @@ def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
             raise InputError(f"This table is already loaded. Pass {', '.join(options)} to load().")
         return source
     check_discretization(options)
+    check_notations(options)
     engine = start_engine(options)
     try:
         with engine.progress.stage("reading"):
             opened = open_source(engine, source, options)
-        with engine.progress.stage("encoding"):
+        with engine.progress.stage("encoding"), reading_errors(opened.name):
             return encode(engine, opened, options)
     except BaseException:
         engine.close()

@@ -1,55 +1,125 @@
 """Cutting continuous columns into intervals."""
 
-from collections.abc import Sequence
-from datetime import datetime, timedelta
+import math
+from collections.abc import Mapping, Sequence
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_choice
 from rough_sql.options import ColumnOptions
-from rough_sql.table.model import Column
+from rough_sql.table.model import CONTINUOUS_ABOVE, Column
 
-CONTINUOUS_ABOVE = 20
-"""A numeric or time column with more distinct values than this is continuous."""
 DEFAULT_BINS, MAX_BINS = 5, 1000
-METHODS = ("quantile", "none")
+METHODS = ("quantile", "width", "mdl", "none")
+_EPOCH = datetime(1970, 1, 1)
+
+Cuts = dict[int, tuple[float, ...]]
+"""The cuts of each column in ascending order, by its index."""
 
 
 def check_discretization(options: ColumnOptions) -> None:
-    check_choice("--discretize", options.get("discretize", "quantile"), METHODS)
-    if not 2 <= options.get("bins", DEFAULT_BINS) <= MAX_BINS:
-        raise InputError(f"--bins must be from 2 to {MAX_BINS}, not {options['bins']}.")
+    method = options.get("discretize", "quantile")
+    check_choice("--discretize", method, METHODS)
+    bins = options.get("bins", DEFAULT_BINS)
+    if not isinstance(bins, int) or not 2 <= bins <= MAX_BINS:
+        raise InputError(f"--bins must be from 2 to {MAX_BINS}, not {bins!r}.")
 
 
 def is_continuous(column: Column) -> bool:
     return column.kind != "text" and column.size > CONTINUOUS_ABOVE
 
 
-def find_cuts(
-    engine: Engine, distinct_values: str, columns: Sequence[Column], options: ColumnOptions
-) -> dict[int, tuple[float, ...]]:
-    """The cuts of each continuous column, by its index."""
-    cuts: dict[int, tuple[float, ...]] = {c.index: () for c in columns if is_continuous(c)}
-    if not cuts or options.get("discretize") == "none":
-        return {}
-    for index, cut in engine.fetch(
-        "encode/quantile_cuts",
-        distinct_values=distinct_values,
-        attributes=list(cuts),
-        bins=options.get("bins", DEFAULT_BINS),
-    ):
-        cuts[index] += (cut,)
-    return cuts
+def unsupervised_cuts(
+    engine: Engine, distinct_values: str, columns: Sequence[Column], method: str, bins: int
+) -> Cuts:
+    """Cuts for intervals of equal weight (`quantile`) or equal `width`."""
+    cuts: dict[int, list[float]] = {column.index: [] for column in columns}
+    is_time = {column.index: column.kind == "time" for column in columns}
+    found = engine.fetch(
+        f"encode/{method}_cuts", distinct_values=distinct_values, attributes=list(cuts), bins=bins
+    )
+    for index, cut in found:
+        if math.isfinite(cut):
+            cuts[index].append(_rounded(cut, is_time[index]) if method == "width" else cut)
+    return {index: tuple(sorted(set(found))) for index, found in cuts.items()}
+
+
+def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
+    """Split every interval at once, round by round, until no split pays for itself."""
+    cuts: dict[int, list[float]] = {column.index: [] for column in columns}
+    parts = [(column, -math.inf, math.inf) for column in columns]
+    while parts:
+        table = engine.constants(
+            {"part": "int", "attribute": "int", "lowest": "double", "highest": "double"},
+            [(part, column.index, low, high) for part, (column, low, high) in enumerate(parts)],
+        )
+        halves = []
+        for part, below, above in engine.fetch("encode/mdl_splits", counts=counts, parts=table):
+            column, lowest, highest = parts[part]
+            middle = _rounded(below / 2 + above / 2, column.kind == "time")
+            cuts[column.index].append(middle if below <= middle < above else below)
+            halves += [(column, lowest, below), (column, above, highest)]
+            if len(cuts[column.index]) >= MAX_BINS:
+                raise InputError(
+                    f"--discretize mdl finds over {MAX_BINS} intervals in {column.name!r}. "
+                    "Give it --cuts, or leave it out with --ignore."
+                )
+        parts = halves
+    return {index: tuple(sorted(found)) for index, found in cuts.items()}
+
+
+def given_cuts(columns: Sequence[Column], given: Mapping[int, Sequence[str | float]]) -> Cuts:
+    return {
+        column.index: _parse_cuts(column, given[column.index])
+        for column in columns
+        if column.index in given
+    }
 
 
 def cut_labels(column: Column) -> list[str]:
-    """A column's cuts as numbers or dates."""
-    if column.kind == "time":
-        moments = (datetime(1970, 1, 1) + timedelta(microseconds=c) for c in column.cuts or ())
-        return [str(moment).removesuffix(" 00:00:00") for moment in moments]
-    return [repr(cut).removesuffix(".0") for cut in column.cuts or ()]
+    """A column's cuts as numbers, dates or times of day."""
+    if column.kind != "time":
+        return [repr(cut).removesuffix(".0") for cut in column.cuts or ()]
+    moments = [_EPOCH + timedelta(microseconds=cut) for cut in column.cuts or ()]
+    if column.notation == "clock":
+        return [str(moment.time()) for moment in moments]
+    return [str(moment).removesuffix(" 00:00:00") for moment in moments]
 
 
 def interval_labels(column: Column) -> list[str]:
     ends = ["-inf", *cut_labels(column), "inf"]
     return [f"({low}, {high}{')' if high == 'inf' else ']'}" for low, high in pairwise(ends)]
+
+
+def _rounded(cut: float, is_time: bool) -> float:
+    """Without the noise of binary arithmetic: 0.3, and not 0.30000000000000004."""
+    return float(round(cut) if is_time else f"{cut:.14g}")
+
+
+def _parse_cuts(column: Column, given: Sequence[str | float]) -> tuple[float, ...]:
+    if column.kind == "text":
+        raise InputError(f"--cuts: {column.name!r} is read as text, so it cannot be cut.")
+    try:
+        cuts = {_parse_cut(column, cut) for cut in given}
+    except (ValueError, TypeError):
+        cuts = {math.nan}
+    if len(cuts) >= MAX_BINS or not all(map(math.isfinite, cuts)):
+        dates = "times such as 09:30" if column.notation == "clock" else "dates such as 2024-01-31"
+        raise InputError(
+            f"--cuts for {column.name!r} must be fewer than {MAX_BINS} "
+            f"{dates if column.kind == 'time' else 'numbers'}, not {str(given)[:80]}."
+        )
+    return tuple(sorted(cuts))
+
+
+def _parse_cut(column: Column, cut: str | float) -> float:
+    if column.kind == "number" or isinstance(cut, float):
+        return float(cut)
+    if column.notation == "clock":
+        moment = datetime.combine(date(1970, 1, 1), time.fromisoformat(str(cut).strip()))
+    else:
+        moment = datetime.fromisoformat(str(cut).strip())
+    if moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return (moment - _EPOCH) / timedelta(microseconds=1)

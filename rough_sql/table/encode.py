@@ -7,7 +7,15 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 from rough_sql.sources import Source
-from rough_sql.table.discretize import find_cuts, interval_labels, is_continuous
+from rough_sql.table.discretize import (
+    DEFAULT_BINS,
+    Cuts,
+    given_cuts,
+    interval_labels,
+    is_continuous,
+    mdl_cuts,
+    unsupervised_cuts,
+)
 from rough_sql.table.model import Column, Table
 from rough_sql.table.roles import Roles, assign_roles
 from rough_sql.table.survey import Survey, missing_tokens, survey
@@ -25,15 +33,13 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         raise InputError(f"{source.name} has no rows.")
     if not roles.candidates:
         raise InputError(f"{source.name} has no column left to use as an attribute.")
-    tokens = missing_tokens(options)
-    used = [*roles.candidates, *([roles.decision] if roles.decision else [])]
-    found = survey(engine, source, used, tokens, options.get("ignore_case", False))
+    tokens = missing_tokens(source, options)
+    found = survey(engine, source, roles, tokens, options)
 
     notices = list(source.notices)
     attributes = _usable_attributes(source, roles, found, notices)
     decision = _decision(roles, found, notices)
-    cuttable = [column for column in attributes if column.index not in roles.categorical]
-    cuts = find_cuts(engine, found.distinct_values, cuttable, options)
+    cuts = _find_cuts(engine, source, attributes, roles, found, options)
     unseen = _unseen_values(engine, attributes, roles, found, options)
     attributes = [
         _cut(column, cuts[column.index])
@@ -81,8 +87,10 @@ def _usable_attributes(
     for column in (found.columns[candidate.index] for candidate in roles.candidates):
         is_identifier = (
             source.rows >= IDENTIFIERS_FROM_ROWS
-            and column.size == source.rows
+            # A few gaps leave an identifier one, but a sparse column is distinct by chance.
+            and column.size == source.rows - column.missing >= 0.9 * source.rows
             and (column.kind == "text" or column.index in found.consecutive)
+            and column.index not in roles.cuts
         )
         if not column.size:
             notices.append(f"Column {column.name!r} has no known value, so it is left out.")
@@ -91,6 +99,8 @@ def _usable_attributes(
                 f"Column {column.name!r} looks like an identifier, so it is left out. "
                 "Name it in --id to copy it to the results, or in --attributes to use it."
             )
+            # One stray cell among measurements makes them text, and all distinct.
+            notices += found.notices[column.index]
         else:
             attributes.append(column)
             notices += found.notices[column.index]
@@ -112,6 +122,44 @@ def _decision(roles: Roles, found: Survey, notices: list[str]) -> Column | None:
             "To study a range of them, pass --concept to analyze."
         )
     return decision
+
+
+def _find_cuts(
+    engine: Engine,
+    source: Source,
+    attributes: Sequence[Column],
+    roles: Roles,
+    found: Survey,
+    options: LoadOptions,
+) -> Cuts:
+    given = given_cuts(attributes, roles.cuts)
+    method = options.get("discretize", "quantile")
+    if method == "mdl" and roles.decision is None:
+        raise InputError("--discretize mdl cuts by the decision. Name one with --decision.")
+    settled = roles.categorical | given.keys()
+    columns = [c for c in attributes if is_continuous(c) and c.index not in settled]
+    if not columns or method == "none":
+        return given
+    if method != "mdl":
+        bins = options.get("bins", DEFAULT_BINS)
+        return given | unsupervised_cuts(engine, found.distinct_values, columns, method, bins)
+
+    assert roles.decision is not None
+    with engine.scratch():
+        _, decisions = _dictionary(engine, [found.columns[roles.decision.index]], found)
+        counts = None
+        for column in columns:
+            counts = engine.append(
+                counts,
+                "encode/mdl_counts",
+                source=source.relation,
+                column=column,
+                decision=roles.decision,
+                readings=found.readings,
+                decisions=decisions,
+            )
+        assert counts is not None
+        return given | mdl_cuts(engine, counts, columns)
 
 
 def _cut(column: Column, cuts: tuple[float, ...]) -> Column:

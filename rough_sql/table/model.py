@@ -11,15 +11,20 @@ from rough_sql.options import LoadOptions
 from rough_sql.sources import Source, SourceColumn
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
+CONTINUOUS_ABOVE = 20
+"""A numeric or time column with more distinct values than this is continuous."""
 
 
 @dataclass(frozen=True)
 class MissingTokens:
     codes: Mapping[str, int]
     """Each token's kind of missing cell."""
-    numbers: Sequence[float]
-    """Tokens that are numbers, which match by value: -999 is -999.0."""
-    not_available: Sequence[str] = ("NA", "N/A", "n/a", "#N/A", "null", "NULL", "nan", "NaN")
+    numbers: Mapping[float, int]
+    """The same for tokens that are numbers, which match by value: -999 is -999.0."""
+    not_available: Sequence[str] = (
+        *("NA", "N/A", "n/a", "<NA>", "null", "NULL", "nan", "NaN", "NaT"),
+        *("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"),
+    )
     """Missing among numbers or times; a value among text."""
 
 
@@ -35,6 +40,8 @@ class Column(SourceColumn):
     """Whether it has do-not-care or attribute-concept cells."""
     cuts: tuple[float, ...] | None = None
     """For a discretised column, the inclusive upper end of each interval but the last."""
+    notation: str = "plain"
+    """How its text spells numbers or times, if not plainly: see notation.py."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,11 +1,12 @@
-"""Which column plays which part, according to the options."""
+"""Which column plays which part, according to the options and to what the format declares."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.errors import InputError
-from rough_sql.options import ColumnOptions
+from rough_sql.options import ColumnOptions, ValuesByColumn
 from rough_sql.sources import Source, SourceColumn
+from rough_sql.wording import listed
 
 
 @dataclass(frozen=True)
@@ -18,31 +19,61 @@ class Roles:
     """Whether the user listed the attributes."""
     categorical: frozenset[int]
     domains: Mapping[int, Sequence[str | float]]
+    cuts: Mapping[int, Sequence[str | float]]
 
 
 def assign_roles(source: Source, options: ColumnOptions) -> Roles:
-    decision_name = options.get("decision", source.decision)
-    decision = None if decision_name is None else source.column(decision_name, "--decision")
+    declared = source.declared
     id_column = source.column(options["id"], "--id") if "id" in options else None
+    explicit = "attributes" in options
+    listed_attributes = source.named(options.get("attributes", ()), "--attributes")
+    ignored = source.named(options.get("ignore", ()), "--ignore")
+
+    decision_name = options.get("decision", declared.decision)
+    decision = None if decision_name is None else source.column(decision_name, "--decision")
+    if "decision" not in options and decision in (id_column, *listed_attributes, *ignored):
+        decision = None
     if decision and decision == id_column:
         raise InputError(f"{decision.name!r} cannot be both --decision and --id.")
-
-    explicit = "attributes" in options
-    chosen = source.named(options["attributes"], "--attributes") if explicit else source.columns
-    if explicit and decision in chosen:
+    if decision in listed_attributes:
         raise InputError(f"{decision_name!r} is the decision. Take it out of --attributes.")
-    left_out = {decision, *source.named(options.get("ignore", ()), "--ignore")}
-    if not explicit:
-        left_out.add(id_column)
 
-    domains = {**source.declared.domains, **options.get("domain", {})}
+    by_default = (c for c in source.columns if c != id_column and c.name not in declared.ignored)
+    left_out = {decision, *ignored}
+    candidates = [c for c in (listed_attributes if explicit else by_default) if c not in left_out]
+    nested = [column.name for column in (*candidates, decision) if column and column.is_nested]
+    if nested:
+        raise InputError(
+            f"{source.name} has lists or records in {listed(nested)}. "
+            "Flatten such columns, or leave them out with --ignore."
+        )
+
+    categorical = source.named(options.get("categorical", ()), "--categorical")
+    cuts = _by_index(source, options.get("cuts", {}), "--cuts")
+    for column in (source.columns[index] for index in cuts):
+        if column == decision:
+            raise InputError("--cuts does not cut the decision. Pass --concept to study a range.")
+        if column in categorical:
+            raise InputError(f"{column.name!r} cannot be in both --cuts and --categorical.")
+    nominal = [column for column in source.columns if column.name in declared.nominal]
     return Roles(
         decision=decision,
         id=id_column,
-        candidates=sorted((c for c in chosen if c not in left_out), key=lambda c: c.index),
+        candidates=sorted(candidates, key=lambda column: column.index),
         explicit=explicit,
-        categorical=frozenset(
-            column.index for column in source.named(options.get("categorical", ()), "--categorical")
-        ),
-        domains={source.column(name, "--domain").index: values for name, values in domains.items()},
+        categorical=frozenset(column.index for column in (*categorical, *nominal)),
+        domains={c.index: declared.domains[c.name] for c in nominal if c.name in declared.domains}
+        | _by_index(source, options.get("domain", {}), "--domain"),
+        cuts=cuts,
     )
+
+
+def _by_index(
+    source: Source, given: ValuesByColumn, option: str
+) -> dict[int, Sequence[str | float]]:
+    if not isinstance(given, Mapping):
+        raise InputError(f"{option} must map each column's name to a list of values.")
+    return {
+        source.column(name, option).index: values.split(",") if isinstance(values, str) else values
+        for name, values in given.items()
+    }

@@ -1,120 +1,207 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 from rough_sql.engine import Engine
 from rough_sql.options import ColumnOptions
 from rough_sql.sources import Kind, Source, SourceColumn
-from rough_sql.table.model import CONCEPT_VALUE, DO_NOT_CARE, LOST, Column, MissingTokens
+from rough_sql.table.model import (
+    CONCEPT_VALUE,
+    CONTINUOUS_ABOVE,
+    DO_NOT_CARE,
+    LOST,
+    Column,
+    MissingTokens,
+)
+from rough_sql.table.notation import KINDS, choose_notations, find_fits
+from rough_sql.table.roles import Roles
 
 # Each column is counted by an aggregate of its own, and a query holds them all in memory.
 _COLUMNS_PER_QUERY = 16
+_SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
 
 
 @dataclass(frozen=True)
 class Survey:
     columns: dict[int, Column]
     consecutive: set[int]
-    """The columns whose values are consecutive integers."""
+    """The columns whose values are integers with no more gaps than there are missing cells."""
     notices: dict[int, list[str]]
     readings: str
     distinct_values: str
 
 
-def missing_tokens(options: ColumnOptions) -> MissingTokens:
-    given = options.get("missing", ("?", "*", "NaN"))
-    tokens = [str(token).strip() for token in ([given] if isinstance(given, str) else given)]
+class _Tally(NamedTuple):
+    """A row of encode/survey.sql."""
+
+    attribute: int
+    known: int
+    numbers: int
+    times: int
+    numerals: int
+    has_dates: bool
+    not_available: str | None
+    lowest_missing_code: int | None
+
+    @property
+    def plain_kind(self) -> Kind:
+        # With nothing but NA, as R writes an empty column, no value is known.
+        if self.numbers == self.known:
+            return "number"
+        return "time" if self.times == self.known else "text"
+
+
+def missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
+    labels = set(chain.from_iterable(source.declared.domains.values()))
+    given = options.get("missing", [token for token in ("?", "*", "NaN") if token not in labels])
+    tokens = [_cleaned(t) for t in ([given] if isinstance(given, str | int | float) else given)]
     codes = {"": LOST} | {token: DO_NOT_CARE if token == "*" else LOST for token in tokens}
-    if "concept_value" in options:
-        codes[options["concept_value"].strip()] = CONCEPT_VALUE
-    return MissingTokens(codes, [n for n in map(_as_number, tokens) if not math.isnan(n)])
+    concept_value = options.get("concept_value", source.declared.concept_value)
+    if concept_value is not None:
+        codes[_cleaned(concept_value)] = CONCEPT_VALUE
+    numbers = {_as_number(token): code for token, code in codes.items()}
+    return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
 
 
 def survey(
-    engine: Engine,
-    source: Source,
-    columns: Sequence[SourceColumn],
-    tokens: MissingTokens,
-    ignore_case: bool,
+    engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: ColumnOptions
 ) -> Survey:
+    columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
     spellings = _count_spellings(engine, source, columns, tokens)
-    notices: dict[int, list[str]] = {column.index: [] for column in columns}
-    kinds: dict[int, Kind] = {}
-    known: dict[int, int] = {}
-    has_kinds: dict[int, bool] = {}
-    for index, cells, numbers, times, not_available, example, lowest_code in engine.fetch(
-        "encode/survey", spellings=spellings
-    ):
-        kinds[index] = _kind(cells - not_available, numbers, times)
-        known[index] = int(cells if kinds[index] == "text" else cells - not_available)
-        has_kinds[index] = (lowest_code or LOST) < LOST
-        if kinds[index] == "text" and not_available:
-            notices[index].append(
-                f"Column {source.columns[index].name!r} is text, so {example!r} counts as a value. "
-                f"If it marks a missing cell, pass --missing {example}."
-            )
+    tallies = {row[0]: _Tally(*row) for row in engine.fetch("encode/survey", spellings=spellings)}
+    notations, notices = _notations(engine, source, roles, spellings, tallies, options)
+    kinds = {c.index: _kind(source, c, tallies[c.index], notations.get(c.index)) for c in columns}
 
     readings = engine.view(
         "encode/readings",
         spellings=spellings,
-        kinds=engine.constants({"attribute": "int", "kind": "string"}, sorted(kinds.items())),
-        ignore_case=ignore_case,
+        kinds=engine.constants(
+            {"attribute": "int", "kind": "string", "notation": "string"},
+            [(index, kind, notations.get(index)) for index, kind in kinds.items()],
+        ),
+        notations=sorted(set(notations.values())),
+        tokens=tokens,
+        ignore_case=options.get("ignore_case", False),
     )
+    if notations:
+        readings = engine.store(readings)
     distinct_values = engine.create("encode/distinct_values", readings=readings)
-    sizes, consecutive = {}, set()
-    for index, size, is_consecutive, clash in engine.fetch(
-        "encode/shapes", distinct_values=distinct_values
-    ):
-        sizes[index] = size
-        if is_consecutive:
+    shapes = {
+        index: shape
+        for index, *shape in engine.fetch("encode/shapes", distinct_values=distinct_values)
+    }
+
+    surveyed, consecutive = {}, set()
+    for column in columns:
+        index, tally = column.index, tallies[column.index]
+        size, known, span, clash = shapes.get(index, (0, 0, None, None))
+        if span is not None and span <= source.rows:
             consecutive.add(index)
+        if kinds[index] == "text" and tally.not_available:
+            notices[index].append(
+                f"Column {column.name!r} is text, so {tally.not_available!r} counts as a value. "
+                f"If it marks a missing cell, pass --missing {tally.not_available}, "
+                "and --missing again for each other token in use, such as '?'."
+            )
         if clash is not None:
             notices[index].append(
-                f"Column {source.columns[index].name!r} has values that differ only in case, such "
-                f"as {clash!r}. They count as different; pass --ignore-case to merge them."
+                f"Column {column.name!r} has values that differ only in case, such as {clash!r}. "
+                "They count as different; pass --ignore-case to merge them."
             )
-
-    surveyed = {
-        column.index: Column(
-            column.index,
+        surveyed[index] = Column(
+            index,
             column.name,
             column.type,
-            kinds[column.index],
-            size=sizes.get(column.index, 0),
-            missing=source.rows - known[column.index],
-            domain_size=sizes.get(column.index, 0),
-            has_kinds=has_kinds[column.index],
+            kinds[index],
+            size=size,
+            missing=source.rows - int(known),
+            domain_size=size,
+            has_kinds=(tally.lowest_missing_code or LOST) < LOST,
+            notation=notations.get(index, "plain"),
         )
-        for column in columns
-    }
     return Survey(surveyed, consecutive, notices, readings, distinct_values)
 
 
 def _count_spellings(
     engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
 ) -> str:
+    is_small = source.rows <= _SMALL_ROWS
+    step = _COLUMNS_PER_SMALL_QUERY if is_small else _COLUMNS_PER_QUERY
     spellings = None
     for typed_numbers in (False, True):
         alike = [column for column in columns if (column.kind == "number") == typed_numbers]
-        for start in range(0, len(alike), _COLUMNS_PER_QUERY):
+        for start in range(0, len(alike), step):
             spellings = engine.append(
                 spellings,
                 "encode/spellings",
                 source=source.relation,
-                columns=alike[start : start + _COLUMNS_PER_QUERY],
+                columns=alike[start : start + step],
                 typed_numbers=typed_numbers,
+                is_small=is_small,
                 tokens=tokens,
             )
     assert spellings is not None
     return spellings
 
 
-def _kind(cells: int, numbers: int, times: int) -> Kind:
-    if cells and numbers == cells:
-        return "number"
-    return "time" if cells and times == cells else "text"
+def _notations(
+    engine: Engine,
+    source: Source,
+    roles: Roles,
+    spellings: str,
+    tallies: dict[int, _Tally],
+    options: ColumnOptions,
+) -> tuple[dict[int, str], dict[int, list[str]]]:
+    """The notation of each column that is not plain, and notices for every column."""
+    notices: dict[int, list[str]] = {index: [] for index in tallies}
+    notations, doubtful, plain_numbers = {}, [], []
+    for index, tally in tallies.items():
+        column = source.columns[index]
+        if column.kind != "text" or column.name in source.declared.nominal:
+            continue
+        if column.name in source.declared.numeric:
+            if tally.plain_kind != "number":
+                notations[index] = "declared"
+        elif tally.plain_kind == "number":
+            plain_numbers.append(index)
+        elif tally.plain_kind == "text" and 5 * tally.numerals >= 4 * tally.known:
+            doubtful.append(index)
+    if not doubtful and options.get("decimal") != "comma":
+        return notations, notices
+
+    # Beside decimal commas, a plain 12.500 may be twelve thousand and five hundred.
+    has_dates = any(tallies[index].has_dates for index in doubtful)
+    fits = find_fits(engine, spellings, [-1, *doubtful, *plain_numbers], has_dates)
+    uncut = roles.categorical | ({roles.decision.index} if roles.decision else set())
+    chosen, decisions = choose_notations(source, fits, uncut, options)
+    for index, notice in decisions.items():
+        notices[index].append(notice)
+    for fit in fits:
+        index, tally = fit.attribute, tallies[fit.attribute]
+        is_text = index in doubtful and index not in chosen and index not in roles.categorical
+        if is_text and (fit.spellings > CONTINUOUS_ABOVE or 20 * tally.numbers >= 19 * tally.known):
+            notices[index].append(
+                f"Column {source.columns[index].name!r} looks like numbers or dates, but cells "
+                f"such as {(fit.unread or fit.unplain or '')[:60]!r} make it text, which is never "
+                "cut. Correct them or name them in --missing, or confirm it with --categorical."
+            )
+    return notations | chosen, notices
+
+
+def _kind(source: Source, column: SourceColumn, tally: _Tally, notation: str | None) -> Kind:
+    if notation:
+        return KINDS[notation]
+    is_labels = column.type == "string" and column.name in source.declared.nominal
+    return "text" if is_labels else tally.plain_kind
+
+
+def _cleaned(token: object) -> str:
+    return unicodedata.normalize("NFC", str(token).strip())
 
 
 def _as_number(token: str) -> float:

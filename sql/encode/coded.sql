@@ -6,8 +6,17 @@ select
     {% set text = 'cast(s' ~ column.index ~ ' as string)' %}
     , cast(coalesce(
     {% if column.cuts is not none %}
-        {{ missing_code(cleaned(text) if column.type == 'string' else text, magnitude(column), tokens) }},
-        1{% for cut in column.cuts %} + cast({{ magnitude(column) }} > {{ cut | literal }} as int){% endfor %},
+        {% set number = 'm' ~ column.index %}
+        {# A cell's text matters only if it is no number, and is slow to get. #}
+        case when {{ number }} is null then {{ missing_code(cleaned(text), number, tokens) }} end,
+        case
+            when {{ number }} is null or isnan({{ number }}) then 0
+        {% for value, code in tokens.numbers.items() %}
+            when {{ number }} = {{ value | literal }} then {{ code }}
+        {% endfor %}
+            else 1{% for cut in column.cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
+
+        end,
     {% elif column.index in short %}
         {{ element(
             array(short[column.index].values()),
@@ -22,7 +31,14 @@ select
 {% if 'decision' not in columns %}
     , 0 as decision
 {% endif %}
-from {{ source }} as source
+from (
+    select
+        *
+{% for column in columns.values() if column.cuts is not none %}
+        , {{ magnitude(column) }} as m{{ column.index }}
+{% endfor %}
+    from {{ source }}
+) as source
 {% for column in columns.values() if column.cuts is none and column.index not in short %}
 left join (select spelling, code from {{ dictionary }} where attribute = {{ column.index }}) as d{{ column.index }}
     on d{{ column.index }}.spelling = cast(s{{ column.index }} as string)

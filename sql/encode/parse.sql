@@ -1,22 +1,14 @@
-{# How a cell is read. `tokens` is a MissingTokens. #}
+{# How a cell is read. `column` is a Column, and `tokens` is a MissingTokens. #}
+{% from 'encode/notations.sql' import number_in, read_as, time_in %}
 
 {% macro cleaned(text) %}{{ nfc(trimmed(text)) }}{% endmacro %}
-
-{# A leading zero, as in 007, marks a code and not a number. #}
-{% macro number_in(text) %}
-case when {{ matches(text, '[+-]?(((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]+)?|(?i:inf(inity)?))') }}
-    then try_cast({{ text }} as double) end
-{%- endmacro %}
-
-{% macro time_in(text) %}
-case when {{ matches(text, '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}.*)?') }}
-    then cast({{ microseconds('try_cast(' ~ text ~ ' as timestamp)') }} as double) end
-{%- endmacro %}
 
 {# The number or time in a column's cell, as a double. #}
 {% macro magnitude(column) %}
 {% set cell = 's' ~ column.index %}
-{% if column.type == 'string' %}
+{% if column.notation != 'plain' %}
+{{ read_as(trimmed('cast(' ~ cell ~ ' as string)'), column.notation) }}
+{%- elif column.type == 'string' %}
 {{ number_in(trimmed(cell)) if column.kind == 'number' else time_in(trimmed(cell)) }}
 {%- elif column.kind == 'time' %}
 cast({{ microseconds('cast(' ~ cell ~ ' as timestamp)') }} as double)
@@ -35,8 +27,8 @@ case
 {% for token, code in tokens.codes.items() %}
     when {{ text }} = {{ token | literal }} then {{ code }}
 {% endfor %}
-{% for value in tokens.numbers %}
-    when {{ number }} = {{ value | literal }} then 0
+{% for value, code in tokens.numbers.items() %}
+    when {{ number }} = {{ value | literal }} then {{ code }}
 {% endfor %}
 end
 {%- endmacro %}

@@ -15,11 +15,12 @@ sizes as (
     select
         attribute,
         count(*) as size,
-        max(number) - min(number) + 1 = count(*) and bool_and(number = floor(number)) as consecutive
+        sum(weight) as known,
+        case when bool_and(number = round(number)) then max(number) - min(number) + 1 end as integer_span
     from {{ distinct_values }}
     group by attribute
 )
 
-select sizes.attribute, size, coalesce(consecutive, false) as consecutive, example
+select sizes.attribute, size, known, integer_span, example
 from sizes
 left join case_clashes on case_clashes.attribute = sizes.attribute

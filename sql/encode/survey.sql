@@ -1,11 +1,22 @@
--- One row per column: how many of its cells read as each kind of thing.
+-- One row per column: how many of its known cells read as each kind of thing.
+with cells as (
+    select *, case when missing_code is null and not not_available then weight else 0 end as known
+    from {{ spellings }}
+)
+
 select
     attribute,
-    coalesce(sum(weight) filter (where missing_code is null), 0) as known,
-    coalesce(sum(weight) filter (where missing_code is null and number is not null), 0) as numbers,
-    coalesce(sum(weight) filter (where missing_code is null and moment is not null), 0) as times,
-    coalesce(sum(weight) filter (where missing_code is null and not_available), 0) as not_available,
-    min(text) filter (where missing_code is null and not_available) as not_available_example,
+    sum(known) as known,
+    sum(case when number is not null then known else 0 end) as numbers,
+    sum(case when moment is not null then known else 0 end) as times,
+    -- Cells that start as a number or a date does, and those among them that may be dates.
+    sum(case
+        when number is not null or moment is not null then known
+        when {{ matches('text', '([-−+($€£¥., \u00a0]{0,3}|[A-Za-z]{3,9}[.]? )[0-9０-９].*') }} then known
+        else 0
+    end) as numerals,
+    count_if(number is null and {{ matches('text', '[^-/. ]+[-/. ]+[^-/. ]+[-/., ]+[0-9].*|[0-9]+:.*') }}) > 0 as has_dates,
+    min(text) filter (where missing_code is null and not_available) as not_available,
     min(missing_code) as lowest_missing_code
-from {{ spellings }}
+from cells
 group by attribute

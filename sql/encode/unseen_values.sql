@@ -1,11 +1,16 @@
 -- For each column with a declared domain: how many declared values never occur.
-{% from 'encode/parse.sql' import cleaned, number_in %}
-with declared as (
-    select distinct
+{% from 'encode/parse.sql' import cleaned %}
+{% from 'encode/notations.sql' import number_in %}
+with spelt as (
+    select
         attribute,
         case when kind = 'number' then {{ number_in(cleaned('spelling')) }} end as number,
-        case when kind != 'number' then {{ cleaned('lower(spelling)' if ignore_case else 'spelling') }} end as word
+        {{ cleaned('lower(spelling)' if ignore_case else 'spelling') }} as text
     from {{ domains }} as domains
+),
+
+declared as (
+    select distinct attribute, number, case when number is null then text end as word from spelt
 )
 
 select attribute, count(*) as unseen

@@ -29,3 +29,5 @@
 {% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ pattern | literal }}){% endmacro %}
 {% macro microseconds(moment) %}epoch_us({{ moment }}){% endmacro %}
 {% macro from_microseconds(count) %}make_timestamp(cast({{ count }} as bigint)){% endmacro %}
+{# The instant in an ISO text that ends in Z or an offset; null if it is none. #}
+{% macro zoned_time(text) %}try_cast({{ text }} as timestamptz){% endmacro %}

@@ -1,0 +1,97 @@
+"""Reading the numbers and times that are not spelt plainly: 1.234,5 or 31/01/2024.
+
+A notation must read every known cell of its column. Where two do and they disagree, an option
+or the table's other columns decide; failing those, the user is asked.
+"""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError, check_choice
+from rough_sql.options import ColumnOptions
+from rough_sql.sources import Kind, Source
+from rough_sql.table.model import CONTINUOUS_ABOVE
+
+DECIMAL_MARKS = ("point", "comma")
+DATE_ORDERS = ("day-first", "month-first")
+KINDS: dict[str, Kind] = {
+    "declared": "number",
+    **dict.fromkeys(DECIMAL_MARKS, "number"),
+    **dict.fromkeys((*DATE_ORDERS, "clock"), "time"),
+}
+"""What each notation but `plain` reads. sql/encode/notations.sql defines them."""
+
+
+class Fit(NamedTuple):
+    """How many of a column's distinct cells each notation reads."""
+
+    attribute: int
+    spellings: int
+    point: int
+    comma: int
+    day_first: int
+    month_first: int
+    clock: int
+    units: int
+    two_ways: str | None
+    """A cell on which two notations disagree."""
+    unread: str | None
+    unplain: str | None
+
+    def readers(self, notations: Sequence[str]) -> list[str]:
+        if self.units > 1:
+            return []
+        return [n for n in notations if getattr(self, n.replace("-", "_")) == self.spellings]
+
+
+def check_notations(options: ColumnOptions) -> None:
+    check_choice("--decimal", options.get("decimal", "point"), DECIMAL_MARKS)
+    check_choice("--dates", options.get("dates", "day-first"), DATE_ORDERS)
+
+
+def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates: bool) -> list[Fit]:
+    rows = engine.fetch(
+        "encode/notation_fits",
+        spellings=spellings,
+        attributes=columns,
+        notations=KINDS if has_dates else DECIMAL_MARKS,
+    )
+    return [Fit(*row) for row in rows]
+
+
+def choose_notations(
+    source: Source, fits: Sequence[Fit], uncut: Collection[int], options: ColumnOptions
+) -> tuple[dict[int, str], dict[int, str]]:
+    """The notation of each column that has one, and a notice for each that took a decision."""
+    chosen = {fit.attribute: "clock" for fit in fits if fit.readers(["clock"])}
+    notices = {}
+    for option, rivals, given in (
+        ("--decimal", DECIMAL_MARKS, options.get("decimal")),
+        ("--dates", DATE_ORDERS, options.get("dates")),
+    ):
+        readable = [(fit, readers) for fit in fits if (readers := fit.readers(rivals))]
+        shown = {readers[0] for _, readers in readable if len(readers) == 1}
+        usual = given or (shown.pop() if len(shown) == 1 else None)
+        for fit, readers in readable:
+            name = source.columns[fit.attribute].name
+            is_open = len(readers) > 1 and fit.two_ways is not None
+            is_plain = fit.unplain is None
+            if is_plain and not (is_open and usual == "comma"):
+                continue
+            if not is_open:
+                chosen[fit.attribute] = readers[0]
+            elif usual:
+                chosen[fit.attribute] = usual
+                if not given:
+                    notices[fit.attribute] = (
+                        f"Column {name!r} has cells such as {fit.two_ways!r}, which are read with "
+                        f"{option} {usual} like the table's other columns."
+                    )
+            elif fit.spellings > CONTINUOUS_ABOVE and fit.attribute not in uncut:
+                raise InputError(
+                    f"Column {name!r} has cells such as {fit.two_ways!r} that can be read in two "
+                    f"ways. Pass {option} {rivals[0]} or {option} {rivals[1]}, or name the column "
+                    "in --categorical to read it as text."
+                )
+    return chosen, notices

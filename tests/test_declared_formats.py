@@ -1,0 +1,167 @@
+import random
+
+import pytest
+from reading import attribute, cells, codes, refusal, saved
+
+from rough_sql import InputError, load
+from rough_sql.engine import start_engine
+from rough_sql.sources import stage
+
+ARFF = r"""% A comment, with an apostrophe's worth of trouble
+@RELATION 'a relation'
+@attribute 'my size' REAL [0, 10]
+@attribute sign{'*',NA,"a, b",never} % another comment
+@attribute note string
+@attribute day date "yyyy-MM-dd"
+@attribute class { no, yes }
+
+@data
+007, '*', 'it\'s 5%', 2024-01-02, no
+?,"a, b",?,?,yes
+{1 NA, 2 x, 3 ?, 4 yes}
+"""
+RSES = """TABLE "t"
+ATTRIBUTES 3
+ "my size" numeric 1
+ colour symbolic
+ class symbolic
+OBJECTS 3
+1.5 "dark red" a
+MISSING, ?, b
+% a comment
+2 NULL a
+"""
+LERS = """! a comment
+<x a a d>
+[ name size colour
+  class]
+p 1 red yes ! another
+q * ? no
+r -
+red yes
+"""
+
+
+def test_arff(tmp_path):
+    table = load(saved(tmp_path, ARFF, "t.txt"))
+    assert cells(table) == {
+        "my size": ["007", None, "0"],
+        "sign": ["*", "a, b", "NA"],
+        "note": ["it's 5%", None, "x"],
+        "day": ["2024-01-02", None, None],
+        "class": ["no", "yes", "yes"],
+    }
+    assert table.decision.name == "class"
+    assert [column.kind for column in table.attributes] == ["number", "text", "text", "time"]
+    sign = attribute(table, "sign")
+    assert (sign.size, sign.domain_size, sign.missing) == (3, 4, 0)
+
+
+def test_a_nominal_column_is_never_cut_and_a_numeric_one_is_no_decision(tmp_path):
+    domain = ",".join(map(str, range(30)))
+    rows = "".join(f"{n},{n}\n" for n in range(30))
+    content = f"@relation r\n@attribute a {{{domain}}}\n@attribute b integer\n@data\n{rows}"
+    table = load(saved(tmp_path, content, "t.arff"))
+    assert table.decision is None
+    assert [column.size for column in table.attributes] == [30, 5]
+
+
+def test_options_override_a_declared_decision(tmp_path):
+    path = saved(tmp_path, ARFF, "t.arff")
+    assert load(path, decision="sign").attributes[-1].name == "class"
+    assert load(path, ignore="class").decision is None
+
+
+def test_rses(tmp_path):
+    table = load(saved(tmp_path, RSES, "t.tab"))
+    assert codes(table) == {"my size": [1, 0, 2], "colour": [1, 0, 0], "class": [1, 2, 1]}
+    assert table.decision.name == "class"
+    assert cells(load(saved(tmp_path, "a\tb\n1\t2\n", "plain.tab"))) == {"a": ["1"], "b": ["2"]}
+
+
+def test_lers_has_three_kinds_of_missing_value(tmp_path):
+    table = load(saved(tmp_path, LERS, "t.d"))
+    assert codes(table, kinds=True) == {
+        "size": [1, -1, -2],
+        "colour": [1, 0, 1],
+        "class": [2, 1, 2],
+    }
+    assert table.decision.name == "class"
+
+
+@pytest.mark.parametrize(
+    ("content", "old", "new", "words"),
+    [
+        (ARFF, "007", "seven", "line 10: 'my size' is declared numeric"),
+        (ARFF, "?,yes", "?,maybe", "line 11: 'maybe' is not among"),
+        (ARFF, "?,yes", "yes", "line 11: it has 4 values"),
+        (ARFF, "?,yes", "?,yes,{2}", "weight"),
+        (ARFF, "4 yes", "5 yes", "line 12: a sparse row"),
+        (ARFF, "note string", "note relational", "nested"),
+        (ARFF, "5%'", "5%", "line 10: a quote"),
+        (RSES, "OBJECTS 3", "OBJECTS 4", "declares 4 objects, but has 3"),
+        (LERS, "* ?", "*", "line 6"),
+        (LERS, "<x a", "<x", "for each of its 4 names"),
+    ],
+    ids=lambda value: repr(value[:12]),
+)
+def test_a_file_that_breaks_its_declarations(tmp_path, content, old, new, words):
+    assert words in refusal(saved(tmp_path, content.replace(old, new), "t.txt"))
+
+
+@pytest.mark.parametrize(
+    ("format", "content"),
+    [
+        ("arff", ARFF),
+        ("rses", RSES),
+        ("lers", LERS),
+        ("csv", 'Title,,\na,b,c\n1,"x, ""y""",3\n,,\n4, "z" ,6,\n'),
+        ("csv", '"a" "b"\n"1" "x\\"" 2\n"2" y 3\n'),
+        ("jsonl", '{"a": 1, "b": "x"}\n{"a": 2.5, "c": null}\n'),
+    ],
+    ids=lambda value: repr(value[:8]),
+)
+def test_damaged_input_raises_only_our_own_errors(tmp_path, format, content):
+    engine, rng, outcomes = start_engine({}), random.Random(0), set()
+    for _ in range(120):
+        try:
+            stage(engine, saved(tmp_path, damaged(content.encode(), rng)), {"format": format})
+            outcomes.add("read")
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+def damaged(content, rng):
+    data = bytearray(content)
+    for _ in range(rng.randint(1, 3)):
+        start = rng.randrange(len(data) + 1)
+        end = start + rng.choice([0, 0, 1, 1, 5, 500])
+        junk = bytes([rng.choice(b"\0\xff\n\r\t \"'\\,;{}[]<>%!?9-")])
+        data[start:end] = rng.choice([b"", junk, junk, data[max(start - 9, 0) : start]])
+    return bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns", "missing", "decision"),
+    [
+        ("uci-house-votes-84.data", 435, 17, 392, None),
+        ("uci-zoo.data", 101, 18, 0, None),
+        ("uci-horse-colic.data", 300, 28, 1605, None),
+        ("arff-vote.arff", 435, 17, 392, "Class"),
+        ("arff-soybean.arff", 683, 36, 2337, "class"),
+        ("arff-sparse-corel5k-test.arff", 500, 873, 0, "hawaii"),
+        ("rses-house-votes-84.tab", 435, 17, 392, "class"),
+        ("rses-irys.tab", 150, 3, 0, None),
+        ("lers-echo-35-s.txt", 74, 8, 182, "Alive"),
+        ("lers-iris-35-h.txt", 150, 5, 210, "class"),
+        ("lers-m-global.txt", 33, 9, 0, "NH850-300"),
+        ("semicolon-student-mat.csv", 395, 33, 0, None),
+        ("excel-zoo.xlsx", 101, 18, 0, None),
+    ],
+)
+def test_published_files(shared, name, rows, columns, missing, decision):
+    table = load(shared / "data" / "as-saved" / name, no_header=name.endswith(".data"))
+    assert (table.rows, len(table.source.columns)) == (rows, columns)
+    assert sum(column.missing for column in table.attributes) == missing
+    assert table.source.decision == decision

@@ -1,0 +1,73 @@
+import json
+import zipfile
+from datetime import date, datetime
+from decimal import Decimal
+
+import pytest
+from python_calamine import CalamineWorkbook
+
+from rough_sql import InputError
+from rough_sql.engine import start_engine
+from rough_sql.engine.templates import literal
+
+TEXTS = ["=1+1", "+1", "-1", "@x", "{=A1}", "007", "mailto:x", "<r><t>x</t></r>", "a\x01_x0041_"]
+
+
+@pytest.fixture(scope="module")
+def engine():
+    return start_engine({})
+
+
+def sheet(path):
+    return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False)
+
+
+def test_text_in_a_workbook_stays_text(engine, tmp_path):
+    rows = f"(select unnest([{', '.join(map(literal, TEXTS))}]))"
+    engine.write([rows], tmp_path / "t.xlsx", ["=name"])
+    assert sheet(tmp_path / "t.xlsx").to_python() == [[text] for text in ["=name", *TEXTS]]
+    with zipfile.ZipFile(tmp_path / "t.xlsx") as workbook:
+        assert b"<f>" not in workbook.read("xl/worksheets/sheet1.xml")
+
+
+def test_a_workbook_keeps_types_where_it_can_hold_the_value(engine, tmp_path):
+    expected = {
+        "1": 1,
+        "0.1::float": 0.1,
+        "1.25": Decimal("1.25"),
+        "true": True,
+        "date '2024-01-02'": date(2024, 1, 2),
+        "timestamptz '2024-01-02 12:00:00+02'": datetime(2024, 1, 2, 10),
+        "null::int": "",
+        "1234567890123456789": "1234567890123456789",
+        "'inf'::double": "inf",
+        "date '1850-01-02'": "1850-01-02",
+        "[1, 2]": "[1, 2]",
+    }
+    engine.write([f"(select {', '.join(expected)})"], tmp_path / "t.xlsx")
+    assert sheet(tmp_path / "t.xlsx").to_python()[1] == list(expected.values())
+
+
+def test_what_a_sheet_cannot_hold_is_refused(engine, tmp_path):
+    with pytest.raises(InputError, match="1,048,576 rows"):
+        engine.write(["range(1048576)"], tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match="32,768 characters"):
+        engine.write(["(select repeat('x', 32768))"], tmp_path / "t.xlsx")
+
+
+def test_csv_keeps_the_spelling_of_every_cell(engine, tmp_path):
+    engine.write(["(select '=1+1' as a, '-5' as b, '007' as c)"], tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_text() == "a,b,c\n=1+1,-5,007\n"
+
+
+@pytest.mark.parametrize("rows", [0, 3])
+def test_json_is_one_document(engine, tmp_path, rows):
+    engine.write([f"range({rows})"], tmp_path / "t.json", ["n"])
+    assert json.loads((tmp_path / "t.json").read_text()) == [{"n": n} for n in range(rows)]
+
+
+def test_an_unknown_extension_or_a_repeated_name_is_refused(engine, tmp_path):
+    with pytest.raises(InputError, match=r"\.parquet, \.csv"):
+        engine.write(["range(1)"], tmp_path / "t.doc")
+    with pytest.raises(InputError, match="two columns named 'row'"):
+        engine.write(["(select 1, 2)"], tmp_path / "t.csv", ["row", "row"])
