@@ -8,6 +8,8 @@ from rough_sql.errors import InputError, ResourceError, RoughSqlError
 if TYPE_CHECKING:
     from rough_sql.analysis import Analysis as Analysis
     from rough_sql.analysis import analyze as analyze
+    from rough_sql.imputation import Imputation as Imputation
+    from rough_sql.imputation import impute as impute
     from rough_sql.pairing import Pairs as Pairs
     from rough_sql.pairing import pairs as pairs
     from rough_sql.querying import Answer as Answer
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 _MODULES = {
     "Analysis": "analysis",
     "analyze": "analysis",
+    "Imputation": "imputation",
+    "impute": "imputation",
     "Pairs": "pairing",
     "pairs": "pairing",
     "Answer": "querying",

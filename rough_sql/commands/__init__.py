@@ -7,6 +7,7 @@ import typer
 
 from rough_sql.commands.analyze import analyze, pairs
 from rough_sql.commands.framework import command, table_command
+from rough_sql.commands.impute import impute
 from rough_sql.commands.query import query
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ evaluate = typer.Typer(help="Score methods on your own table.", no_args_is_help=
 
 app.command("analyze")(table_command(analyze))
 app.command("pairs")(table_command(pairs))
+app.command("impute")(table_command(impute))
 app.command("query")(command(query))
 app.add_typer(evaluate, name="evaluate")
 

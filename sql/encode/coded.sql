@@ -1,5 +1,5 @@
 -- The table as integers, one row per input row. Codes below 1 are the kinds of missing cell.
-{% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
+{% from 'encode/parse.sql' import cleaned, interval_code, magnitude, missing_code %}
 select
     row_id
 {% for name, column in columns.items() %}
@@ -14,8 +14,7 @@ select
         {% for value, code in tokens.numbers.items() %}
             when {{ number }} = {{ value | literal }} then {{ code }}
         {% endfor %}
-            else 1{% for cut in column.cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
-
+            else {{ interval_code(number, column.cuts) }}
         end,
     {% elif column.index in short %}
         {{ element(

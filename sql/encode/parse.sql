@@ -32,3 +32,7 @@ case
 {% endfor %}
 end
 {%- endmacro %}
+
+{% macro interval_code(number, cuts) %}
+1{% for cut in cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
+{%- endmacro %}

@@ -1,0 +1,37 @@
+"""Filling a table's missing cells."""
+
+from typing import Unpack
+
+from rough_sql.errors import InputError, check_choice
+from rough_sql.imputation.ensemble import ensemble_candidates
+from rough_sql.imputation.method import Method, Request
+from rough_sql.imputation.result import Imputation
+from rough_sql.options import LoadOptions
+from rough_sql.sources import SourceLike
+from rough_sql.table import Table, load
+
+__all__ = ["METHODS", "Imputation", "impute"]
+
+METHODS: dict[str, Method] = {"ensemble": ensemble_candidates}
+
+
+def impute(
+    source: SourceLike | Table,
+    *,
+    method: str = "ensemble",
+    min_confidence: float = 0.0,
+    audit: bool = True,
+    seed: int = 0,
+    **options: Unpack[LoadOptions],
+) -> Imputation:
+    """Fill the attributes' missing cells.
+
+    A cell whose best candidate has a degree below `min_confidence` stays missing. Without
+    `audit`, only the best candidate of each cell is kept, which is faster on a large table.
+    """
+    check_choice("--method", method, METHODS)
+    if not 0 <= min_confidence <= 1:
+        raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
+    table = load(source, **options)
+    candidates = METHODS[method](table, Request(audit, seed))
+    return Imputation(table, method, candidates, min_confidence)

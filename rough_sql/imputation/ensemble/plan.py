@@ -1,0 +1,52 @@
+"""The structure of an ensemble: which sets of attributes speak for each column, and how loudly."""
+
+from dataclasses import dataclass
+
+MOST_VALUES = 128
+"""A column with more values gets a single chain, and a granule speaks for at most this many."""
+MOST_LINKS = 256
+LONGEST_CHAIN = 6
+
+
+@dataclass(frozen=True, order=True)
+class Feature:
+    """A column's codes, with each run of 2 ** `shift` neighbouring codes merged."""
+
+    column: int
+    """The column's position among the attributes, after which comes the decision."""
+    shift: int
+    size: int
+
+    @property
+    def bits(self) -> int:
+        return self.size.bit_length()
+
+
+Chain = tuple[Feature, ...]
+
+
+@dataclass(frozen=True)
+class Link:
+    """The granules of one set of features. Its parent is the chain without the last feature."""
+
+    chain: Chain
+    weight: float
+    smoothing: float
+    """How many rows' worth of the parent's distribution each granule starts from."""
+
+    @property
+    def offsets(self) -> list[int]:
+        """Where each feature's bits lie in a granule's number; the last feature's are lowest."""
+        return [sum(f.bits for f in self.chain[i + 1 :]) for i in range(len(self.chain))]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How one column is predicted. The first link is the empty chain, and parents come first."""
+
+    target: Feature
+    links: tuple[Link, ...]
+
+    @property
+    def is_broad(self) -> bool:
+        return self.target.size > MOST_VALUES

@@ -1,0 +1,24 @@
+-- One row per candidate in a range of rows, with its value as the table spells it. A candidate
+-- below the least confidence is not chosen.
+with candidates as (
+    select * from {{ candidates }} as candidates
+    where row_id between {{ first }} and {{ last }} {{ 'and chosen' if only_chosen }}
+),
+
+spelt as (
+    select candidates.*, label
+    from candidates
+    inner join {{ values }} as known
+        on known.attribute = candidates.attribute and known.code = candidates.code
+    where candidates.number is null
+
+    union all
+
+    select candidates.*, label
+    from candidates
+    inner join {{ numbers }} as numbers
+        on numbers.attribute = candidates.attribute and numbers.number = candidates.number
+)
+
+select row_id, attribute, code, label, degree, chosen and degree >= {{ least | literal }} as chosen, basis
+from spelt
