@@ -47,3 +47,13 @@ def refusal(source, **options):
     with pytest.raises(rough_sql.InputError) as raised:
         rough_sql.load(source, **options)
     return str(raised.value)
+
+
+def damaged(content, rng):
+    data = bytearray(content)
+    for _ in range(rng.randint(1, 3)):
+        start = rng.randrange(len(data) + 1)
+        end = start + rng.choice([0, 0, 1, 1, 5, 500])
+        junk = bytes([rng.choice(b"\0\xff\n\r\t \"'\\,;{}[]<>%!?9-")])
+        data[start:end] = rng.choice([b"", junk, junk, data[max(start - 9, 0) : start]])
+    return bytes(data)

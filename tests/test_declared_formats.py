@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from reading import attribute, cells, codes, refusal, saved
+from reading import attribute, cells, codes, damaged, refusal, saved
 
 from rough_sql import InputError, load
 from rough_sql.engine import start_engine
@@ -132,16 +132,6 @@ def test_damaged_input_raises_only_our_own_errors(tmp_path, format, content):
     assert outcomes == {"read", "refused"}
 
 
-def damaged(content, rng):
-    data = bytearray(content)
-    for _ in range(rng.randint(1, 3)):
-        start = rng.randrange(len(data) + 1)
-        end = start + rng.choice([0, 0, 1, 1, 5, 500])
-        junk = bytes([rng.choice(b"\0\xff\n\r\t \"'\\,;{}[]<>%!?9-")])
-        data[start:end] = rng.choice([b"", junk, junk, data[max(start - 9, 0) : start]])
-    return bytes(data)
-
-
 @pytest.mark.parametrize(
     ("name", "rows", "columns", "missing", "decision"),
     [
@@ -165,3 +155,17 @@ def test_published_files(shared, name, rows, columns, missing, decision):
     assert (table.rows, len(table.source.columns)) == (rows, columns)
     assert sum(column.missing for column in table.attributes) == missing
     assert table.source.decision == decision
+
+
+def test_one_table_gives_one_result_from_four_formats(shared, cli, tmp_path):
+    results = set()
+    for path, *options in (
+        ("tables/house-votes-84.csv", "--decision", "class"),
+        ("as-saved/uci-house-votes-84.data", "--no-header", "--decision", "c1"),
+        ("as-saved/arff-vote.arff",),
+        ("as-saved/rses-house-votes-84.tab",),
+    ):
+        summary = cli("analyze", shared / "data" / path, *options, "--json", "--out", "o.csv").json
+        assert summary["threshold"] == pytest.approx(9.503936076e-05)
+        results.add((tmp_path / "o.csv").read_text())
+    assert len(results) == 1

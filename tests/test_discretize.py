@@ -83,3 +83,12 @@ def test_mdl_agrees_with_its_definition(seed):
     ]
     assert [list(column.cuts) for column in table.attributes] == expected
     assert expected[0] and not expected[-1]
+
+
+def test_mdl_on_very_many_values_cuts_between_runs_of_them():
+    table = load(
+        {"a": [n / 2 for n in range(30_000)], "class": [n > 20_000 for n in range(30_000)]},
+        decision="class",
+        discretize="mdl",
+    )
+    assert attribute(table, "a").cuts == (10_000.25,)

@@ -21,6 +21,15 @@ def test_missing_cells():
     assert codes(table)["t"][-1] == 0
 
 
+def test_a_date_or_a_formatted_number_can_mark_missing_cells():
+    columns = {
+        "day": ["1900-01-01", *(f"{moment:%Y-%m-%d}" for moment in MOMENTS)],
+        "n": ["-9,0", *(f"{n},25" for n in range(30))],
+    }
+    table = load(columns, missing=["1900-01-01", "-9,0"])
+    assert [column[:2] for column in codes(table).values()] == [[0, 1], [0, 1]]
+
+
 def test_na_is_missing_only_among_numbers():
     table = load({"n": ["1", "NA", "null", "#DIV/0!"], "t": ["DE", "NA"] * 2, "e": ["NA"] * 4})
     assert codes(table) == {"n": [1, 0, 0, 0], "t": [1, 2, 1, 2]}
@@ -47,6 +56,15 @@ def test_equality():
     }
     assert noticed(table, "'text'", "--ignore-case")
     assert codes(load(columns, ignore_case=True))["text"] == [2, 2, 2, 1]
+
+
+def test_values_that_differ_only_in_spacing_get_a_notice():
+    table = load({"name": ["Ann Lee", "Ann\u00a0Lee"]})
+    assert codes(table) == {"name": [1, 2]} and noticed(table, "spacing", "'Ann Lee'")
+
+
+def test_a_value_is_labelled_by_its_commonest_spelling():
+    assert labels(load({"n": ["1", "1.0", " 1.0", "2.50"]}), "n") == ["1.0", "2.50"]
 
 
 def test_identifiers_leave_from_fifty_rows():
@@ -168,12 +186,16 @@ def test_every_plan_gives_the_same_codes(monkeypatch):
     columns = {
         "text": [rng.choice(["a", " a", "b", "?", "*", None]) for _ in range(200)],
         "number": [rng.choice([None, 1.0, 2.5, float("nan")]) for _ in range(200)],
+        "measure": [rng.choice([None, -9.0, *[rng.random()] * 8]) for _ in range(200)],
+        "moment": [MOMENTS[0] + timedelta(rng.random()) for _ in range(200)],
         "cut": [rng.choice(["NA", "*", "-9.0", str(rng.random())]) for _ in range(200)],
     }
     expected = codes(load(columns, missing=["*", "?", "-9"]), kinds=True)
     assert [code < 1 for code in expected["cut"]] == [c[0] in "N*-" for c in columns["cut"]]
     encode, survey = (sys.modules[f"rough_sql.table.{name}"] for name in ("encode", "survey"))
     monkeypatch.setattr(survey, "_SMALL_ROWS", 0)
+    monkeypatch.setattr(survey, "_LARGE_ROWS", 0)
+    monkeypatch.setattr(survey, "_PROBED_ROWS", 100)
     monkeypatch.setattr(encode, "_SHORT_DICTIONARY", 0)
     monkeypatch.setattr(encode, "_MOST_STORED_CELLS", 0)
     assert codes(load(columns, missing=["*", "?", "-9"]), kinds=True) == expected

@@ -1,4 +1,5 @@
 import json
+import random
 from datetime import date, datetime
 
 import duckdb
@@ -8,9 +9,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
-from reading import attribute, cells, codes, labels, noticed, refusal, saved
+from reading import attribute, cells, codes, damaged, labels, noticed, refusal, saved
 
-from rough_sql import load
+from rough_sql import InputError, load
 from rough_sql.outputs import TABLE_FORMATS
 
 NAMES = ["Age", "age", "row", "c0", "s0", "rowid", "row_id", "file_row_number", "file_index"]
@@ -65,6 +66,20 @@ def test_any_name_survives_writing_and_reading(tmp_path, awkward, extension):
 def test_a_result_frame_keeps_any_name(awkward):
     table, rows = awkward
     assert table.engine.frame(rows, NAMES).collect().to_dict(as_series=False) == AWKWARD
+
+
+@pytest.mark.parametrize("extension", [".parquet", ".arrow", ".xlsx"])
+def test_a_damaged_binary_file_raises_only_our_own_errors(tmp_path, awkward, extension):
+    table, rows = awkward
+    path, rng, refused = tmp_path / f"t{extension}", random.Random(0), 0
+    table.engine.write([rows], path)
+    content = path.read_bytes()
+    for _ in range(8):
+        try:
+            load(saved(tmp_path, damaged(content, rng), path.name)).close()
+        except InputError:
+            refused += 1
+    assert refused
 
 
 def test_options_find_names_in_any_case_if_that_is_unambiguous():

@@ -71,10 +71,11 @@ def find_layout(file: File, head: Sequence[Record]) -> Layout:
     first, body = filled[titles], filled[titles + 1 :]
     check_width(file.name, len(first.cells))
     notices = []
-    if titles:
+    if titles and not (titles == 1 and filled[0].cells[0].startswith("sep=")):
+        title = excerpt(" ".join(filter(None, filled[0].cells)))
         notices.append(
-            f"The table starts on line {first.line}: {excerpt(' '.join(filled[0].cells))} above "
-            "it is taken for a title. Pass --skip N to say how many lines come before the table."
+            f"The table starts on line {first.line}: {title} above it is taken for a title. "
+            "Pass --skip N to say how many lines come before the table."
         )
     if file.options.get("no_header"):
         return Layout([""] * len(first.cells), head[0].line if not titles else first.line, notices)

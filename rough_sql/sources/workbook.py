@@ -62,7 +62,7 @@ def _workbook(file: File) -> Iterator[CalamineWorkbook]:
     except CalamineError as error:
         raise InputError(
             f"Cannot read {file.name} as a workbook: {cause(error)} "
-            "Save it again, with no password, or pass --format."
+            "Save the table again on a sheet of its own, with no password, or pass --format."
         ) from error
 
 

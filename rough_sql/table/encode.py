@@ -18,13 +18,15 @@ from rough_sql.table.discretize import (
 )
 from rough_sql.table.model import Column, Table
 from rough_sql.table.roles import Roles, assign_roles
-from rough_sql.table.survey import Survey, missing_tokens, survey
+from rough_sql.table.survey import Survey, survey
 
 IDENTIFIERS_FROM_ROWS = 50
 # Up to this many spellings, a lookup in a constant list is cheaper to plan than a join.
 _SHORT_DICTIONARY = 100
 # A larger table is coded anew for each reading, so that it is never spilled whole.
 _MOST_STORED_CELLS = 500_000_000
+# Each round of mdl sorts its summary several times, so the summary is bounded.
+_MOST_MDL_VALUES = 10_000
 
 
 def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
@@ -33,8 +35,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         raise InputError(f"{source.name} has no rows.")
     if not roles.candidates:
         raise InputError(f"{source.name} has no column left to use as an attribute.")
-    tokens = missing_tokens(source, options)
-    found = survey(engine, source, roles, tokens, options)
+    found = survey(engine, source, roles, options)
 
     notices = list(source.notices)
     attributes = _usable_attributes(source, roles, found, notices)
@@ -50,6 +51,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
 
     columns = {f"c{c.index}": c for c in attributes} | ({"decision": decision} if decision else {})
     values, dictionary = _dictionary(engine, list(columns.values()), found)
+    engine.drop(found.spellings)
     short: dict[int, dict[str, int]] = {}
     for index, spelling, code in engine.fetch(
         "encode/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
@@ -62,7 +64,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         columns=columns,
         short=short,
         dictionary=dictionary,
-        tokens=tokens,
+        tokens=found.tokens,
     )
     return Table(
         engine=engine,
@@ -72,7 +74,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         decision=decision,
         id=roles.id,
         empty=tuple(c for c in roles.candidates if not found.columns[c.index].size),
-        tokens=tokens,
+        tokens=found.tokens,
         coded_with_kinds=coded,
         values=values,
         distinct_values=found.distinct_values,
@@ -155,8 +157,10 @@ def _find_cuts(
                 source=source.relation,
                 column=column,
                 decision=roles.decision,
-                readings=found.readings,
+                tokens=found.tokens,
                 decisions=decisions,
+                source_rows=source.rows,
+                most=_MOST_MDL_VALUES,
             )
         assert counts is not None
         return given | mdl_cuts(engine, counts, columns)

@@ -27,6 +27,11 @@ class MissingTokens:
     )
     """Missing among numbers or times; a value among text."""
 
+    @property
+    def have_digits(self) -> bool:
+        """Whether a token might also read as a number or a date, as 1900-01-01 does."""
+        return any(character.isdigit() for token in self.codes for character in token)
+
 
 @dataclass(frozen=True)
 class Column(SourceColumn):

@@ -24,6 +24,7 @@ from rough_sql.table.roles import Roles
 # Each column is counted by an aggregate of its own, and a query holds them all in memory.
 _COLUMNS_PER_QUERY = 16
 _SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
+_LARGE_ROWS, _PROBED_ROWS = 100_000, 2_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Survey:
     consecutive: set[int]
     """The columns whose values are integers with no more gaps than there are missing cells."""
     notices: dict[int, list[str]]
+    tokens: MissingTokens
+    spellings: str
+    """The table behind `readings`, to be dropped once the codes are assigned."""
     readings: str
     distinct_values: str
 
@@ -56,7 +60,7 @@ class _Tally(NamedTuple):
         return "time" if self.times == self.known else "text"
 
 
-def missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
+def _missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
     labels = set(chain.from_iterable(source.declared.domains.values()))
     given = options.get("missing", [token for token in ("?", "*", "NaN") if token not in labels])
     tokens = [_cleaned(t) for t in ([given] if isinstance(given, str | int | float) else given)]
@@ -68,14 +72,18 @@ def missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
     return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
 
 
-def survey(
-    engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: ColumnOptions
-) -> Survey:
+def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions) -> Survey:
+    tokens = _missing_tokens(source, options)
     columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
-    spellings = _count_spellings(engine, source, columns, tokens)
+    measurements = _measurements(engine, source, roles, tokens, options)
+    spellings = _count_spellings(
+        engine, source, [c for c in columns if c not in measurements], tokens
+    )
     tallies = {row[0]: _Tally(*row) for row in engine.fetch("encode/survey", spellings=spellings)}
     notations, notices = _notations(engine, source, roles, spellings, tallies, options)
-    kinds = {c.index: _kind(source, c, tallies[c.index], notations.get(c.index)) for c in columns}
+    kinds = {
+        c.index: _kind(source, c, tallies.get(c.index), notations.get(c.index)) for c in columns
+    }
 
     readings = engine.view(
         "encode/readings",
@@ -89,8 +97,19 @@ def survey(
         ignore_case=options.get("ignore_case", False),
     )
     if notations:
+        # Parsed once, since the readings are read three times.
         readings = engine.store(readings)
+        engine.drop(spellings)
+        spellings = readings
     distinct_values = engine.create("encode/distinct_values", readings=readings)
+    for column in measurements:
+        engine.append(
+            distinct_values,
+            "encode/measurements",
+            source=source.relation,
+            column=Column(**vars(column), size=0, missing=0, domain_size=0),
+            tokens=tokens,
+        )
     shapes = {
         index: shape
         for index, *shape in engine.fetch("encode/shapes", distinct_values=distinct_values)
@@ -98,20 +117,25 @@ def survey(
 
     surveyed, consecutive = {}, set()
     for column in columns:
-        index, tally = column.index, tallies[column.index]
-        size, known, span, clash = shapes.get(index, (0, 0, None, None))
+        index, tally = column.index, tallies.get(column.index)
+        size, known, span, case_clash, spacing_clash = shapes.get(index, (0, 0, None, None, None))
         if span is not None and span <= source.rows:
             consecutive.add(index)
-        if kinds[index] == "text" and tally.not_available:
+        if tally and kinds[index] == "text" and tally.not_available:
             notices[index].append(
                 f"Column {column.name!r} is text, so {tally.not_available!r} counts as a value. "
                 f"If it marks a missing cell, pass --missing {tally.not_available}, "
                 "and --missing again for each other token in use, such as '?'."
             )
-        if clash is not None:
+        if case_clash is not None:
             notices[index].append(
-                f"Column {column.name!r} has values that differ only in case, such as {clash!r}. "
-                "They count as different; pass --ignore-case to merge them."
+                f"Column {column.name!r} has values that differ only in case, such as "
+                f"{case_clash!r}. They count as different; pass --ignore-case to merge them."
+            )
+        if spacing_clash is not None:
+            notices[index].append(
+                f"Column {column.name!r} has values that differ only in spacing or case, such as "
+                f"{spacing_clash!r}. They count as different."
             )
         surveyed[index] = Column(
             index,
@@ -121,10 +145,30 @@ def survey(
             size=size,
             missing=source.rows - int(known),
             domain_size=size,
-            has_kinds=(tally.lowest_missing_code or LOST) < LOST,
+            has_kinds=tally is not None and (tally.lowest_missing_code or LOST) < LOST,
             notation=notations.get(index, "plain"),
         )
-    return Survey(surveyed, consecutive, notices, readings, distinct_values)
+    return Survey(surveyed, consecutive, notices, tokens, spellings, readings, distinct_values)
+
+
+def _measurements(
+    engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: ColumnOptions
+) -> list[SourceColumn]:
+    """Typed columns with so many values that they will be cut, and are worth a faster path."""
+    typed = [c for c in roles.candidates if c.kind != "text" and c.index not in roles.categorical]
+    if (
+        not typed
+        or source.rows < _LARGE_ROWS
+        or options.get("discretize") == "none"
+        or any(code != LOST for code in tokens.numbers.values())
+    ):
+        return []
+    (varieties,) = engine.fetch(
+        "encode/variety", source=source.relation, columns=typed, rows=_PROBED_ROWS
+    )
+    varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
+    # The other path makes the tables, so it keeps a column.
+    return varied if roles.decision or len(varied) < len(roles.candidates) else varied[1:]
 
 
 def _count_spellings(
@@ -158,7 +202,7 @@ def _notations(
     options: ColumnOptions,
 ) -> tuple[dict[int, str], dict[int, list[str]]]:
     """The notation of each column that is not plain, and notices for every column."""
-    notices: dict[int, list[str]] = {index: [] for index in tallies}
+    notices: dict[int, list[str]] = {column.index: [] for column in source.columns}
     notations, doubtful, plain_numbers = {}, [], []
     for index, tally in tallies.items():
         column = source.columns[index]
@@ -193,7 +237,9 @@ def _notations(
     return notations | chosen, notices
 
 
-def _kind(source: Source, column: SourceColumn, tally: _Tally, notation: str | None) -> Kind:
+def _kind(source: Source, column: SourceColumn, tally: _Tally | None, notation: str | None) -> Kind:
+    if tally is None:
+        return column.kind
     if notation:
         return KINDS[notation]
     is_labels = column.type == "string" and column.name in source.declared.nominal

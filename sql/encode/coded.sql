@@ -1,5 +1,5 @@
 -- The table as integers, one row per input row. Codes below 1 are the kinds of missing cell.
-{% from 'encode/parse.sql' import cleaned, interval_code, magnitude, missing_code %}
+{% from 'encode/parse.sql' import interval_code, magnitude, missing_magnitude %}
 select
     row_id
 {% for name, column in columns.items() %}
@@ -7,15 +7,8 @@ select
     , cast(coalesce(
     {% if column.cuts is not none %}
         {% set number = 'm' ~ column.index %}
-        {# A cell's text matters only if it is no number, and is slow to get. #}
-        case when {{ number }} is null then {{ missing_code(cleaned(text), number, tokens) }} end,
-        case
-            when {{ number }} is null or isnan({{ number }}) then 0
-        {% for value, code in tokens.numbers.items() %}
-            when {{ number }} = {{ value | literal }} then {{ code }}
-        {% endfor %}
-            else {{ interval_code(number, column.cuts) }}
-        end,
+        {{ missing_magnitude(column, number, tokens) }},
+        {{ interval_code(number, column.cuts) }},
     {% elif column.index in short %}
         {{ element(
             array(short[column.index].values()),

@@ -36,3 +36,20 @@ end
 {% macro interval_code(number, cuts) %}
 1{% for cut in cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
 {%- endmacro %}
+
+{# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`. #}
+{% macro missing_magnitude(column, number, tokens) %}
+{% set by_text = missing_code(cleaned('cast(s' ~ column.index ~ ' as string)'), number, tokens) %}
+{% if tokens.have_digits and (column.kind == 'time' or column.notation != 'plain') %}
+coalesce({{ by_text }}, case when {{ number }} is null then 0 end)
+{%- else %}
+{# The text is slow to get, and matters only if it is no number. #}
+case
+    when {{ number }} is null then coalesce({{ by_text }}, 0)
+    when isnan({{ number }}) then 0
+{% for value, code in tokens.numbers.items() %}
+    when {{ number }} = {{ value | literal }} then {{ code }}
+{% endfor %}
+end
+{%- endif %}
+{% endmacro %}

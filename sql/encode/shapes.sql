@@ -1,13 +1,22 @@
--- One row per column with a known value: what decides whether it is cut, or is an identifier.
-with case_clashes as (
-    select attribute, min(label) as example
-    from (
-        select attribute, min(label) as label
-        from {{ distinct_values }}
-        where number is null
-        group by attribute, lower(word)
-        having count(*) > 1
-    ) as clashes
+-- One row per column with a known value: what decides whether it is cut, or is an identifier,
+-- and a value that differs from another only in case, and one that does only in spacing.
+with lookalikes as (
+    select
+        attribute,
+        min(label) as label,
+        min(lower(word)) != max(lower(word)) as in_spacing
+    from {{ distinct_values }}
+    where number is null
+    group by attribute, translate(lower(word), {{ ' \t\n\r\u00a0\u200b' | literal }}, '')
+    having count(*) > 1
+),
+
+examples as (
+    select
+        attribute,
+        min(label) filter (where not in_spacing) as case_example,
+        min(label) filter (where in_spacing) as spacing_example
+    from lookalikes
     group by attribute
 ),
 
@@ -21,6 +30,6 @@ sizes as (
     group by attribute
 )
 
-select sizes.attribute, size, known, integer_span, example
+select sizes.attribute, size, known, integer_span, case_example, spacing_example
 from sizes
-left join case_clashes on case_clashes.attribute = sizes.attribute
+left join examples on examples.attribute = sizes.attribute
