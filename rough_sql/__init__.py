@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from rough_sql.pairing import pairs as pairs
     from rough_sql.querying import Answer as Answer
     from rough_sql.querying import query as query
+    from rough_sql.reduction import Reduct as Reduct
+    from rough_sql.reduction import reduct as reduct
     from rough_sql.table import Table as Table
     from rough_sql.table import load as load
 
@@ -27,6 +29,8 @@ _MODULES = {
     "pairs": "pairing",
     "Answer": "querying",
     "query": "querying",
+    "Reduct": "reduction",
+    "reduct": "reduction",
     "Table": "table",
     "load": "table",
 }

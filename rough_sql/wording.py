@@ -56,5 +56,9 @@ def _cell(value: object) -> str:
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"
-    # Control characters in a value must not reach the terminal.
-    return "" if value is None else re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value))
+    return "" if value is None else printable(str(value))
+
+
+def printable(text: str) -> str:
+    """Control characters in a name or value must not reach the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

@@ -1,0 +1,1 @@
+select row_id as first_row from {{ members }} as members
