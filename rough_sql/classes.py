@@ -1,7 +1,8 @@
 """Each row's class R(x), summed up as its number of rows of each decision."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from rough_sql.counts import Counts
@@ -43,17 +44,18 @@ class Classes:
         engine = self.profiles.engine
         cut = self.threshold.cut if self.threshold else None
         if self.links:
-            chunks = self.links.chunks(again=True)
+            selves = Chunk(self.links.selves, self.profiles.relation)
+            chunks: Iterable[Chunk] = chain([selves], self.links.chunks(again=True))
         else:
             pairs = engine.view("classes/equivalent_pairs", granules=self.granules)
-            chunks = iter([Chunk(pairs, self.profiles.relation)])
+            chunks = [Chunk(pairs, self.profiles.relation)]
         for chunk in chunks:
             yield Chunk(engine.view("classes/related", pairs=chunk.pairs, cut=cut), chunk.profiles)
 
 
 def find_classes(profiles: Profiles, relation: Relation, threshold: Threshold | None) -> Classes:
     """The classes under a relation. A graded relation with no threshold gets the automatic one."""
-    if relation.prepare:
+    if relation.matcher:
         join = Join(profiles)
         return classes_on(join, Counts(join.profiles), relation, threshold)
     engine = profiles.engine
@@ -87,16 +89,17 @@ def classes_on(
 
 def _tally(links: Links, threshold: Threshold | None) -> str:
     engine, relation = links.profiles.engine, links.relation
-    shape = {"graded": relation.graded, "fuzzy": relation.fuzzy, **PACKING}
+    shape = {"graded": relation.graded, "fuzzy": relation.fuzzy, "cut": threshold and threshold.cut, **PACKING}
     with engine.progress.stage("pairing"):
-        tally = engine.create("classes/own_rows", profiles=links.profiles.relation, **shape)
+        tally = engine.create(
+            "classes/own_rows", profiles=links.profiles.relation, selves=links.selves, **shape
+        )
         merged_size = links.profiles.count
         for chunk in links.chunks():
             # Merging now and then keeps the tally's size in step with the profiles, not the pairs.
             if engine.count(tally) > 3 * merged_size:
                 engine.replace(tally, "classes/merged", tally=tally, **shape)
                 merged_size = engine.count(tally)
-            cut = threshold and threshold.cut
-            engine.append(tally, "classes/tally", **vars(chunk), cut=cut, **shape)
+            engine.append(tally, "classes/tally", **vars(chunk), **shape)
         engine.replace(tally, "classes/merged", tally=tally, **shape)
     return tally

@@ -15,20 +15,22 @@ class Links:
     """Pairs are kept for the next reading while they are few; otherwise they are found again."""
 
     def __init__(self, join: Join, counts: Counts, relation: Relation) -> None:
-        assert relation.prepare
+        assert relation.matcher
         self.join, self.relation = join, relation
         self.profiles = join.profiles
         self._engine = join.profiles.engine
         with self._engine.progress.stage("counting"):
-            self.match = relation.prepare(join.profiles, counts)
-        self._budget = 2 * self.profiles.count + min(
+            self.matcher = relation.matcher(join, counts)
+            self.selves = self.matcher.selves()
+            """Each profile's pair with itself."""
+        self._budget = self.profiles.count + min(
             self._engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
         )
         self.are_few = join.plan.pairs <= self._budget
         self._stored: str | None = None
 
     def chunks(self, *, again: bool = False) -> Iterator[Chunk]:
-        """The pairs (x, y) with y in R(x), before any threshold; x = y among them.
+        """The pairs of different profiles (x, y) with y in R(x), before any threshold.
 
         `again` says that they will be read once more.
         """
@@ -42,7 +44,7 @@ class Links:
             if not self.relation.symmetric:
                 both_ways = engine.view("pairs/both_ways", pairs=chunk.pairs, graded=False)
                 chunk = Chunk(both_ways, chunk.profiles)
-            pairs = engine.store(self.match(chunk))
+            pairs = engine.store(self.matcher.match(chunk))
             if store and engine.count(store) + engine.count(pairs) > self._budget:
                 engine.drop(store)
                 store = None

@@ -102,6 +102,6 @@ def check_room(table: Table, count: float) -> None:
     if count * BYTES_PER_PAIR > room:
         raise InputError(
             f"About {count:,.0f} pairs would need {size(count * BYTES_PER_PAIR)} of disk, and "
-            f"there is room for {size(room)}. Raise --threshold, use more --attributes, name a larger "
-            "disk with --temp-dir or raise --max-spill; or run analyze, which stores no pairs."
+            f"there is room for {size(room)}. Raise --threshold, use more --attributes, name a "
+            "larger disk with --temp-dir or raise --max-spill; or run analyze, which stores no pairs."
         )

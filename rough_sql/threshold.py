@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from rough_sql.errors import InputError
-from rough_sql.join import Chunk
 from rough_sql.links import Links
 from rough_sql.relations import Relation
 
@@ -13,7 +12,6 @@ SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
 _GUESS_BATCH, _GUESS_ROUNDS = 24, 4
-_SELVES_PER_CHUNK = 250_000
 
 
 @dataclass(frozen=True)
@@ -54,8 +52,8 @@ def given_threshold(threshold: float | str, relation: Relation) -> Threshold | N
 def automatic_threshold(links: Links) -> Threshold:
     """Eq. 20, in one pass over the pairs."""
     engine = links.profiles.engine
-    extremes = engine.empty({"granule": "int", "highest": "double", "lowest": "double"})
     with engine.progress.stage("pairing"):
+        extremes = engine.create("threshold/own_extremes", selves=links.selves)
         for chunk in links.chunks(again=True):
             engine.append(extremes, "threshold/extremes", pairs=chunk.pairs)
         threshold = threshold_from(links, extremes)
@@ -78,24 +76,18 @@ def likely_threshold(links: Links) -> Threshold:
     Eq. 20's first term nearly always decides. A row's best match is at least its degree with
     itself, so that term is set by one of the rows whose own degree is lowest.
     """
-    profiles = links.profiles
-    engine, best, tried = profiles.engine, 0.0, list[int]()
-    with engine.progress.stage("threshold"), engine.scratch():
-        selves = engine.empty({"x": "int", "y": "int", "log_degree": "double"})
-        for start in range(0, profiles.count, _SELVES_PER_CHUNK):
-            with engine.scratch():
-                span = profiles.span(range(start, start + _SELVES_PER_CHUNK))
-                pairs = engine.view("threshold/selves", profiles=span)
-                engine.append(selves, "engines/copy", relation=links.match(Chunk(pairs, span)))
+    engine, best, tried = links.profiles.engine, 0.0, list[int]()
+    with engine.progress.stage("threshold"):
         for _ in range(_GUESS_ROUNDS):
             weakest = engine.fetch(
-                "threshold/weakest", degrees=selves, tried=tried, count=_GUESS_BATCH
+                "threshold/weakest", degrees=links.selves, tried=tried, count=_GUESS_BATCH
             )
-            suspects = [profile for profile, own in weakest if own < best]
+            suspects = {profile: own for profile, own in weakest if own < best}
             if not suspects:
                 break
             with engine.scratch():
-                degrees = links.match(links.join.around(suspects))
-                best = min(best, engine.fetch("threshold/best_match", degrees=degrees)[0][0])
+                degrees = links.matcher.match(links.join.around(list(suspects)))
+                matches = dict(engine.fetch("threshold/best_matches", degrees=degrees))
+            best = min(best, *(max(own, matches.get(y, own)) for y, own in suspects.items()))
             tried += suspects
     return Threshold(best, math.exp(best))

@@ -25,7 +25,7 @@ class Chunk:
 
 
 class Join:
-    """The tolerant pairs x >= y of `self.profiles`, which are numbered from 0."""
+    """The tolerant pairs x > y of `self.profiles`, which are numbered from 0."""
 
     def __init__(self, profiles: Profiles) -> None:
         engine = self._engine = profiles.engine
@@ -67,8 +67,9 @@ class Join:
                     xs = range(first_x, min(first_x + self._most_xs, count))
                     with engine.scratch():
                         pairs = find(xs)
-                        found += engine.count(pairs)
-                        yield self._chunk(pairs, range(ys.start, max(xs.stop, ys.stop)))
+                        if pair_count := engine.count(pairs):
+                            found += pair_count
+                            yield self._chunk(pairs, range(ys.start, max(xs.stop, ys.stop)))
             start, pairs_per_y = ys.stop, max(found / len(ys), pairs_per_y / 4)
             engine.progress.advance(1 - (1 - start / count) ** 2)
 

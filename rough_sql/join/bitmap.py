@@ -42,7 +42,7 @@ class BitmapJoin:
     def index(self, ys: range) -> Callable[[range], str]:
         """Build the words of some profiles y.
 
-        The function returned makes a table of the pairs x >= y that are tolerant on the groups.
+        The function returned makes a table of the pairs x > y that are tolerant on the groups.
         """
         engine, depth = self._engine, len(self._tree)
         shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}

@@ -36,7 +36,7 @@ class JoinPlan:
 def plan_join(profiles: Profiles) -> JoinPlan:
     strategy = profiles.engine.options.get("join", "auto")
     check_choice("--join", strategy, STRATEGIES)
-    all_pairs = profiles.count * (profiles.count + 1) / 2
+    all_pairs = profiles.count * (profiles.count - 1) / 2
     if strategy == "auto" and profiles.count <= _SCAN_UP_TO:
         return JoinPlan([], is_exact=True, pairs=all_pairs)
 

@@ -1,14 +1,10 @@
 """The relations: which tolerant pairs each one keeps, and with what degree."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
-from rough_sql.counts import Counts
 from rough_sql.errors import check_choice
-from rough_sql.profiles import Profiles
 from rough_sql.relations import matching
-from rough_sql.relations.matching import Matcher, by_template
-from rough_sql.relations.mdvt import MdvtDegrees
+from rough_sql.relations.mdvt import Mdvt
 
 __all__ = ["RELATIONS", "Relation", "relation_named"]
 
@@ -16,7 +12,7 @@ __all__ = ["RELATIONS", "Relation", "relation_named"]
 @dataclass(frozen=True)
 class Relation:
     name: str
-    prepare: Callable[[Profiles, Counts], Matcher] | None
+    matcher: type[matching.Matcher] | None
     """None for equivalence, whose classes are found by grouping, with no pairs."""
     symmetric: bool = True
     graded: bool = False
@@ -31,13 +27,13 @@ RELATIONS = {
     relation.name: relation
     for relation in (
         Relation("equivalence", None),
-        Relation("tolerance", matching.tolerance),
-        Relation("limited", by_template("relations/limited")),
-        Relation("similarity", by_template("relations/similarity"), symmetric=False),
-        Relation("characteristic", matching.characteristic, symmetric=False, kinds=True),
-        Relation("valued", by_template("degrees/valued"), graded=True, fuzzy=True),
-        Relation("dvt", matching.dvt, graded=True),
-        Relation("mdvt", MdvtDegrees, graded=True),
+        Relation("tolerance", matching.Matcher),
+        Relation("limited", matching.Limited),
+        Relation("similarity", matching.Similarity, symmetric=False),
+        Relation("characteristic", matching.Characteristic, symmetric=False, kinds=True),
+        Relation("valued", matching.Valued, graded=True, fuzzy=True),
+        Relation("dvt", matching.Dvt, graded=True),
+        Relation("mdvt", Mdvt, graded=True),
     )
 }
 

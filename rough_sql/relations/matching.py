@@ -1,77 +1,102 @@
 """How each relation but MDVT picks and scores pairs among the tolerant ones."""
 
-from collections.abc import Callable
+from typing import Any
 
 from rough_sql.counts import Counts
-from rough_sql.join import Chunk
-from rough_sql.profiles import Field, Profiles
+from rough_sql.join import Chunk, Join
 from rough_sql.table.model import CONCEPT_VALUE
-
-Matcher = Callable[[Chunk], str]
-"""From tolerant pairs to the relation's own: x, y and, if it is graded, a finite log_degree."""
 
 DEGREES = {"x": "int", "y": "int", "log_degree": "double"}
 _JOINS_PER_QUERY = 48
 
 
-def by_template(template: str) -> Callable[[Profiles, Counts], Matcher]:
+class Matcher:
+    """From tolerant pairs to a relation's own. As it stands, the tolerance relation."""
+
+    def __init__(self, join: Join, counts: Counts) -> None:
+        self.profiles, self.engine = join.profiles, join.profiles.engine
+        columns = zip(self.profiles.fields, self.profiles.table.attributes, strict=True)
+        self.incomplete = {field: column for field, column in columns if column.missing}
+        self.parameters: dict[str, Any] = {
+            "words": self.profiles.words,
+            "incomplete": self.incomplete,
+        }
+
+    def match(self, chunk: Chunk) -> str:
+        """x, y and, if the relation is graded, log_degree. Pairs of degree 0 are left out."""
+        return chunk.pairs
+
+    def selves(self) -> str:
+        """As `match`, for each profile paired with itself."""
+        return self.with_themselves(self.profiles.relation).pairs
+
+    def with_themselves(self, profiles: str) -> Chunk:
+        return Chunk(self.engine.view("pairs/selves", profiles=profiles), profiles)
+
+    def agreement(self, chunk: Chunk) -> str:
+        attributes = len(self.profiles.fields)
+        return self.engine.create(
+            "degrees/agreement", **vars(chunk), **self.parameters, attributes=attributes
+        )
+
+
+class ByTemplate(Matcher):
     """A relation that one query over `pairs` and `profiles` decides."""
 
-    def prepare(profiles: Profiles, _: Counts) -> Matcher:
-        columns = zip(profiles.fields, profiles.table.attributes, strict=True)
-        domains = {field: column.domain_size for field, column in columns if column.missing}
-        return lambda chunk: profiles.engine.view(
-            template, **vars(chunk), words=profiles.words, domains=domains
-        )
+    template: str
 
-    return prepare
+    def match(self, chunk: Chunk) -> str:
+        return self.engine.view(self.template, **vars(chunk), **self.parameters)
 
 
-def tolerance(_profiles: Profiles, _counts: Counts) -> Matcher:
-    return lambda chunk: chunk.pairs
+class Limited(ByTemplate):
+    template = "relations/limited"
 
 
-def characteristic(profiles: Profiles, _: Counts) -> Matcher:
-    engine, words = profiles.engine, profiles.words
-    meetings = places = None
-    if CONCEPT_VALUE in profiles.table.tokens.codes.values():
-        places = engine.constants(
-            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
-            [(f.attribute, f.word, f.shift, f.mask) for f in incomplete_fields(profiles)],
-        )
-        meetings = engine.create(
-            "relations/meetings", profiles=profiles.relation, places=places, words=words
-        )
-    return lambda chunk: engine.view(
-        "relations/characteristic", **vars(chunk), words=words, places=places, meetings=meetings
-    )
+class Similarity(ByTemplate):
+    template = "relations/similarity"
 
 
-def dvt(profiles: Profiles, counts: Counts) -> Matcher:
-    engine, fields = profiles.engine, incomplete_fields(profiles)
-    factors = engine.create("degrees/dvt_factors", frequencies=counts.frequencies)
+class Characteristic(ByTemplate):
+    template = "relations/characteristic"
 
-    def score(chunk: Chunk) -> str:
-        pairs = agreement(profiles, chunk)
+    def __init__(self, join: Join, counts: Counts) -> None:
+        super().__init__(join, counts)
+        self.parameters["meetings"] = None
+        if CONCEPT_VALUE in self.profiles.table.tokens.codes.values():
+            self.parameters["places"] = self.engine.constants(
+                {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
+                [(f.attribute, f.word, f.shift, f.mask) for f in self.incomplete],
+            )
+            self.parameters["meetings"] = self.engine.create(
+                "relations/meetings", profiles=self.profiles.relation, **self.parameters
+            )
+
+
+class Valued(ByTemplate):
+    template = "degrees/valued"
+
+    def selves(self) -> str:
+        return self.engine.store(self.match(self.with_themselves(self.profiles.relation)))
+
+
+class Dvt(Matcher):
+    def __init__(self, join: Join, counts: Counts) -> None:
+        super().__init__(join, counts)
+        self._factors = self.engine.create("degrees/dvt_factors", frequencies=counts.frequencies)
+
+    def match(self, chunk: Chunk) -> str:
+        pairs, fields = self.agreement(chunk), list(self.incomplete)
         for start in range(0, len(fields), _JOINS_PER_QUERY):
-            pairs = engine.create(
+            self.engine.replace(
+                pairs,
                 "degrees/dvt",
                 pairs=pairs,
                 profiles=chunk.profiles,
                 fields=fields[start : start + _JOINS_PER_QUERY],
-                factors=factors,
+                factors=self._factors,
             )
         return pairs
 
-    return score
-
-
-def agreement(profiles: Profiles, chunk: Chunk) -> str:
-    return profiles.engine.view(
-        "degrees/agreement", **vars(chunk), words=profiles.words, attributes=len(profiles.fields)
-    )
-
-
-def incomplete_fields(profiles: Profiles) -> list[Field]:
-    columns = zip(profiles.fields, profiles.table.attributes, strict=True)
-    return [field for field, column in columns if column.missing]
+    def selves(self) -> str:
+        return self.match(self.with_themselves(self.profiles.relation))

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from rough_sql.counts import Counts
-from rough_sql.join import Chunk
+from rough_sql.join import Chunk, Join
 from rough_sql.profiles import Field, Profiles, patterns
-from rough_sql.relations.matching import DEGREES, agreement, incomplete_fields
+from rough_sql.relations.matching import DEGREES, Matcher
 
 NARROW_UP_TO = 128
 """Values. Up to this many, each missing cell's probabilities are stored side by side."""
@@ -15,22 +15,32 @@ _BATCH_COLUMNS = 400
 _BYTES_PER_PROBABILITY = 40
 _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
+_LANES = 12
+"""The most groups that are summed by one join each; a wider table's take turns in these lanes."""
+_REUSE_FROM_PAIRS = 8
+"""Per profile. From this many on, most chunks need most profiles' probabilities."""
 
 
-class MdvtDegrees:
-    def __init__(self, profiles: Profiles, counts: Counts) -> None:
-        self._profiles = profiles
-        fields = sorted(incomplete_fields(profiles), key=lambda field: field.size)
-        narrow = [field for field in fields if field.size <= NARROW_UP_TO]
-        self._factors: list[_NarrowFactors | _BroadFactors] = [
-            *(_NarrowFactors(profiles, counts, batch) for batch in _batches(narrow)),
-            *(_BroadFactors(profiles, counts, field) for field in fields[len(narrow) :]),
-        ]
+class Mdvt(Matcher):
+    def __init__(self, join: Join, counts: Counts) -> None:
+        super().__init__(join, counts)
+        profiles = self.profiles
+        fields = sorted(self.incomplete, key=lambda field: field.size)
+        narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
+        broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
+        self._factors: list[_NarrowFactors | _BroadFactors] = [*narrow, *broad]
+        if (
+            join.plan.pairs >= _REUSE_FROM_PAIRS * profiles.count
+            and sum(f.bytes_per_profile for f in narrow) * profiles.count <= self.engine.memory / 2
+        ):
+            for factors in narrow:
+                factors.keep_for(profiles.relation)
+        needed = max((factors.bytes_per_profile for factors in self._factors), default=1)
+        self._most_profiles = math.ceil(self.engine.memory / 2 / needed)
 
-    def __call__(self, chunk: Chunk) -> str:
-        engine = self._profiles.engine
-        needed = max((factors.bytes_per_profile for factors in self._factors), default=0)
-        parts = math.ceil(2 * needed * engine.count(chunk.profiles) / engine.memory)
+    def match(self, chunk: Chunk) -> str:
+        engine = self.engine
+        parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
         if parts <= 1:
             return self._score(chunk)
         degrees = engine.empty(DEGREES)
@@ -41,13 +51,22 @@ class MdvtDegrees:
                 engine.append(degrees, "engines/copy", relation=self._score(Chunk(pairs, profiles)))
         return degrees
 
-    def _score(self, chunk: Chunk) -> str:
-        engine, pairs = self._profiles.engine, agreement(self._profiles, chunk)
-        for done, factors in enumerate(self._factors):
-            with engine.scratch() as kept:
-                kept.append(factors.apply(Chunk(pairs, chunk.profiles)))
-            if done:
-                engine.drop(pairs)
+    def selves(self) -> str:
+        degrees = self.engine.empty(DEGREES)
+        for start in range(0, self.profiles.count, self._most_profiles):
+            with self.engine.scratch():
+                span = self.profiles.span(range(start, start + self._most_profiles))
+                scored = self._score(self.with_themselves(span), selves=True)
+                self.engine.append(degrees, "engines/copy", relation=scored)
+        return degrees
+
+    def _score(self, chunk: Chunk, *, selves: bool = False) -> str:
+        pairs = self.agreement(chunk)
+        for factors in self._factors:
+            apply = factors.apply_to_selves if selves else factors.apply
+            with self.engine.scratch() as kept:
+                kept.append(apply(Chunk(pairs, chunk.profiles)))
+            self.engine.drop(pairs)
             (pairs,) = kept
         return pairs
 
@@ -62,15 +81,16 @@ class _NarrowFactors:
             {"place": "int", "attribute": "int", "word": "int", "mask": "bigint", "size": "int"},
             [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
         )
+        turns = math.ceil(len(counts.groups) / _LANES)
+        lanes = [counts.groups[at : at + turns] for at in range(0, len(counts.groups), turns)]
         self._shape = {
             "fields": fields,
             "attributes": len(fields),
             "width": width,
             "words": sorted({field.word for field in fields}),
-            "groups": counts.groups,
-            "slots": [
-                range(first * len(fields), (first + patterns(group)) * len(fields))
-                for group, first in counts.groups
+            "turns": turns,
+            "lanes": [
+                (lane, range(lane[0][1], lane[-1][1] + patterns(lane[-1][0]))) for lane in lanes
             ],
             "bases": engine.create(
                 "degrees/bases", places=places, frequencies=counts.frequencies, width=width
@@ -83,23 +103,42 @@ class _NarrowFactors:
                 cooccurrences=counts.cooccurrences,
                 pattern_counts=counts.pattern_counts,
                 digits=counts.digits,
+                blank=lanes[-1][0][1],
             ),
         }
+        self._kept: dict[str, str] = {}
         self.bytes_per_profile = sum(
             _BYTES_PER_POINTER + _BYTES_PER_PROBABILITY * f.size * _missing_share(profiles, f)
             for f in fields
         )
 
+    def keep_for(self, profiles: str) -> None:
+        self._kept = self._cells(profiles)
+
     def apply(self, chunk: Chunk) -> str:
-        engine, given = self._engine, {"profiles": chunk.profiles, **self._shape}
-        holes = engine.create("degrees/holes", **given)
-        return engine.create(
-            "degrees/narrow_factors",
-            pairs=chunk.pairs,
-            distributions=engine.create("degrees/distributions", holes=holes, **given),
-            pointers=engine.create("degrees/pointers", holes=holes, **given),
-            **given,
+        cells = self._kept or self._cells(chunk.profiles)
+        return self._engine.create(
+            "degrees/narrow_factors", pairs=chunk.pairs, **cells, **self._shape
         )
+
+    def apply_to_selves(self, chunk: Chunk) -> str:
+        engine, given = self._engine, {"profiles": chunk.profiles, **self._shape}
+        holes = engine.create("degrees/holes", numbered=False, **given)
+        distributions = engine.view("degrees/distributions", holes=holes, **given)
+        return engine.create(
+            "degrees/narrow_selves", pairs=chunk.pairs, distributions=distributions, **given
+        )
+
+    def _cells(self, profiles: str) -> dict[str, str]:
+        engine, given = self._engine, {"profiles": profiles, **self._shape}
+        holes = engine.create("degrees/holes", numbered=True, **given)
+        distributions = engine.view("degrees/distributions", holes=holes, **given)
+        tables = {
+            "cells": engine.create("degrees/cells", distributions=distributions, **given),
+            "pointers": engine.create("degrees/pointers", holes=holes, **given),
+        }
+        engine.drop(holes)
+        return tables
 
 
 class _BroadFactors:
@@ -131,11 +170,13 @@ class _BroadFactors:
         cues = self._engine.create("degrees/broad_cues", **given)
         return self._engine.create("degrees/broad_factors", pairs=chunk.pairs, cues=cues, **given)
 
+    apply_to_selves = apply
+
 
 def _batches(fields: Sequence[Field]) -> list[list[Field]]:
-    """Split fields, which come in order of size, so that no query grows too long."""
+    """Split the narrow fields, which come in order of size, so that no query grows too long."""
     batches: list[list[Field]] = []
-    for field in fields:
+    for field in (field for field in fields if field.size <= NARROW_UP_TO):
         most = min(_BATCH_ATTRIBUTES, _BATCH_COLUMNS // field.size)
         if not batches or len(batches[-1]) >= most:
             batches.append([])

@@ -1,8 +1,8 @@
 {{ joins_as_written() }}
--- For each profile x and each decision: how many other rows of that decision are in R(x).
+-- For each profile x and each decision: how many rows of other profiles with that decision are in R(x).
 -- The degrees are taken over all tolerant pairs, whether or not they reach the threshold.
 with partners as (
-    select pairs.*, decision, first_row, weight - cast(x = y as int) as others
+    select pairs.*, decision, first_row, weight as others
     from {{ pairs }} as pairs
     inner join {{ profiles }} as profiles on profile = y
 )

@@ -16,7 +16,8 @@ select
 {% for v in range(1, width + 1) %}
     , cast(coalesce(sum(s{{ v }}), 0) as double) as s{{ v }}
 {% endfor %}
-from {{ pattern_counts }} as patterns
+-- The blank pattern knows nothing; it stands in a lane that has run out of groups.
+from (select pattern from {{ pattern_counts }} union select {{ blank }}) as patterns
 cross join {{ places }} as places
 left join {{ digits }} as digits on digits.pattern = patterns.pattern
 left join by_value on a = digits.attribute and u = digits.code and by_value.place = places.place

@@ -1,6 +1,6 @@
 {{ joins_as_written() }}
--- Eq. 16 and 17 for a batch of attributes. Wherever a cell is missing, the factor is the sum over
--- v of p(x,b,v) * p(y,b,v). The product goes into a logarithm before it can underflow.
+-- Eq. 16 and 17 for a batch of attributes. Each factor is the sum over v of
+-- p(x,b,v) * p(y,b,v). The product goes into a logarithm before it can underflow.
 {% set count = fields | length %}
 with step_0 as (
     select
@@ -15,23 +15,19 @@ with step_0 as (
 {% for field in fields %}
 {% set place = loop.index0 %}
 {% set values = range(1, field.size + 1) %}
-{% set cells %}(select cell{% for v in values %}, p{{ v }}{% endfor %} from {{ distributions }} where place = {{ place }}){% endset %}
+{% set own_cells %}(select cell{% for v in values %}, p{{ v }}{% endfor %} from {{ cells }} where place = {{ place }}){% endset %}
 {% set folds = place and place % 12 == 0 %}
 
 , step_{{ loop.index }} as (
     select
         step.x, step.y,
         log_degree{{ ' + ln(product) as log_degree' if folds }},
-        {{ 'product * ' if not folds }}case
-            when greatest(x{{ place }}, y{{ place }}) <= {{ field.size }} then 1
-            else {% for v in values %}{{ ' + ' if not loop.first }}x.p{{ v }} * y.p{{ v }}{% endfor %}
-
-        end as product
+        {{ 'product * ' if not folds }}({% for v in values %}{{ ' + ' if not loop.first }}x.p{{ v }} * y.p{{ v }}{% endfor %}) as product
         {% for later in range(place + 1, count) %}, x{{ later }}, y{{ later }}{% endfor %}
 
     from step_{{ place }} as step
-    inner join {{ cells }} as x on x.cell = x{{ place }}
-    inner join {{ cells }} as y on y.cell = y{{ place }}
+    inner join {{ own_cells }} as x on x.cell = x{{ place }}
+    inner join {{ own_cells }} as y on y.cell = y{{ place }}
 )
 {% endfor %}
 

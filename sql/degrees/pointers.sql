@@ -5,7 +5,7 @@ with missing as (
     select
         profile
 {% for field in fields %}
-        , max(cell) filter (where place = {{ loop.index0 }}) as cell{{ loop.index0 }}
+        , max(cell * cast(place = {{ loop.index0 }} as int)) as cell{{ loop.index0 }}
 {% endfor %}
     from {{ holes }} as holes
     group by profile
@@ -14,7 +14,7 @@ with missing as (
 select
     profiles.profile
 {% for field in fields %}
-    , coalesce(cell{{ loop.index0 }}, cast({{ code(field) }} as int)) as cell{{ loop.index0 }}
+    , coalesce(cell{{ loop.index0 }}, 0) + cast({{ code(field) }} as int) as cell{{ loop.index0 }}
 {% endfor %}
 from {{ profiles }} as profiles
 left join missing on missing.profile = profiles.profile

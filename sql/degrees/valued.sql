@@ -4,8 +4,8 @@ with own as (
     select
         profile,
         cast(0 as double)
-{% for field, size in domains.items() %}
-        - cast((m{{ field.word }} & {{ field.mask }}) = 0 as double) * ln({{ size }})
+{% for field, column in incomplete.items() %}
+        - cast((m{{ field.word }} & {{ field.mask }}) = 0 as double) * ln({{ column.domain_size }})
 {% endfor %}
         as log_factor
     from {{ profiles }} as profiles

@@ -1,4 +1,4 @@
--- Each pair in both directions. A profile's pair with itself stays single.
+-- Each pair in both directions.
 select x, y{{ ', log_degree' if graded }} from {{ pairs }} as pairs
 union all
-select y as x, x as y{{ ', log_degree' if graded }} from {{ pairs }} as pairs where x != y
+select y as x, x as y{{ ', log_degree' if graded }} from {{ pairs }} as pairs

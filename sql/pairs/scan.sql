@@ -6,4 +6,4 @@ select x.profile as x, y.profile as y
 from {{ xs }} as x
 cross join {{ ys }} as y
 where {{ tolerant(words) }}
-{{ 'and x.profile >= y.profile' if half }}
+and x.profile {{ '>' if half else '!=' }} y.profile

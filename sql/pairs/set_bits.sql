@@ -1,6 +1,6 @@
 {{ joins_as_written() }}
 {{ filters_as_written() }}
--- The pairs x >= y that the words' bits stand for. A word is read nine bits at a time, through
+-- The pairs x > y that the words' bits stand for. A word is read nine bits at a time, through
 -- a table of the bits that each such piece has set.
 with ninths as (
     select cast(id * 9 as int) as shift, cast(511 as bigint) << (id * 9) as mask from {{ integers(7) }} as ninths
@@ -23,4 +23,4 @@ pieces as (
 select x, first_y + bit as y
 from pieces
 inner join set_bits on set_bits.piece = pieces.piece
-where x >= first_y + bit
+where x > first_y + bit

@@ -1,0 +1,1 @@
+select y, max(log_degree) from {{ degrees }} as degrees group by y
