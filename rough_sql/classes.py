@@ -89,7 +89,12 @@ def classes_on(
 
 def _tally(links: Links, threshold: Threshold | None) -> str:
     engine, relation = links.profiles.engine, links.relation
-    shape = {"graded": relation.graded, "fuzzy": relation.fuzzy, "cut": threshold and threshold.cut, **PACKING}
+    shape = {
+        "graded": relation.graded,
+        "fuzzy": relation.fuzzy,
+        "cut": threshold and threshold.cut,
+        **PACKING,
+    }
     with engine.progress.stage("pairing"):
         tally = engine.create(
             "classes/own_rows", profiles=links.profiles.relation, selves=links.selves, **shape

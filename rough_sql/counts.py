@@ -5,7 +5,9 @@ from itertools import accumulate, combinations
 
 from rough_sql.profiles import Profiles, group_fields, patterns
 
-_PAIRS_PER_QUERY = 200
+_PAIRS_PER_QUERY = 32
+_LARGE_GROUPS_FROM = 200_000
+"""Profiles. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
 
 
 class Counts:
@@ -15,18 +17,23 @@ class Counts:
         self._profiles = profiles
         self._engine = profiles.engine
         self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
-        # So that a pair of groups has far fewer patterns than there are profiles.
-        most_patterns = max(round(1.2 * profiles.count ** (1 / 3)), 32)
+        most_patterns = 200 if profiles.count >= _LARGE_GROUPS_FROM else 100
         groups = group_fields(profiles.fields, most_patterns, fold=False)
-        *firsts, self._patterns = accumulate(map(patterns, groups), initial=0)
+        *firsts, _ = accumulate(map(patterns, groups), initial=0)
         self.groups = list(zip(groups, firsts, strict=True))
         """Each group, and the number of its first pattern."""
+
+    @cached_property
+    def _patterned(self) -> str:
+        return self._engine.create(
+            "counts/patterned", profiles=self._profiles.relation, groups=self.groups
+        )
 
     @cached_property
     def pattern_counts(self) -> str:
         """pattern, weight"""
         return self._engine.create(
-            "counts/pattern_counts", profiles=self._profiles.relation, groups=self.groups
+            "counts/pattern_counts", patterned=self._patterned, groups=self.groups
         )
 
     @cached_property
@@ -67,10 +74,9 @@ class Counts:
             across_groups = self._engine.append(
                 across_groups,
                 "counts/pattern_pairs",
-                profiles=self._profiles.relation,
-                groups={place: self.groups[place] for pair in batch for place in pair},
+                patterned=self._patterned,
+                groups=self.groups,
                 pairs=batch,
-                patterns=self._patterns,
                 digits=self.digits,
             )
             self._engine.progress.advance((start + len(batch)) / len(pairs))

@@ -11,7 +11,13 @@ from rough_sql.relations import Relation
 SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
-_GUESS_BATCH, _GUESS_ROUNDS = 24, 4
+# The first term's suspects are nearly empty rows, which have far more pairs than the second's.
+_FIRST_BATCHES = {"first": 32, "second": 128}
+_GROWTH = {"first": 2, "second": 4}
+_MOST_SUSPECTS = 4096
+_GUESS_SHARE = 0.15
+_SCANS_PER_PAIR = 300
+"""Testing this many pairs for tolerance takes as long as one degree."""
 
 
 @dataclass(frozen=True)
@@ -73,21 +79,38 @@ def threshold_from(links: Links, extremes: str) -> Threshold:
 def likely_threshold(links: Links) -> Threshold:
     """A guess at λ that spares a pass over many pairs when it is right. It must be checked.
 
-    Eq. 20's first term nearly always decides. A row's best match is at least its degree with
-    itself, so that term is set by one of the rows whose own degree is lowest.
+    The pairs seen so far bound every row's highest degree from below and its lowest from above.
+    Each round finds all the pairs of the rows that are likeliest to set a term of Eq. 20, until
+    no row is left that could, or the search has cost a fair share of a pass.
     """
-    engine, best, tried = links.profiles.engine, 0.0, list[int]()
-    with engine.progress.stage("threshold"):
-        for _ in range(_GUESS_ROUNDS):
-            weakest = engine.fetch(
-                "threshold/weakest", degrees=links.selves, tried=tried, count=_GUESS_BATCH
-            )
-            suspects = {profile: own for profile, own in weakest if own < best}
-            if not suspects:
-                break
-            with engine.scratch():
-                degrees = links.matcher.match(links.join.around(list(suspects)))
-                matches = dict(engine.fetch("threshold/best_matches", degrees=degrees))
-            best = min(best, *(max(own, matches.get(y, own)) for y, own in suspects.items()))
-            tried += suspects
+    engine = links.profiles.engine
+    terms = {"first": 0.0, "second": -math.inf}
+    batches = dict(_FIRST_BATCHES)
+    budget = _GUESS_SHARE * links.join.plan.pairs
+    with engine.progress.stage("threshold"), engine.scratch():
+        bounds = engine.create("threshold/own_extremes", selves=links.selves)
+        tried = engine.empty({"profile": "int"})
+        while batches and budget > 0:
+            for term, count in list(batches.items()):
+                with engine.scratch():
+                    suspects = engine.create(
+                        "threshold/suspects",
+                        bounds=bounds,
+                        tried=tried,
+                        term=term,
+                        best=terms[term],
+                        count=count,
+                    )
+                    is_settled = term == "second" and terms["second"] >= terms["first"]
+                    if is_settled or not (found := engine.count(suspects)):
+                        del batches[term]
+                        continue
+                    degrees = links.matcher.match(links.join.around(suspects))
+                    budget -= engine.count(degrees) + found * links.profiles.count / _SCANS_PER_PAIR
+                    engine.replace(bounds, "threshold/narrowed", bounds=bounds, degrees=degrees)
+                    engine.append(tried, "engines/copy", relation=suspects)
+                [found_terms] = engine.fetch("threshold/terms", bounds=bounds, tried=tried)
+                terms = dict(zip(terms, found_terms, strict=True))
+                batches[term] = min(count * _GROWTH[term], _MOST_SUSPECTS)
+    best = min(term for term in terms.values() if term > -math.inf)
     return Threshold(best, math.exp(best))

@@ -40,6 +40,8 @@ class DuckDBEngine(Engine):
             "autoinstall_known_extensions": False,
             "parquet_metadata_cache": True,
             "enable_external_file_cache": False,
+            "perfect_ht_threshold": 16,  # Pairs of patterns are then counted in an array.
+            "checkpoint_threshold": "1TB",  # A checkpoint would compress tables that soon go.
             "max_expression_depth": 100_000,
         }
         if "threads" in options:

@@ -1,6 +1,6 @@
 """Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -67,16 +67,15 @@ class Join:
                     xs = range(first_x, min(first_x + self._most_xs, count))
                     with engine.scratch():
                         pairs = find(xs)
-                        if pair_count := engine.count(pairs):
-                            found += pair_count
-                            yield self._chunk(pairs, range(ys.start, max(xs.stop, ys.stop)))
+                        found += engine.count(pairs)
+                        yield from self._verified(pairs, range(ys.start, max(xs.stop, ys.stop)))
             start, pairs_per_y = ys.stop, max(found / len(ys), pairs_per_y / 4)
             engine.progress.advance(1 - (1 - start / count) ** 2)
 
-    def around(self, numbers: Sequence[int]) -> Chunk:
-        """Every tolerant pair (x, y) for a few profiles y."""
+    def around(self, chosen: str) -> Chunk:
+        """Every tolerant pair (x, y) for the few profiles y that a table names."""
         engine, everyone = self._engine, self.profiles.relation
-        ys = engine.create("profiles/chosen", profiles=everyone, numbers=numbers)
+        ys = engine.create("profiles/chosen", profiles=everyone, chosen=chosen)
         pairs = engine.create(
             "pairs/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False
         )
@@ -86,12 +85,14 @@ class Join:
         span, words = self.profiles.span, self.profiles.words
         return self._engine.create("pairs/scan", xs=span(xs), ys=span(ys), words=words, half=True)
 
-    def _chunk(self, pairs: str, spanned: range) -> Chunk:
+    def _verified(self, pairs: str, spanned: range) -> Iterator[Chunk]:
         engine, profiles = self._engine, self.profiles.span(spanned)
-        if len(spanned) > max(min(engine.count(pairs) // 4, self._most_xs), 20_000):
+        # With many pairs to each profile, nearly all profiles are involved.
+        if len(spanned) > min(engine.count(pairs) // 4, self._most_xs):
             profiles = engine.create("pairs/involved", profiles=profiles, pairs=pairs)
         if not self.plan.is_exact:
             pairs = engine.create(
                 "pairs/verified", pairs=pairs, profiles=profiles, words=self.profiles.words
             )
-        return Chunk(pairs, profiles)
+        if engine.count(pairs):
+            yield Chunk(pairs, profiles)

@@ -1,29 +1,21 @@
--- The number of rows with each pair of patterns, for some pairs of groups.
-{% from 'profiles/packed.sql' import pattern %}
-{% set keys = [] %}
-{% for g, h in pairs %}{{ keys.append('g%d * %d + g%d' % (g, patterns, h)) or '' }}{% endfor %}
-with patterned as (
-    select
-{% for place, (group, first) in groups.items() %}
-        {{ pattern(group) }} + {{ first }} as g{{ place }},
+{{ joins_as_written() }}
+-- C(a,u,b,v) for the attributes of some pairs of groups, from the counts of their patterns.
+with counted as (
+{% for g, h in pairs %}
+    select g{{ g }} + {{ groups[g][1] }} as one, g{{ h }} + {{ groups[h][1] }} as other, cast(sum(weight) as bigint) as weight
+    from {{ patterned }} group by g{{ g }}, g{{ h }}
+    {{ 'union all' if not loop.last }}
 {% endfor %}
-        weight
-    from {{ profiles }} as profiles
 ),
 
-counted as (
-    select pair, cast(sum(weight) as bigint) as weight
-    from (select {{ unnest(array(keys)) }} as pair, weight from patterned) as pairs
-    group by pair
-),
-
-split as (
-    select cast({{ div('pair', patterns) }} as int) as one, cast(pair % {{ patterns }} as int) as other, weight
+by_value as (
+    select one, attribute as b, code as v, cast(sum(counted.weight) as bigint) as weight
     from counted
+    inner join {{ digits }} as digits on pattern = other
+    group by one, attribute, code
 )
 
-select a.attribute as a, a.code as u, b.attribute as b, b.code as v, cast(sum(split.weight) as bigint) as together
-from split
-inner join {{ digits }} as a on a.pattern = one
-inner join {{ digits }} as b on b.pattern = other
-group by a.attribute, a.code, b.attribute, b.code
+select attribute as a, code as u, b, v, cast(sum(by_value.weight) as bigint) as together
+from by_value
+inner join {{ digits }} as digits on pattern = one
+group by attribute, code, b, v

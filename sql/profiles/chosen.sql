@@ -1,1 +1,1 @@
-select * from {{ profiles }} as profiles where profile in ({{ numbers | join(', ') }})
+select * from {{ profiles }} as profiles where profile in (select profile from {{ chosen }})

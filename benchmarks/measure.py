@@ -1,0 +1,55 @@
+"""Running a command as a whole process, for its time, peak memory and spill."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    peak_bytes: int
+    spill_bytes: int
+    stdout: str
+
+
+def measure(*command: object, watch: Path | None = None) -> Measured:
+    """Run a command. `watch` is a folder whose largest size counts as the spill."""
+    finished, spill = threading.Event(), [0]
+
+    def poll() -> None:
+        while watch and not finished.wait(0.25):
+            with contextlib.suppress(OSError):  # A file may go while it is being counted.
+                files = [path for path in watch.rglob("*") if path.is_file()]
+                spill.append(sum(path.stat().st_size for path in files))
+
+    threading.Thread(target=poll, daemon=True).start()
+    start = time.perf_counter()
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+        assert process.stdout
+        stdout = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    finished.set()
+    if status:
+        raise SystemExit(f"Failed: {' '.join(map(str, command))}")
+    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Measured(seconds, peak, max(spill), stdout)
+
+
+def rough_sql(*arguments: object) -> Measured:
+    with tempfile.TemporaryDirectory() as folder:
+        command = sys.executable, ROOT / "cli.py", *arguments, "--temp-dir", folder
+        return measure(*command, watch=Path(folder))
+
+
+def python(*arguments: object) -> Measured:
+    return measure(sys.executable, *arguments)

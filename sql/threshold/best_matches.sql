@@ -1,1 +1,0 @@
-select y, max(log_degree) from {{ degrees }} as degrees group by y
