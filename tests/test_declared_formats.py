@@ -80,7 +80,7 @@ def test_rses(tmp_path):
 
 
 def test_lers_has_three_kinds_of_missing_value(tmp_path):
-    table = load(saved(tmp_path, LERS, "t.d"))
+    table = load(saved(tmp_path, LERS.replace("\n", "\r"), "t.d"))
     assert codes(table, kinds=True) == {
         "size": [1, -1, -2],
         "colour": [1, 0, 1],

@@ -102,8 +102,27 @@ def test_a_sparse_first_row_is_no_title(tmp_path):
     assert load(saved(tmp_path, "x,,,\n1,2,3,4\n5,6,7,8\n"), no_header=True).rows == 3
 
 
+def test_spaces_in_every_line_do_not_make_a_delimiter(tmp_path):
+    table = load(saved(tmp_path, "My report\nfull name,n\nAnn Lee,1\nBo Ray,2\n"))
+    assert cells(table) == {"full name": ["Ann Lee", "Bo Ray"], "n": ["1", "2"]}
+    table = load(saved(tmp_path, "x n\n1,5 1\n2,5 2\n"))
+    assert cells(table) == {"x": ["1,5", "2,5"], "n": ["1", "2"]}
+
+
+def test_a_large_file_is_not_read_again_to_find_a_ragged_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "_SLOW_TO_REREAD", 0)
+    assert load(saved(tmp_path, "a,b\n1,2\n  \n3,4\n")).rows == 2
+    monkeypatch.delattr(delimited, "save_records")
+    assert "line 5: it has 1 cell" in refusal(saved(tmp_path, "a,b\n1,2\n\n1,2\n3\n4,5\n"))
+
+
 def test_a_total_row_gets_a_notice(tmp_path):
     assert noticed(load(saved(tmp_path, CLEAN + "Total,13.5,\n")), "'Total'")
+
+
+def test_a_row_of_units_gets_a_notice(tmp_path):
+    rows = "".join(f"x,{n / 2}\n" for n in range(30))
+    assert noticed(load(saved(tmp_path, "name,mass\n,kg\n" + rows)), "'mass'", "'kg'")
 
 
 def test_late_cells_keep_their_spelling(tmp_path):
@@ -121,6 +140,7 @@ def test_late_cells_keep_their_spelling(tmp_path):
         ("\ufeff\n\n", "is empty"),
         (",,\n,,\n", "is empty"),
         ("a,b\n", "no rows"),
+        (gzip.compress(b"a,b\n1,2\n", mtime=0), "is compressed"),
         ("a,b,c\n1,2\n", "line 2: it has 2 cells"),
         ("a,b\n1,2,5\n3,4,5\n6,7,8\n", "line 2: it has 3 cells"),
         ('a,b\n"x\ny",2\n' + "1,2\n" * 5000 + "1,2,3\n", "line 5,004: it has 3 cells"),

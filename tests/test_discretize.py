@@ -20,6 +20,11 @@ def test_quantiles_cut_a_column_of_mostly_zeros():
     assert labels(load({"a": [0] * 970 + list(range(1, 31))}), "a") == ["(-inf, 0]", "(0, inf)"]
 
 
+def test_a_cut_outside_the_calendar_still_has_a_label():
+    table = load({"a": [f"0000-01-{day:02}" for day in range(1, 29)]}, bins=2)
+    assert labels(table, "a")[0] == "(-inf, 0001-01-01]"
+
+
 def test_equal_widths_pass_over_infinities():
     numbers = [n / 100 for n in range(10, 51)] + [math.inf, -math.inf]
     table = load({"a": numbers}, discretize="width", bins=4)

@@ -93,6 +93,10 @@ def test_a_duckdb_relation_keeps_names_and_long_integers():
     assert cells(load(relation)) == {"Age": [1], "age": [2], "h": [12345678901234567890123]}
 
 
+def test_a_duckdb_relation_may_hold_intervals():
+    assert cells(load(duckdb.connect().sql("select interval 1 day as a"))) == {"a": ["1 day"]}
+
+
 def test_pandas_columns_of_every_sort():
     frame = pd.DataFrame(
         {
@@ -128,6 +132,7 @@ def test_categories_are_never_cut():
 
 def test_objects_that_are_not_tables():
     assert "Cannot read a list" in refusal([1, 2])
+    assert "Cannot read" in refusal({"a": 1})
     assert "no columns" in refusal(pl.DataFrame())
     assert "no rows" in refusal(pl.DataFrame(schema={"a": pl.Int8}))
     assert "more than one column" in refusal(pd.DataFrame([[1, 2]], columns=["a", "a"]))
@@ -204,7 +209,13 @@ def test_workbooks(tmp_path):
         [],
         [None, 2, 0.1, 7, datetime(2024, 1, 3, 12), False, "?"],
     ]
-    path = workbook(tmp_path / "t.xlsx", Blank=[], Data=rows, More=[["a"], [5]])
+    path = workbook(
+        tmp_path / "t.xlsx",
+        Blank=[],
+        Notes=[["Read me"], ["Made today"]],
+        Data=rows,
+        More=[["a"], [5]],
+    )
     table = load(path)
     assert cells(table) == {
         "n": [1, 2],
@@ -212,11 +223,11 @@ def test_workbooks(tmp_path):
         "code": ["007", "7"],
         "day": [datetime(2024, 1, 2), datetime(2024, 1, 3, 12)],
         "flag": [True, False],
-        "2024": ["1", "?"],
+        "2024": [1, None],
     }
     assert noticed(table, "'Data'", "--sheet") and noticed(table, "line 3", "'Survey'")
-    assert cells(load(path, sheet="more")) == cells(load(path, sheet="3")) == {"a": [5]}
-    assert "only 'Blank', 'Data', 'More'" in refusal(path, sheet="x")
+    assert cells(load(path, sheet="more")) == cells(load(path, sheet="4")) == {"a": [5]}
+    assert "only 'Blank', 'Notes', 'Data'" in refusal(path, sheet="x")
     assert "is empty" in refusal(path, sheet="Blank")
     assert "as a workbook" in refusal(saved(tmp_path, "a,b\n1,2\n", "text.xlsx"))
 

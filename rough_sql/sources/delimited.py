@@ -7,7 +7,7 @@ Python's csv module instead, which evens out the layout or finds the line that i
 import csv
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -34,6 +34,7 @@ from rough_sql.wording import size
 _DELIMITERS = ("\t", ";", ",", "|", " ")
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _HEAD_LINES = 200
+_SLOW_TO_REREAD = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,16 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     with closing(file.lines()) as lines:
         opening = "".join(islice(lines, _HEAD_LINES))
     dialect = _dialect(file, opening)
-    head = _head(file, dialect)
+    head = list(take_head(_records(file, dialect)))
     layout = find_layout(file, _with_row_names(file, head, opening))
 
     parquet = None
     if _is_regular(file, dialect, opening):
-        with suppress(duckdb.InvalidInputException):
+        try:
             parquet = _save_directly(engine, file, dialect, layout, head)
+        except duckdb.InvalidInputException as error:
+            if file.path.stat().st_size > _SLOW_TO_REREAD:
+                _refuse_if_ragged(file, dialect, layout, str(error))
     if parquet is None:
         rows = data_rows(file, layout, _records(file, dialect))
         parquet = save_records(engine, rows, len(layout.names))
@@ -79,6 +83,13 @@ def _save_directly(
     return save_csv(engine, file.path, len(layout.names), dialect.delimiter, above)
 
 
+def _refuse_if_ragged(file: File, dialect: Dialect, layout: Layout, complaint: str) -> None:
+    """Judge the one row that DuckDB refused. Its line number counts a cell's lines as one."""
+    found = re.search(r'Line: (\d+)\nOriginal Line: ([^"\n]{1,5000})\nExpected Number', complaint)
+    if found:
+        list(data_rows(file, layout, [Record(int(found[1]), found[2].split(dialect.delimiter))]))
+
+
 def _dialect(file: File, opening: str) -> Dialect:
     announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
     given = file.options.get("delimiter", announced[1] if announced else None)
@@ -92,7 +103,14 @@ def _dialect(file: File, opening: str) -> Dialect:
         dialects += [Dialect(delimiter, escapes=True) for delimiter in delimiters]
 
     best, best_share = Dialect(delimiters[0] if given else ","), 0.0
+    has_only_decimal_commas = not re.search(r"(?<![0-9]),|,(?![0-9])", opening)
     for dialect in dialects:
+        # Titles and names have spaces in them, which may well split a file evenly by chance.
+        has_rival = best.delimiter in ";|" or (
+            best.delimiter == "," and not has_only_decimal_commas
+        )
+        if dialect.delimiter == " " and best_share >= 0.5 and has_rival:
+            continue
         share = _share_that_fits(file, dialect)
         if share > best_share:
             best, best_share = dialect, share
@@ -112,16 +130,11 @@ def _share_that_fits(file: File, dialect: Dialect) -> float:
         broken = 1
     if not head:
         return 0.0
-    width, fitting = usual_width(head)
+    _, fitting = usual_width(head)
     share = fitting / (len(head) + broken)
-    # R leaves the row names out of the header, and a title has spaces in it too.
-    is_first_split = len(head[0].cells) > 1 and dialect.delimiter != " "
-    is_header_short = len(head[0].cells) == width - 1
-    return share if share >= 0.5 or is_first_split or (is_header_short and width > 2) else 0.0
-
-
-def _head(file: File, dialect: Dialect) -> list[Record]:
-    return list(take_head(_records(file, dialect)))
+    # A ragged file keeps the delimiter of its header, so that the message names the right row.
+    is_header_split = len(head[0].cells) > 1 and dialect.delimiter != " "
+    return share if share >= 0.5 or is_header_split else 0.0
 
 
 def _with_row_names(file: File, head: list[Record], opening: str) -> list[Record]:

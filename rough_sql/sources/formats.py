@@ -51,9 +51,9 @@ _OPENINGS = {
     "arrow": rb"ARROW1\x00|\xff{4}",
     "duckdb": rb"(?s:.{8})DUCK[\x00-\xff]\x00",
     "jsonl": rb'\s*\[?\s*\{\s*"',
-    "arff": rb"(?:\s|%.*\n)*+(?i:@relation)\s",
-    "rses": rb"(?:\s|%.*\n)*+(?:TABLE\s.*\s+)?ATTRIBUTES\s+\d",
-    "lers": rb"(?:\s|!.*\n)*+<[\sadxADX]+>",
+    "arff": rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s",
+    "rses": rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d",
+    "lers": rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>",
 }
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
@@ -109,6 +109,10 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: ReadOptions) -
         head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
     if not head.strip():
         raise InputError(f"{name} is empty.")
+    if head.startswith((b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")):
+        raise InputError(
+            f"{name} is compressed. Decompress it; only files named .gz, .bz2 or .xz need not be."
+        )
     format = options.get("format") or _format(name, head)
     check_options(name, format, options)
     reader = import_module(f"{__package__}.{_READERS[format]}")

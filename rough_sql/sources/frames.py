@@ -41,10 +41,16 @@ def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
                 f"Cannot read a {type(frame).__name__} as a table. Pass a path, a Polars or pandas "
                 "frame, an Arrow table or stream, or a DuckDB relation."
             )
-        batches = pa.RecordBatchReader.from_stream(frame)
-        # A relation keeps `Age` beside `age` only in its own list of names.
-        names = frame.columns if isinstance(frame, duckdb.DuckDBPyRelation) else None
-        return _stage_batches(engine, "the table", batches, names)
+        names = None
+        if isinstance(frame, duckdb.DuckDBPyRelation):
+            # It keeps `Age` beside `age` only in this list. Arrow cannot put intervals in Parquet.
+            names = frame.columns
+            cells = (
+                f"cast(#{place} as string)" if str(type) == "INTERVAL" else f"#{place}"
+                for place, type in enumerate(frame.types, start=1)
+            )
+            frame = frame.select(", ".join(cells))
+        return _stage_batches(engine, "the table", pa.RecordBatchReader.from_stream(frame), names)
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
@@ -63,7 +69,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
 def _library_errors(source: str) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, TypeError, UnicodeError) as error:
         raise InputError(f"Cannot read {source}: {cause(error)}") from error
 
 
@@ -88,7 +94,8 @@ def _stage_polars(engine: DuckDBEngine, frame: Any) -> Staged:
     except pl.exceptions.PolarsError as error:
         raise InputError(f"Cannot read the table: {cause(error)}") from error
     nominal = (name for name, type in schema.items() if type in (pl.Categorical, pl.Enum))
-    return Staged([target], dict(enumerate(names)), Declarations(nominal=frozenset(nominal)))
+    declared = Declarations(nominal=frozenset(nominal), dtypes=schema)
+    return Staged([target], dict(enumerate(names)), declared)
 
 
 def _from_pandas(series: Any) -> pa.Array:

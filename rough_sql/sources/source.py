@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from rough_sql.errors import InputError
 from rough_sql.options import Names
@@ -41,6 +41,8 @@ class Declarations:
     """Text columns in which every known cell is a number, even one spelt 007."""
     ignored: frozenset[str] = frozenset()
     concept_value: str | None = None
+    dtypes: Mapping[str, Any] = field(default_factory=dict)
+    """A Polars frame's own types, some of which Parquet does not keep."""
 
 
 @dataclass(frozen=True)

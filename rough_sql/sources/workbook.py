@@ -6,12 +6,19 @@ from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File
 from rough_sql.sources.grid import Record, data_rows, find_layout, lines_to_skip, take_head, tidy
+from rough_sql.sources.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
 from rough_sql.sources.staging import Staged, cause, save_query, save_records, staged_scan
 from rough_sql.wording import listed
 
@@ -31,12 +38,14 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         sheet, notices = _sheet(file, workbook)
     layout = find_layout(file, list(take_head(_records(file, sheet))))
     types: list[set[type]] = [set() for _ in layout.names]
+    # A typed column may hold these, and they become NULL. Other kinds of missing cell need text.
+    holes = {"", *given_tokens(file.options), *NOT_AVAILABLE} - {DO_NOT_CARE_TOKEN}
 
     def typed_records() -> Iterator[Record]:
         for line, row in _rows(file, sheet):
             if line >= layout.first_line:
                 for seen, cell in zip(types, row, strict=True):
-                    if cell != "":
+                    if not (isinstance(cell, str) and cell.strip() in holes):
                         seen.add(type(cell))
             yield Record(line, list(map(str, row)))
 
@@ -44,7 +53,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     staged = tidy(engine, file, layout, parquet)
     # A column whose cells are all of one type keeps it. Any other is text, as in CSV.
     casts = ", ".join(
-        f"cast(s{position} as {_SQL_TYPES.get(frozenset(seen), 'string')}) as s{position}"
+        f"try_cast(s{position} as {_SQL_TYPES.get(frozenset(seen), 'string')}) as s{position}"
         for position, seen in enumerate(types)
     )
     typed = save_query(engine, f"select {casts} from {staged_scan(staged.files[0])}", len(types))
@@ -67,7 +76,8 @@ def _workbook(file: File) -> Iterator[CalamineWorkbook]:
 
 
 def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Sequence[str]]:
-    names = [s.name for s in workbook.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
     if "sheet" in file.options:
         wanted = str(file.options["sheet"])
         numbered = {str(number): name for number, name in enumerate(names, start=1)}
@@ -75,12 +85,16 @@ def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Seque
         if found is None:
             raise InputError(f"--sheet: {file.name} has no sheet {wanted!r}, only {listed(names)}.")
         return workbook.get_sheet_by_name(found, load_merged_cells=False), []
-    for position, name in enumerate(names, start=1):
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    if not visible:
+        raise InputError(f"{file.name} has no visible sheet. Name one with --sheet.")
+    # A sheet of notes often comes before the table.
+    for name in [*visible, visible[0]]:
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height:
-            notice = f"Read the sheet {name!r} of {listed(names)}. Pass --sheet to choose another."
-            return sheet, [notice] if position < len(names) else []
-    raise InputError(f"{file.name} is empty: no sheet has any cells.")
+        if sheet.height > 1 and sheet.width > 1:
+            break
+    notice = f"Read the sheet {name!r} of {listed(names)}. Pass --sheet to choose another."
+    return sheet, [notice] if visible[1:] else []
 
 
 def _rows(file: File, sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:

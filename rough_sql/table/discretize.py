@@ -81,7 +81,10 @@ def cut_labels(column: Column) -> list[str]:
     """A column's cuts as numbers, dates or times of day."""
     if column.kind != "time":
         return [repr(cut).removesuffix(".0") for cut in column.cuts or ()]
-    moments = [_EPOCH + timedelta(microseconds=cut) for cut in column.cuts or ()]
+    # As a double, the last microsecond of 9999 rounds past what a datetime can hold.
+    first, last = datetime.min - _EPOCH, datetime.max - _EPOCH
+    spans = (timedelta(microseconds=cut) for cut in column.cuts or ())
+    moments = [_EPOCH + max(first, min(span, last)) for span in spans]
     if column.notation == "clock":
         return [str(moment.time()) for moment in moments]
     return [str(moment).removesuffix(" 00:00:00") for moment in moments]

@@ -9,6 +9,7 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 from rough_sql.sources import Source, SourceColumn
+from rough_sql.sources.missing import NOT_AVAILABLE
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
 CONTINUOUS_ABOVE = 20
@@ -21,11 +22,7 @@ class MissingTokens:
     """Each token's kind of missing cell."""
     numbers: Mapping[float, int]
     """The same for tokens that are numbers, which match by value: -999 is -999.0."""
-    not_available: Sequence[str] = (
-        *("NA", "N/A", "n/a", "<NA>", "null", "NULL", "nan", "NaN", "NaT"),
-        *("#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"),
-    )
-    """Missing among numbers or times; a value among text."""
+    not_available: Sequence[str] = NOT_AVAILABLE
 
     @property
     def have_digits(self) -> bool:

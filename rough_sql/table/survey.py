@@ -1,7 +1,6 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from rough_sql.engine import Engine
 from rough_sql.options import ColumnOptions
 from rough_sql.sources import Kind, Source, SourceColumn
+from rough_sql.sources.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
 from rough_sql.table.model import (
     CONCEPT_VALUE,
     CONTINUOUS_ABOVE,
@@ -62,12 +62,11 @@ class _Tally(NamedTuple):
 
 def _missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
     labels = set(chain.from_iterable(source.declared.domains.values()))
-    given = options.get("missing", [token for token in ("?", "*", "NaN") if token not in labels])
-    tokens = [_cleaned(t) for t in ([given] if isinstance(given, str | int | float) else given)]
-    codes = {"": LOST} | {token: DO_NOT_CARE if token == "*" else LOST for token in tokens}
+    tokens = ["", *given_tokens(options, labels)]
+    codes = {token: DO_NOT_CARE if token == DO_NOT_CARE_TOKEN else LOST for token in tokens}
     concept_value = options.get("concept_value", source.declared.concept_value)
     if concept_value is not None:
-        codes[_cleaned(concept_value)] = CONCEPT_VALUE
+        codes[cleaned(concept_value)] = CONCEPT_VALUE
     numbers = {_as_number(token): code for token, code in codes.items()}
     return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
 
@@ -244,10 +243,6 @@ def _kind(source: Source, column: SourceColumn, tally: _Tally | None, notation: 
         return KINDS[notation]
     is_labels = column.type == "string" and column.name in source.declared.nominal
     return "text" if is_labels else tally.plain_kind
-
-
-def _cleaned(token: object) -> str:
-    return unicodedata.normalize("NFC", str(token).strip())
 
 
 def _as_number(token: str) -> float:
