@@ -10,6 +10,12 @@ if TYPE_CHECKING:
     from rough_sql.analysis import analyze as analyze
     from rough_sql.imputation import Imputation as Imputation
     from rough_sql.imputation import impute as impute
+    from rough_sql.induction.classifying import Classification as Classification
+    from rough_sql.induction.classifying import classify as classify
+    from rough_sql.induction.inducing import rules as rules
+    from rough_sql.induction.result import Rules as Rules
+    from rough_sql.induction.validation import RuleEvaluation as RuleEvaluation
+    from rough_sql.induction.validation import evaluate_rules as evaluate_rules
     from rough_sql.pairing import Pairs as Pairs
     from rough_sql.pairing import pairs as pairs
     from rough_sql.querying import Answer as Answer
@@ -31,6 +37,12 @@ _MODULES = {
     "query": "querying",
     "Reduct": "reduction",
     "reduct": "reduction",
+    "Classification": "induction.classifying",
+    "classify": "induction.classifying",
+    "rules": "induction.inducing",
+    "Rules": "induction.result",
+    "RuleEvaluation": "induction.validation",
+    "evaluate_rules": "induction.validation",
     "Table": "table",
     "load": "table",
 }

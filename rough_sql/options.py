@@ -68,3 +68,9 @@ class LoadOptions(ReadOptions, ColumnOptions, RunOptions, total=False):
 
 
 OPTION_GROUPS = (ColumnOptions, ReadOptions, RunOptions)
+BATCH_OPTIONS = (
+    *("id", "missing", "decimal", "dates"),
+    *ReadOptions.__annotations__,
+    *RunOptions.__annotations__,
+)
+"""Those that apply to new rows, whose columns a saved model has settled."""

@@ -10,6 +10,8 @@ from rough_sql.commands.framework import command, table_command
 from rough_sql.commands.impute import impute
 from rough_sql.commands.query import query
 from rough_sql.commands.reduct import reduct
+from rough_sql.commands.rules import classify, evaluate_rules, rules
+from rough_sql.options import BATCH_OPTIONS
 
 app = typer.Typer(
     name="rough-sql",
@@ -24,6 +26,9 @@ app.command("analyze")(table_command(analyze))
 app.command("pairs")(table_command(pairs))
 app.command("impute")(table_command(impute))
 app.command("reduct")(table_command(reduct))
+app.command("rules")(table_command(rules))
+app.command("classify")(table_command(classify, reads_itself=BATCH_OPTIONS))
+evaluate.command("rules")(table_command(evaluate_rules))
 app.command("query")(command(query))
 app.add_typer(evaluate, name="evaluate")
 

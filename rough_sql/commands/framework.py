@@ -3,7 +3,7 @@
 import inspect
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -70,12 +70,15 @@ def command(run: Command) -> Callable[..., None]:
     return wrapper
 
 
-def table_command(run: Command) -> Callable[..., None]:
-    """A command whose parameter `table` becomes SOURCE and the options that load it."""
+def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[..., None]:
+    """A command whose parameter `table` becomes SOURCE and the options that load it.
+
+    With `reads_itself`, it gets the source unread, and only those options, as keywords.
+    """
     own = _parameters(run)
     tables = [p.name for p in own if TableOutput in get_args(p.annotation)]
     outputs = tables + [p.name for p in own if Output in get_args(p.annotation)]
-    load_parameters = _load_parameters()
+    load_parameters = [p for p in _load_parameters() if not reads_itself or p.name in reads_itself]
 
     @wraps(run)
     def wrapper(source: str, **arguments: Any) -> Outcome:
@@ -85,6 +88,8 @@ def table_command(run: Command) -> Callable[..., None]:
         check_targets([arguments[name] for name in outputs], [Path(source)])
         for path in filter(None, (arguments[name] for name in tables)):
             output_format(path)
+        if reads_itself:
+            return run(table=source, **arguments, **_load_options(given))
         with load(source, **_load_options(given)) as table:
             return run(table=table, **arguments)
 
@@ -99,7 +104,8 @@ def _json_document(outcome: Outcome) -> str:
 
 
 def _parameters(function: Callable[..., Any]) -> list[inspect.Parameter]:
-    return [p.replace(kind=_KEYWORD) for p in inspect.signature(function).parameters.values()]
+    parameters = inspect.signature(function).parameters.values()
+    return [p.replace(kind=_KEYWORD) for p in parameters if p.kind != p.VAR_KEYWORD]
 
 
 def _set_parameters(function: Any, parameters: Sequence[inspect.Parameter]) -> None:

@@ -57,8 +57,7 @@ def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
         halves = []
         for part, below, above in engine.fetch("encode/mdl_splits", counts=counts, parts=table):
             column, lowest, highest = parts[part]
-            middle = _rounded(below / 2 + above / 2, column.kind == "time")
-            cuts[column.index].append(middle if below <= middle < above else below)
+            cuts[column.index].append(cut_between(column, below, above))
             halves += [(column, lowest, below), (column, above, highest)]
             if len(cuts[column.index]) >= MAX_BINS:
                 raise InputError(
@@ -67,6 +66,11 @@ def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
                 )
         parts = halves
     return {index: tuple(sorted(found)) for index, found in cuts.items()}
+
+
+def cut_between(column: Column, below: float, above: float) -> float:
+    middle = _rounded(below / 2 + above / 2, column.kind == "time")
+    return middle if below <= middle < above else below
 
 
 def given_cuts(columns: Sequence[Column], given: Mapping[int, Sequence[str | float]]) -> Cuts:

@@ -1,7 +1,7 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -60,19 +60,23 @@ class _Tally(NamedTuple):
         return "time" if self.times == self.known else "text"
 
 
-def _missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
+def missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
     labels = set(chain.from_iterable(source.declared.domains.values()))
     tokens = ["", *given_tokens(options, labels)]
     codes = {token: DO_NOT_CARE if token == DO_NOT_CARE_TOKEN else LOST for token in tokens}
     concept_value = options.get("concept_value", source.declared.concept_value)
     if concept_value is not None:
         codes[cleaned(concept_value)] = CONCEPT_VALUE
+    return tokens_from(codes)
+
+
+def tokens_from(codes: Mapping[str, int]) -> MissingTokens:
     numbers = {_as_number(token): code for token, code in codes.items()}
     return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
 
 
 def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions) -> Survey:
-    tokens = _missing_tokens(source, options)
+    tokens = missing_tokens(source, options)
     columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
     measurements = _measurements(engine, source, roles, tokens, options)
     spellings = _count_spellings(

@@ -1,0 +1,29 @@
+-- One row per gap between neighbouring values that is to be cut: all of a column's gaps if they are
+-- few. Otherwise half are spread evenly over its rows and half over its values, which reaches the tails.
+with numbers as (
+    select attribute, number, sum(weight) as weight
+    from {{ numbers }} as numbers
+    where attribute in ({{ attributes | join(', ') }})
+    group by attribute, number
+),
+
+ranked as (
+    select
+        *,
+        lead(number) over up_to as next_number,
+        row_number() over up_to as place,
+        count(*) over whole as size,
+        sum(weight) over up_to as so_far,
+        sum(weight) over whole as known
+    from numbers
+    window whole as (partition by attribute), up_to as (partition by attribute order by number)
+)
+
+{% set half = most // 2 %}
+select attribute, number, next_number
+from ranked
+where next_number is not null and (
+    size <= {{ most }}
+    or {{ div('place * ' ~ half, 'size') }} > {{ div('(place - 1) * ' ~ half, 'size') }}
+    or {{ div('so_far * ' ~ half, 'known') }} > {{ div('(so_far - weight) * ' ~ half, 'known') }}
+)

@@ -1,0 +1,2 @@
+-- One fold's rows.
+select * from {{ coded }} as coded where row_id in (select row_id from {{ dealt }} where fold = {{ fold }})
