@@ -2,11 +2,13 @@
 
 import math
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel holds sql/ inside the package; a checkout has it alongside.
@@ -38,6 +40,19 @@ def literal(value: object, dialect: str = "duckdb") -> str:
     return "'" + text.replace("'", "''").replace("\0", "' || chr(0) || '") + "'"
 
 
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Kept beside Python's own bytecode, since compiling takes longer than a small job's SQL."""
+
+    def __init__(self, dialect: str) -> None:
+        # Compiling applies the filters to constants, so it depends on this file and the dialect.
+        here = Path(__file__)
+        super().__init__(str(here.parent / "__pycache__"), f"{dialect}-{here.stat().st_size}-%s")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment(dialect: str) -> Environment:
     environment = Environment(
@@ -46,6 +61,7 @@ def _environment(dialect: str) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        bytecode_cache=_CompiledTemplates(dialect),
     )
     environment.filters["literal"] = lambda value: literal(value, dialect)
     environment.filters["identifier"] = lambda name: identifier(name, dialect)

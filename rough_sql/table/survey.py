@@ -22,7 +22,7 @@ from rough_sql.table.notation import KINDS, choose_notations, find_fits
 from rough_sql.table.roles import Roles
 
 # Each column is counted by an aggregate of its own, and a query holds them all in memory.
-_COLUMNS_PER_QUERY = 16
+_COLUMNS_PER_QUERY, _BYTES_PER_AGGREGATE = 16, 32_000_000
 _SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
 _LARGE_ROWS, _PROBED_ROWS = 100_000, 2_000
 
@@ -178,7 +178,8 @@ def _count_spellings(
     engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
 ) -> str:
     is_small = source.rows <= _SMALL_ROWS
-    step = _COLUMNS_PER_SMALL_QUERY if is_small else _COLUMNS_PER_QUERY
+    fitting = max(1, min(_COLUMNS_PER_QUERY, engine.memory // _BYTES_PER_AGGREGATE))
+    step = _COLUMNS_PER_SMALL_QUERY if is_small else fitting
     spellings = None
     for typed_numbers in (False, True):
         alike = [column for column in columns if (column.kind == "number") == typed_numbers]

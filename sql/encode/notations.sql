@@ -1,22 +1,8 @@
-{# The ways to spell a number or a time. Each macro gives a double, or null if the text is not so spelt. #}
+{# Other ways than the plain one to spell a number or a time. Each gives a double, or null if the
+   text is not so spelt. Few tables need this file, so it is imported only where they do. #}
+{% from 'encode/parse.sql' import time_in %}
 
 {% macro _part(text, pattern, group) %}regexp_extract({{ text }}, {{ pattern | literal }}, {{ group }}){% endmacro %}
-
-{# A leading zero, as in 007, marks a code and not a number. #}
-{% macro number_in(text) %}
-case when {{ matches(text, '[+-]?(((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]+)?|(?i:inf(inity)?))') }}
-    then try_cast({{ text }} as double) end
-{%- endmacro %}
-
-{# ISO 8601. The pattern is strict because a cast passes over what it does not know, such as PM. #}
-{% macro time_in(text) %}
-{% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?' %}
-cast(case
-    when {{ matches(text, moment) }} then {{ microseconds('try_cast(' ~ text ~ ' as timestamp)') }}
-    when {{ matches(text, moment ~ '(Z| UTC|[+-][0-9]{2}(:?[0-9]{2})?)') }}
-    then {{ microseconds(zoned_time(text)) }}
-end as double)
-{%- endmacro %}
 
 {# As a spreadsheet shows numbers: 1,234.5 or 1.234,5, $12, 12%, and (7) or 7- for -7. #}
 {% macro _formatted_number(text, mark, grouping) %}

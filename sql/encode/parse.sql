@@ -1,12 +1,28 @@
 {# How a cell is read. `column` is a Column, and `tokens` is a MissingTokens. #}
-{% from 'encode/notations.sql' import number_in, read_as, time_in %}
 
 {% macro cleaned(text) %}{{ nfc(trimmed(text)) }}{% endmacro %}
+
+{# A leading zero, as in 007, marks a code and not a number. #}
+{% macro number_in(text) %}
+case when {{ matches(text, '[+-]?(((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]+)?|(?i:inf(inity)?))') }}
+    then try_cast({{ text }} as double) end
+{%- endmacro %}
+
+{# ISO 8601. The pattern is strict because a cast passes over what it does not know, such as PM. #}
+{% macro time_in(text) %}
+{% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?' %}
+cast(case
+    when {{ matches(text, moment) }} then {{ microseconds('try_cast(' ~ text ~ ' as timestamp)') }}
+    when {{ matches(text, moment ~ '(Z| UTC|[+-][0-9]{2}(:?[0-9]{2})?)') }}
+    then {{ microseconds(zoned_time(text)) }}
+end as double)
+{%- endmacro %}
 
 {# The number or time in a column's cell, as a double. #}
 {% macro magnitude(column) %}
 {% set cell = 's' ~ column.index %}
 {% if column.notation != 'plain' %}
+{% from 'encode/notations.sql' import read_as %}
 {{ read_as(trimmed('cast(' ~ cell ~ ' as string)'), column.notation) }}
 {%- elif column.type == 'string' %}
 {{ number_in(trimmed(cell)) if column.kind == 'number' else time_in(trimmed(cell)) }}

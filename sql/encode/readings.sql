@@ -1,5 +1,4 @@
 -- One row per distinct cell, read as its column's kind. Cells are equal when `number` and `word` are.
-{% from 'encode/notations.sql' import read_as %}
 {% from 'encode/parse.sql' import missing_code %}
 with kinds as (
     select
@@ -9,6 +8,7 @@ with kinds as (
         -- Adding 0 makes -0 equal to 0.
         0 + case
 {% for notation in notations %}
+{% from 'encode/notations.sql' import read_as %}
             when notation = {{ notation | literal }} then {{ read_as('text', notation) }}
 {% endfor %}
             when kind = 'number' then number

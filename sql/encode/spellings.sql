@@ -1,6 +1,5 @@
 -- One row per distinct cell of each column, with what it could be read as.
-{% from 'encode/notations.sql' import number_in, time_in %}
-{% from 'encode/parse.sql' import cleaned, missing_code %}
+{% from 'encode/parse.sql' import cleaned, missing_code, number_in, time_in %}
 {% if is_small %}
 -- Planning an aggregate for each column would take longer than counting all cells in one.
 {% set cells %}{% for column in columns %}cast(s{{ column.index }} as string){{ ', ' if not loop.last }}{% endfor %}{% endset %}

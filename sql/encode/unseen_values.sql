@@ -1,6 +1,5 @@
 -- For each column with a declared domain: how many declared values never occur.
-{% from 'encode/parse.sql' import cleaned %}
-{% from 'encode/notations.sql' import number_in %}
+{% from 'encode/parse.sql' import cleaned, number_in %}
 with spelt as (
     select
         attribute,

@@ -1,7 +1,6 @@
 -- One row per new row. For each of the model's attributes, x is the value if it is known, and k is
 -- the kind of missing cell if it is not. Without a source, this reads the row of an outer query.
-{% from 'encode/notations.sql' import number_in %}
-{% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
+{% from 'encode/parse.sql' import cleaned, magnitude, missing_code, number_in %}
 {# A cell of any type, spelt as the training table would have spelt it. #}
 {% macro respelt(cell, attribute, column) %}
 {% set text = 'cast(' ~ cell ~ ' as string)' %}
