@@ -5,19 +5,18 @@ from typing import Annotated, Any
 
 import typer
 
-from rough_sql.commands.framework import Outcome, Output
+from rough_sql.commands.framework import Outcome, TableOutput
 from rough_sql.errors import InputError
-from rough_sql.outputs import output_format
 
 
 def impute(
     table: Any,
-    out: Annotated[Path, typer.Option(help="Where to write the filled table."), Output],
+    out: Annotated[Path, typer.Option(help="Where to write the filled table."), TableOutput],
     method: Annotated[str, typer.Option(help="ensemble, rough or mdvt.")] = "ensemble",
     cells: Annotated[
         Path | None,
         typer.Option(help="Where to write every candidate, with its degree and basis."),
-        Output,
+        TableOutput,
     ] = None,
     min_confidence: Annotated[
         float, typer.Option(help="Leave a cell missing if its best degree is below this.")
@@ -36,8 +35,6 @@ def impute(
 
     if max_unfilled is not None and not max_unfilled >= 0:
         raise InputError(f"--max-unfilled must be 0 or more, not {max_unfilled}.")
-    for path in filter(None, (out, cells)):
-        output_format(path)
     result = imputation.impute(
         table, method=method, min_confidence=min_confidence, audit=cells is not None, seed=seed
     )

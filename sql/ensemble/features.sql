@@ -1,8 +1,8 @@
-{# A Feature's code in a row of ensemble/codes. Rounding up keeps 0, a missing cell, apart. #}
-{% macro feature_code(feature) %}
+{# A Feature's code, from its column's. Rounding up keeps 0, a missing cell, apart. #}
+{% macro feature_code(feature, code) %}
 {% if feature.shift %}
-((cast(v{{ feature.column }} as bigint) + {{ 2 ** feature.shift - 1 }}) >> {{ feature.shift }})
+((cast({{ code }} as bigint) + {{ 2 ** feature.shift - 1 }}) >> {{ feature.shift }})
 {%- else %}
-cast(v{{ feature.column }} as bigint)
+cast({{ code }} as bigint)
 {%- endif %}
 {% endmacro %}

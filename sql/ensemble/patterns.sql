@@ -1,17 +1,14 @@
 -- One row per cover and pattern of its features' codes, with the number of rows that have it.
+-- An aggregate for each cover is several times faster than one over them all.
 {% from 'ensemble/features.sql' import feature_code %}
-with keys as (
-{% set keys = [] %}
 {% for cover in covers %}
-    {% set key %}{% for feature, offset in cover.items() %}{{ feature_code(feature) }} * {{ 2 ** offset * span }} + {% endfor %}{{ loop.index0 }}{% endset %}
-    {% set _ = keys.append(key) %}
-{% endfor %}
-    select {{ unnest(array(keys)) }} as packed from {{ codes }} as codes
-)
-
 select
-    cast({{ first }} + packed % {{ span }} as int) as cover,
-    {{ div('packed', span) }} as pattern,
+    {{ first + loop.index0 }} as cover,
+{% for feature, offset in cover.items() %}
+    ({{ feature_code(feature, 'greatest(%s, 0)' % names[feature.column]) }} << {{ offset }}) {{ '|' if not loop.last else 'as pattern,' }}
+{% endfor %}
     count(*) as weight
-from keys
-group by packed
+from {{ coded }} as coded
+group by 2
+{{ 'union all' if not loop.last }}
+{% endfor %}

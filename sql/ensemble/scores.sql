@@ -5,7 +5,7 @@
 with probes as (
 {% set probes = [] %}
 {% for link in plan.links %}
-    {% set probe %}{% for feature in link.chain %}{{ feature_code(feature) }} * {{ 2 ** link.offsets[loop.index0] * most_links }} + {% endfor %}{{ loop.index0 }}{% endset %}
+    {% set probe %}{% for feature in link.chain %}{{ feature_code(feature, 'v' ~ feature.column) }} * {{ 2 ** link.offsets[loop.index0] * most_links }} + {% endfor %}{{ loop.index0 }}{% endset %}
     {% set _ = probes.append(probe) %}
 {% endfor %}
     select row_id * {{ span }} as hole, {{ unnest(array(probes)) }} as probe

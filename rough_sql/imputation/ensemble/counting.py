@@ -3,39 +3,47 @@
 import math
 from collections.abc import Sequence
 
-from rough_sql.engine import Engine
 from rough_sql.imputation.ensemble.plan import (
-    LONGEST_CHAIN,
     MOST_LINKS,
     MOST_VALUES,
     Feature,
     Link,
     Plan,
 )
+from rough_sql.table import Table
 
 SCALE = 2**16
 """Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""
-_SLOTS = range(LONGEST_CHAIN + 1)
-_MOST_COVER_PATTERNS, _ROWS_PER_PATTERN = 2**16, 16
-_COVERS_PER_QUERY = 64
+_MOST_COVER_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
+_COVERS_PER_QUERY = 16
+# Below this, a query costs more than reading every row does.
+_FEW_ROWS, _FEW_ROWS_PATTERNS = 2_000, 2**30
 _LINK_COLUMNS = {
     **dict.fromkeys(("cover", "link", "parent", "depth", "last_bits", "code_bits"), "int"),
     **{"link_weight": "double", "smoothing": "double", "is_broad": "boolean"},
-    **{f"{part}{slot}": "int" for slot in _SLOTS for part in ("from", "mask", "to")},
 }
 
 Cover = dict[Feature, int]
 """Features that are counted together, each with the offset of its bits."""
 
 
+def code_names(table: Table) -> list[str]:
+    """The coded table's columns, in the order in which features number them."""
+    return [*(f"c{column.index}" for column in table.attributes), "decision"]
+
+
 def count_evidence(
-    engine: Engine, codes: str, rows: int, plans: Sequence[Plan], priors: str, evidence: str
+    table: Table, plans: Sequence[Plan], priors: str, evidence: str
 ) -> None:
     """Add the plans' rows to the tables `priors` and `evidence`."""
+    engine = table.engine
     links = [(plan, number, link) for plan in plans for number, link in enumerate(plan.links)]
-    covers, homes = _covers([{plan.target, *link.chain} for plan, _, link in links], rows)
+    covers, homes = _covers([{plan.target, *link.chain} for plan, _, link in links], table.rows)
+    depth = max(len(link.chain) for _, _, link in links)
+    slots = range(depth + 1)
+    moves = {f'{part}{slot}': 'int' for slot in slots for part in ('from', 'mask', 'to')}
     described = [
-        (home, *_identity(plan, number, link), *_slots(covers[home], plan.target, link))
+        (home, *_identity(plan, number, link), *_slots(covers[home], plan.target, link, len(slots)))
         for (plan, number, link), home in zip(links, homes, strict=True)
     ]
     with engine.scratch():
@@ -44,17 +52,17 @@ def count_evidence(
             engine.append(
                 patterns,
                 "ensemble/patterns",
-                codes=codes,
+                coded=table.coded_with_kinds,
+                names=code_names(table),
                 covers=covers[first : first + _COVERS_PER_QUERY],
                 first=first,
-                span=_COVERS_PER_QUERY,
             )
-        table = engine.store(engine.constants(_LINK_COLUMNS, described))
-        counts = engine.create("ensemble/counts", patterns=patterns, links=table, slots=_SLOTS)
-        smoothed = engine.create("ensemble/roots", counts=counts, links=table)
-        shared = {"links": table, "smoothed": smoothed, "most_links": MOST_LINKS, "scale": SCALE}
-        for depth in range(1, max(len(link.chain) for _, _, link in links) + 1):
-            engine.append(smoothed, "ensemble/smoothed", counts=counts, depth=depth, **shared)
+        stored = engine.store(engine.constants(_LINK_COLUMNS | moves, described))
+        counts = engine.create("ensemble/counts", patterns=patterns, links=stored, slots=slots)
+        smoothed = engine.create("ensemble/roots", counts=counts, links=stored)
+        shared = {"links": stored, "smoothed": smoothed, "most_links": MOST_LINKS, "scale": SCALE}
+        for level in slots[1:]:
+            engine.append(smoothed, "ensemble/smoothed", counts=counts, depth=level, **shared)
         engine.append(priors, "ensemble/priors", **shared)
         engine.append(evidence, "ensemble/evidence", most_values=MOST_VALUES, **shared)
 
@@ -67,17 +75,19 @@ def _identity(plan: Plan, number: int, link: Link) -> tuple[float, ...]:
     return first + number, first + parent, *shape, link.weight, link.smoothing, plan.is_broad
 
 
-def _slots(cover: Cover, target: Feature, link: Link) -> list[int]:
+def _slots(cover: Cover, target: Feature, link: Link, slots: int) -> list[int]:
     """How to move each feature's bits from a pattern into (granule, code)."""
     moves = [(f, to + target.bits) for f, to in zip(link.chain, link.offsets, strict=True)]
     # Spare slots repeat the target, which changes nothing.
-    moves += [(target, 0)] * (len(_SLOTS) - len(moves))
+    moves += [(target, 0)] * (slots - len(moves))
     return [part for f, to in moves for part in (cover[f], 2**f.bits - 1, to)]
 
 
 def _covers(wanted: Sequence[set[Feature]], rows: int) -> tuple[list[Cover], list[int]]:
     """Pack the sets into fewer, larger ones, since each costs a pass over the rows."""
     most = min(rows // _ROWS_PER_PATTERN, _MOST_COVER_PATTERNS)
+    if rows <= _FEW_ROWS:
+        most = _FEW_ROWS_PATTERNS
     unions: list[set[Feature]] = []
     holders: dict[Feature, set[int]] = {}
     homes = [0] * len(wanted)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from rough_sql.imputation.ensemble.counting import count_evidence
+from rough_sql.imputation.ensemble.counting import code_names, count_evidence
 from rough_sql.imputation.ensemble.plan import Feature, Plan
 from rough_sql.imputation.ensemble.search import choose_plan
 from rough_sql.imputation.ensemble.weights import Integers
@@ -86,7 +86,7 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
     with engine.progress.stage("counting"):
         for start in range(0, len(plans), _PLANS_PER_PASS):
             some = plans[start : start + _PLANS_PER_PASS]
-            count_evidence(engine, codes, table.rows, some, tables["priors"], tables["evidence"])
+            count_evidence(table, some, tables["priors"], tables["evidence"])
             engine.progress.advance((start + len(some)) / len(plans))
         for plan, column in zip(plans, intervals, strict=True):
             if column.cuts is not None:
@@ -104,9 +104,8 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
 
 def positional_codes(table: Table, sizes: Sequence[int]) -> str:
     """The codes as plans refer to them: the attributes in order, then the decision."""
-    names = [*(f"c{column.index}" for column in table.attributes), "decision"]
     return table.engine.view(
-        "ensemble/codes", coded=table.coded, sizes=dict(zip(names, sizes, strict=False))
+        "ensemble/codes", coded=table.coded, sizes=dict(zip(code_names(table), sizes, strict=False))
     )
 
 

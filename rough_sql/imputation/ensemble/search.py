@@ -1,7 +1,7 @@
 """Choosing a column's chains on a sample, with each row left out of its own granules."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +14,12 @@ from rough_sql.imputation.ensemble.plan import (
     Link,
     Plan,
 )
-from rough_sql.imputation.ensemble.weights import Floats, Integers, fit_weights
+from rough_sql.imputation.ensemble.weights import Floats, Integers, fit_weights, prune
 
 SMOOTHING = 8.0
 FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 3, 15, 150
+SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
 _RESIDUAL_AXES = 3
 # Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
 _MOST_COUNTS, _MOST_SAMPLE_CELLS = 2**20, 200_000
@@ -35,9 +36,16 @@ def choose_plan(
     truth = _renumbered(truth[:rows]) - 1
     if not truth.any() or not features:
         return Plan(target, (Link((), 1.0, 0.0),))
-    forest = _Forest(truth, {f: codes[:rows] for f, codes in features.items()})
+    features = {feature: codes[:rows] for feature, codes in features.items()}
     random = np.random.default_rng([seed, target.column])
-    return Plan(target, forest.grow(_MOST_COUNTS // target.size, random))
+    # On a small sample, much of a search's result is luck, and more searches cost little.
+    searches = min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
+    weights: dict[Chain, float] = {}
+    for _ in range(searches):
+        found = _Forest(truth, features).grow(_MOST_COUNTS // target.size, random)
+        for chain, weight in found.items():
+            weights[chain] = weights.get(chain, 0) + weight / searches
+    return Plan(target, tuple(Link(c, round(w, 3), SMOOTHING) for c, w in weights.items()))
 
 
 @dataclass(frozen=True)
@@ -63,7 +71,7 @@ class _Forest:
             (): _Granules(np.ones_like(truth), prior, np.log(prior))
         }
 
-    def grow(self, most_granules: int, random: np.random.Generator) -> tuple[Link, ...]:
+    def grow(self, most_granules: int, random: np.random.Generator) -> dict[Chain, float]:
         prior = self.links[()].probabilities[self.own]
         ranked = sorted(
             self.features,
@@ -73,37 +81,39 @@ class _Forest:
             self._add((feature,))
         appeal = 1 / (np.arange(len(ranked)) + FIRST_LINKS)
 
-        weights: Floats = np.ones(1)
+        tried = {frozenset(chain) for chain in self.links}
+        weights = {chain: 1.0 for chain in self.links if not chain}
         for done in range(ROUNDS + 1):
             chains = list(self.links)
             evidence = np.array([granules.evidence for granules in self.links.values()])
-            weights, residuals = fit_weights(evidence, self.truth, chains, weights)
+            fit = fit_weights(evidence, self.truth, chains, np.array(list(weights.values())))
+            weights = prune(fit, chains)
             if done == ROUNDS:
                 break
-            influence = np.abs(weights) * evidence[:, :, :256].std(axis=1).mean(axis=1) + 1e-9
-            influence[0] = influence[1:].mean()
+            self.links = {chain: self.links[chain] for chain in weights}
+            chains = list(weights)
+            spreads = [self.links[chain].evidence[:, :256].std(axis=0).mean() for chain in chains]
+            influence = np.abs(list(weights.values())) * spreads + 1e-9
+            influence[0] = influence[1:].mean() if chains[1:] else 1
             parents = random.choice(len(chains), TRIALS_PER_ROUND, p=influence / influence.sum())
             added = random.choice(len(ranked), TRIALS_PER_ROUND, p=appeal / appeal.sum())
-            trials = [(*chains[p], ranked[f]) for p, f in zip(parents, added, strict=True)]
-            for chain in self._best(trials, residuals, most_granules):
+            trials = {
+                frozenset(chain): chain
+                for chain in ((*chains[p], ranked[f]) for p, f in zip(parents, added, strict=True))
+                if frozenset(chain) not in tried and _is_affordable(chain, most_granules)
+            }
+            for chain in self._best(trials.values(), fit.residuals):
+                tried.add(frozenset(chain))
                 self._add(chain)
-        return tuple(
-            Link(chain, round(float(weight), 3), SMOOTHING)
-            for chain, weight in zip(chains, weights, strict=True)
-        )
+        return weights
 
-    def _best(self, trials: list[Chain], residuals: Floats, most_granules: int) -> list[Chain]:
+    def _best(self, trials: Iterable[Chain], residuals: Floats) -> list[Chain]:
         """The chains in whose granules the rows' errors agree most."""
         axes = np.linalg.eigh(residuals @ residuals.T)[1][:, 1:][:, -_RESIDUAL_AXES:]
         errors = (axes.T @ residuals).astype(float)
         squares = (errors**2).sum(axis=0)
-        seen = {frozenset(chain) for chain in self.links}
         gains = {}
         for chain in trials:
-            too_fine = len(chain) > 1 and math.prod(f.size for f in chain) > most_granules
-            if frozenset(chain) in seen or len(chain) > LONGEST_CHAIN or too_fine:
-                continue
-            seen.add(frozenset(chain))
             numbers = self._split(chain)
             products = sum(np.bincount(numbers, axis) ** 2 for axis in errors)
             agreement = products - np.bincount(numbers, squares)
@@ -123,6 +133,12 @@ class _Forest:
         start = np.float32(SMOOTHING) * parent
         probabilities = (counts + start) / (counts.sum(axis=0) + np.float32(SMOOTHING))
         self.links[chain] = _Granules(numbers, probabilities, np.log(1 + counts / start))
+
+
+def _is_affordable(chain: Chain, most_granules: int) -> bool:
+    granules = math.prod(feature.size for feature in chain)
+    is_new = len(set(chain)) == len(chain) <= LONGEST_CHAIN
+    return is_new and (len(chain) == 1 or granules <= most_granules)
 
 
 def _single_chain(truth: Integers, features: Mapping[Feature, Integers]) -> tuple[Link, ...]:

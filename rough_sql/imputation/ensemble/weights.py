@@ -1,6 +1,7 @@
 """Weighting the links: a multinomial regression of the truth on their held-out evidence."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,16 +15,28 @@ Floats = NDArray[np.floating[Any]]
 # The prior's variances: of each weight, of what the one-feature links share, and of the root's.
 OWN_VARIANCE, SHARED_VARIANCE, ROOT_VARIANCE = 0.08, 0.06, 0.3
 _MOST_STEPS, _CONVERGED = 8, 0.5
+CURVATURE_CELLS = 8_000
+LEAST_GAIN = 4e-4
+"""In nats per row. A link that gains less is not worth counting."""
 
 
-def fit_weights(
-    evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats
-) -> tuple[Floats, Floats]:
-    """The most probable weights, by Newton's method, and the residuals (value by row).
+@dataclass(frozen=True)
+class Fit:
+    weights: Floats
+    covariance: Floats
+    residuals: Floats
+    """Value by row: the truth's indicator, less the probabilities."""
+
+
+def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats) -> Fit:
+    """The most probable weights, by Newton's method.
 
     `evidence` is link by value by row. `start` holds a first guess for the leading links.
     """
-    links, _, rows = evidence.shape
+    links, values, rows = evidence.shape
+    flat = evidence.reshape(links, -1)
+    # The curvature only steers the steps, so a part of the rows will do for it.
+    some = min(rows, max(CURVATURE_CELLS // values, 600))
     lengths = np.array([len(chain) for chain in chains])
     centre, is_single = (lengths == 0).astype(float), lengths == 1
     precision = np.linalg.inv(
@@ -34,7 +47,7 @@ def fit_weights(
     observed = evidence[:, *own].sum(axis=1, dtype=float)
 
     def assess(weights: Floats) -> tuple[float, Floats]:
-        scores = np.einsum("l,lvr->vr", weights.astype(np.float32), evidence)
+        scores = (weights.astype(np.float32) @ flat).reshape(values, rows)
         scores -= scores.max(axis=0)
         masses = np.exp(scores)
         totals = masses.sum(axis=0)
@@ -44,20 +57,38 @@ def fit_weights(
     weights = np.pad(start, (0, links - len(start)))
     loss, probabilities = assess(weights)
     for _ in range(_MOST_STEPS):
-        expected = np.einsum("lvr,vr->lr", evidence, probabilities)
-        gradient = expected.sum(axis=1, dtype=float) - observed + precision @ (weights - centre)
-        spread = evidence - expected[:, None, :]
-        spread *= np.sqrt(probabilities)
+        gradient = flat @ probabilities.ravel() - observed + precision @ (weights - centre)
+        part, shares = evidence[:, :, :some], probabilities[:, :some]
+        spread = part - np.einsum("lvr,vr->lr", part, shares)[:, None, :]
+        spread *= np.sqrt(shares)
         spread = spread.reshape(links, -1)
-        step = np.linalg.solve(spread @ spread.T + precision, gradient)
+        covariance = np.linalg.inv(spread @ spread.T * (rows / some) + precision)
+        step = covariance @ gradient
         before = loss
         for share in (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64):
             tried_loss, tried = assess(weights - share * step)
             if tried_loss < loss:
                 weights, loss, probabilities = weights - share * step, tried_loss, tried
                 break
-        if before - loss < _CONVERGED:
+        if before - loss < max(_CONVERGED, rows / 1000):
             break
     residuals = -probabilities
     residuals[own] += 1
-    return weights, residuals
+    return Fit(weights, covariance, residuals)
+
+
+def prune(fit: Fit, chains: Sequence[Chain]) -> dict[Chain, float]:
+    """Drop the ends of chains that add little, and move their weight to the links that stay."""
+    weights, covariance = fit.weights, fit.covariance
+    kept = {chain: number for number, chain in enumerate(chains)}
+    while True:
+        parents = {chain[:-1] for chain in kept}
+        ends = [number for chain, number in kept.items() if chain not in parents]
+        gains = weights[ends] ** 2 / covariance[ends, ends] / 2
+        if not ends or gains.min() >= LEAST_GAIN * fit.residuals.shape[1]:
+            return {chain: float(weights[number]) for chain, number in kept.items()}
+        weakest = ends[gains.argmin()]
+        shift = covariance[weakest] / covariance[weakest, weakest]
+        weights = weights - shift * weights[weakest]
+        covariance = covariance - np.outer(shift, covariance[weakest])
+        del kept[chains[weakest]]
