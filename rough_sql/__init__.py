@@ -10,6 +10,10 @@ if TYPE_CHECKING:
     from rough_sql.analysis import analyze as analyze
     from rough_sql.imputation import Imputation as Imputation
     from rough_sql.imputation import impute as impute
+    from rough_sql.imputation.evaluation import ImputerScores as ImputerScores
+    from rough_sql.imputation.evaluation import evaluate_imputers as evaluate_imputers
+    from rough_sql.imputation.model import ImputerModel as ImputerModel
+    from rough_sql.imputation.model import fit_imputer as fit_imputer
     from rough_sql.induction.classifying import Classification as Classification
     from rough_sql.induction.classifying import classify as classify
     from rough_sql.induction.inducing import rules as rules
@@ -31,6 +35,10 @@ _MODULES = {
     "analyze": "analysis",
     "Imputation": "imputation",
     "impute": "imputation",
+    "ImputerModel": "imputation.model",
+    "fit_imputer": "imputation.model",
+    "ImputerScores": "imputation.evaluation",
+    "evaluate_imputers": "imputation.evaluation",
     "Pairs": "pairing",
     "pairs": "pairing",
     "Answer": "querying",

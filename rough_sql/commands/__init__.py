@@ -7,7 +7,7 @@ import typer
 
 from rough_sql.commands.analyze import analyze, pairs
 from rough_sql.commands.framework import command, table_command
-from rough_sql.commands.impute import impute
+from rough_sql.commands.impute import evaluate_imputers, impute
 from rough_sql.commands.query import query
 from rough_sql.commands.reduct import reduct
 from rough_sql.commands.rules import classify, evaluate_rules, rules
@@ -24,12 +24,13 @@ evaluate = typer.Typer(help="Score methods on your own table.", no_args_is_help=
 
 app.command("analyze")(table_command(analyze))
 app.command("pairs")(table_command(pairs))
-app.command("impute")(table_command(impute))
+app.command("impute")(table_command(impute, unread_with="model"))
 app.command("reduct")(table_command(reduct))
 app.command("rules")(table_command(rules))
 app.command("classify")(table_command(classify, reads_itself=BATCH_OPTIONS))
 evaluate.command("rules")(table_command(evaluate_rules))
 app.command("query")(command(query))
+evaluate.command("imputers")(table_command(evaluate_imputers))
 app.add_typer(evaluate, name="evaluate")
 
 

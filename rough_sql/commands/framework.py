@@ -70,10 +70,13 @@ def command(run: Command) -> Callable[..., None]:
     return wrapper
 
 
-def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[..., None]:
+def table_command(
+    run: Command, reads_itself: Collection[str] = (), unread_with: str = ""
+) -> Callable[..., None]:
     """A command whose parameter `table` becomes SOURCE and the options that load it.
 
     With `reads_itself`, it gets the source unread, and only those options, as keywords.
+    It also gets it unread when the argument that `unread_with` names is given.
     """
     own = _parameters(run)
     tables = [p.name for p in own if TableOutput in get_args(p.annotation)]
@@ -88,7 +91,7 @@ def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[
         check_targets([arguments[name] for name in outputs], [Path(source)])
         for path in filter(None, (arguments[name] for name in tables)):
             output_format(path)
-        if reads_itself:
+        if reads_itself or arguments.get(unread_with):
             return run(table=source, **arguments, **_load_options(given))
         with load(source, **_load_options(given)) as table:
             return run(table=table, **arguments)

@@ -1,12 +1,13 @@
-"""The `impute` command."""
+"""The `impute` and `evaluate imputers` commands."""
 
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from rough_sql.commands.framework import Outcome, TableOutput
+from rough_sql.commands.framework import Outcome, Output, TableOutput
 from rough_sql.errors import InputError
+from rough_sql.outputs import staged
 
 
 def impute(
@@ -28,17 +29,37 @@ def impute(
             "Below 1, it is a share of the missing cells."
         ),
     ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="Fill with this saved model, and fit nothing.")
+    ] = None,
+    save_model: Annotated[
+        Path | None, typer.Option(help="Where to save the fitted ensemble, for --model."), Output
+    ] = None,
     seed: Annotated[int, typer.Option(help="Seeds the ensemble's sample and search.")] = 0,
+    **options: Any,
 ) -> Outcome:
     """Fill the missing cells, and say how sure each fill is."""
     from rough_sql import imputation
+    from rough_sql.imputation.model import fit_imputer
 
     if max_unfilled is not None and not max_unfilled >= 0:
         raise InputError(f"--max-unfilled must be 0 or more, not {max_unfilled}.")
+    if save_model and (model or method != "ensemble"):
+        raise InputError("--save-model fits a new ensemble. Leave out --model and --method.")
+    fitted = fit_imputer(table, seed=seed) if save_model else None
     result = imputation.impute(
-        table, method=method, min_confidence=min_confidence, audit=cells is not None, seed=seed
+        table,
+        method=method,
+        min_confidence=min_confidence,
+        audit=cells is not None,
+        seed=seed,
+        model=fitted or model,
+        **options,
     )
-    result.write(out, cells=cells)
+    with staged([save_model], table.source.paths if fitted else ()) as (draft,):
+        if fitted and draft:
+            fitted.save(draft)
+        result.write(out, cells=cells)
     failures = []
     if max_unfilled is not None:
         amount = result.unfilled if max_unfilled >= 1 else result.unfilled / (result.missing or 1)
@@ -48,3 +69,25 @@ def impute(
                 f"which is more than --max-unfilled {max_unfilled:g}."
             )
     return Outcome(str(result), result.summary(), failures)
+
+
+def evaluate_imputers(
+    table: Any,
+    methods: Annotated[
+        str | None, typer.Option(help="The methods to score (a,b; default: all).")
+    ] = None,
+    rates: Annotated[str, typer.Option(help="The shares of known cells to hide.")] = "0.1,0.3",
+    repeats: Annotated[int, typer.Option(help="Masks per rate.")] = 3,
+    seed: Annotated[int, typer.Option(help="Seeds the masks.")] = 0,
+) -> Outcome:
+    """Hide known cells, and report how many each method gets back."""
+    from rough_sql.imputation import evaluation
+
+    try:
+        shares = [float(rate) for rate in rates.split(",")]
+    except ValueError:
+        raise InputError(f"--rates must be numbers such as 0.1,0.3, not {rates!r}.") from None
+    result = evaluation.evaluate_imputers(
+        table, methods=methods, rates=shares, repeats=repeats, seed=seed
+    )
+    return Outcome(str(result), result.summary())

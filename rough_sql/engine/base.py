@@ -126,6 +126,10 @@ class Engine(ABC):
         """
 
     @abstractmethod
+    def read(self, path: Path) -> str:
+        """A Parquet file in the work folder, as a relation."""
+
+    @abstractmethod
     def _create(self, table: str, query: str) -> None: ...
 
     @abstractmethod

@@ -117,6 +117,9 @@ class DuckDBEngine(Engine):
             return
         write_table(self, relations[0], path, names)
 
+    def read(self, path: Path) -> str:
+        return f"read_parquet({literal(path)}, hive_partitioning = false)"
+
     def _create(self, table: str, query: str) -> None:
         self.execute(f"create table {table} as\n{query}")
 

@@ -5,8 +5,10 @@ from typing import Unpack
 from rough_sql.errors import InputError, check_choice
 from rough_sql.imputation.ensemble import ensemble_candidates
 from rough_sql.imputation.method import Method, Request
+from rough_sql.imputation.model import ImputerModel
 from rough_sql.imputation.result import Imputation
 from rough_sql.options import LoadOptions
+from rough_sql.outputs import PathLike
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
 
@@ -22,16 +24,24 @@ def impute(
     min_confidence: float = 0.0,
     audit: bool = True,
     seed: int = 0,
+    model: ImputerModel | PathLike | None = None,
     **options: Unpack[LoadOptions],
 ) -> Imputation:
     """Fill the attributes' missing cells.
 
     A cell whose best candidate has a degree below `min_confidence` stays missing. Without
     `audit`, only the best candidate of each cell is kept, which is faster on a large table.
+    A `model` from `fit_imputer`, or the path of a saved one, is applied in place of a new fit.
     """
     check_choice("--method", method, METHODS)
     if not 0 <= min_confidence <= 1:
         raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
-    table = load(source, **options)
-    candidates = METHODS[method](table, Request(audit, seed))
+    if model is None:
+        table = load(source, **options)
+        candidates = METHODS[method](table, Request(audit, seed))
+    elif method == "ensemble":
+        model = model if isinstance(model, ImputerModel) else ImputerModel.load(model)
+        table, candidates = model.apply(source, options, audit)
+    else:
+        raise InputError(f"--method {method} has no saved model. Only the ensemble has.")
     return Imputation(table, method, candidates, min_confidence)

@@ -30,15 +30,7 @@ class ColumnFill:
 class Imputation:
     """What `impute` returns. `table` and `cells` are lazy; nothing large is held in Python."""
 
-    def __init__(
-        self,
-        table: Table,
-        method: str,
-        candidates: str,
-        min_confidence: float,
-        widened: Mapping[int, str] | None = None,
-    ) -> None:
-        """`widened` gives a new type to each column whose own cannot hold its fills."""
+    def __init__(self, table: Table, method: str, candidates: str, min_confidence: float) -> None:
         self.method, self.min_confidence = method, min_confidence
         self._table, self._candidates = table, candidates
         engine = table.engine
@@ -47,10 +39,7 @@ class Imputation:
         )
         tally = engine.fetch("impute/tally", candidates=candidates, least=min_confidence)
         filled = {index: (count, int(degrees) / 1e9 / count) for index, count, degrees in tally}
-        self._types = {
-            index: (widened or {}).get(index, table.source.columns[index].type)
-            for index in sorted(filled)
-        }
+        self._filled = sorted(filled)
         missing = {column.index: column.missing for column in table.attributes}
         missing |= {column.index: table.rows for column in table.empty}
         self.columns: list[ColumnFill] = []
@@ -71,7 +60,18 @@ class Imputation:
     @cached_property
     def table(self) -> "pl.LazyFrame":
         """The input's rows and columns, with the chosen values in its holes."""
-        return self._frame(self._filled_parts(), self._names)
+        import polars as pl
+
+        types: dict[Any, Any] = {}
+        for name, kind in self._table.source.declared.dtypes.items():
+            if isinstance(kind, pl.Enum):
+                # A saved model may fill in a value that the batch's type does not list.
+                fills = self.cells.filter("chosen", attribute=name).select("value").unique()
+                values = [*kind.categories, *sorted(fills.collect()["value"])]
+                types[name] = pl.Enum(list(dict.fromkeys(values)))
+            elif kind != pl.Null:
+                types[name] = kind
+        return self._frame(self._filled_parts(), self._names).cast(types)
 
     @cached_property
     def cells(self) -> "pl.LazyFrame":
@@ -145,7 +145,7 @@ class Imputation:
                 "impute/filled",
                 source=source.relation,
                 columns=source.columns,
-                filled=self._types,
+                filled=self._filled,
                 cells=self._cells(rows, only_chosen=True),
                 **rows,
             )

@@ -1,22 +1,31 @@
 """Loading a source as a coded table."""
 
 import difflib
+from collections.abc import Callable
 from typing import Unpack, cast
 
-from rough_sql.engine import start_engine
+from rough_sql.engine import Engine, start_engine
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
-from rough_sql.sources import SourceLike, open_source, reading_errors
+from rough_sql.sources import Source, SourceLike, open_source, reading_errors
 from rough_sql.table.discretize import check_discretization
 from rough_sql.table.encode import encode
 from rough_sql.table.model import Column, Table
 from rough_sql.table.notation import check_notations
 
-__all__ = ["Column", "Table", "load"]
+__all__ = ["Column", "Table", "load", "load_with"]
 
 
 def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
     """Read and encode a table once, for any number of jobs. A Table is returned as it is."""
+    return load_with(encode, source, options)
+
+
+def load_with(
+    encoder: Callable[[Engine, Source, LoadOptions], Table],
+    source: SourceLike | Table,
+    options: LoadOptions,
+) -> Table:
     options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
     for name in options.keys() - LoadOptions.__annotations__.keys():
         near = difflib.get_close_matches(name, LoadOptions.__annotations__, n=1)
@@ -34,7 +43,7 @@ def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
         with engine.progress.stage("reading"):
             opened = open_source(engine, source, options)
         with engine.progress.stage("encoding"), reading_errors(opened.name):
-            return encode(engine, opened, options)
+            return encoder(engine, opened, options)
     except BaseException:
         engine.close()
         raise

@@ -1,6 +1,6 @@
 """Turning a source into a table of integer codes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from rough_sql.engine import Engine
@@ -16,7 +16,7 @@ from rough_sql.table.discretize import (
     mdl_cuts,
     unsupervised_cuts,
 )
-from rough_sql.table.model import Column, Table
+from rough_sql.table.model import Column, MissingTokens, Table
 from rough_sql.table.roles import Roles, assign_roles
 from rough_sql.table.survey import Survey, survey
 
@@ -52,20 +52,6 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
     columns = {f"c{c.index}": c for c in attributes} | ({"decision": decision} if decision else {})
     values, dictionary = _dictionary(engine, list(columns.values()), found)
     engine.drop(found.spellings)
-    short: dict[int, dict[str, int]] = {}
-    for index, spelling, code in engine.fetch(
-        "encode/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
-    ):
-        short.setdefault(index, {})[spelling] = code
-    is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
-    coded = (engine.create if is_stored else engine.view)(
-        "encode/coded",
-        source=source.relation,
-        columns=columns,
-        short=short,
-        dictionary=dictionary,
-        tokens=found.tokens,
-    )
     return Table(
         engine=engine,
         source=source,
@@ -75,10 +61,34 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         id=roles.id,
         empty=tuple(c for c in roles.candidates if not found.columns[c.index].size),
         tokens=found.tokens,
-        coded_with_kinds=coded,
+        coded_with_kinds=code_rows(engine, source, columns, dictionary, found.tokens),
         values=values,
         distinct_values=found.distinct_values,
         notices=tuple(notices),
+    )
+
+
+def code_rows(
+    engine: Engine,
+    source: Source,
+    columns: Mapping[str, Column],
+    dictionary: str,
+    tokens: MissingTokens,
+) -> str:
+    """The source as codes, under the names that `columns` gives."""
+    short: dict[int, dict[str, int]] = {}
+    for index, spelling, code in engine.fetch(
+        "encode/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
+    ):
+        short.setdefault(index, {})[spelling] = code
+    is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
+    return (engine.create if is_stored else engine.view)(
+        "encode/coded",
+        source=source.relation,
+        columns=columns,
+        short=short,
+        dictionary=dictionary,
+        tokens=tokens,
     )
 
 

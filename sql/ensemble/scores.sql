@@ -14,14 +14,18 @@ with probes as (
 ),
 
 summed as (
-    select hole + code as candidate, cast(sum(evidence) as bigint) as evidence
+    select hole + code as candidate, cast({{ 'max' if plan.is_broad else 'sum' }}(evidence) as bigint) as evidence
     from probes
     inner join (select * from {{ evidence }} where target = {{ plan.target.column }}) as evidence
         on evidence.probe = probes.probe
     group by 1
 )
 
-select {{ div('candidate', span) }} as row_id, code, prior, prior + evidence as score, place
+select
+    {{ div('candidate', span) }} as row_id,
+    cast(candidate & {{ span - 1 }} as int) as code,
+    {{ 'evidence' if plan.is_broad else 'prior + evidence' }} as score,
+    place
 from summed
-inner join (select * from {{ priors }} where target = {{ plan.target.column }}) as priors
-    on priors.code = candidate % {{ span }}
+left join (select * from {{ priors }} where target = {{ plan.target.column }}) as priors
+    on priors.code = (candidate & {{ span - 1 }})

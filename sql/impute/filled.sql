@@ -14,7 +14,7 @@ select
 {% for column in columns %}
     {% set cell = 's' ~ column.index %}
     {% if column.index in filled %}
-    coalesce(cast(f{{ column.index }} as {{ filled[column.index] }}), cast({{ cell }} as {{ filled[column.index] }})) as {{ cell }}{{ ',' if not loop.last }}
+    coalesce(cast(f{{ column.index }} as {{ column.type }}), {{ cell }}) as {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}

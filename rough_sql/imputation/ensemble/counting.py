@@ -32,16 +32,14 @@ def code_names(table: Table) -> list[str]:
     return [*(f"c{column.index}" for column in table.attributes), "decision"]
 
 
-def count_evidence(
-    table: Table, plans: Sequence[Plan], priors: str, evidence: str
-) -> None:
+def count_evidence(table: Table, plans: Sequence[Plan], priors: str, evidence: str) -> None:
     """Add the plans' rows to the tables `priors` and `evidence`."""
     engine = table.engine
     links = [(plan, number, link) for plan in plans for number, link in enumerate(plan.links)]
     covers, homes = _covers([{plan.target, *link.chain} for plan, _, link in links], table.rows)
     depth = max(len(link.chain) for _, _, link in links)
     slots = range(depth + 1)
-    moves = {f'{part}{slot}': 'int' for slot in slots for part in ('from', 'mask', 'to')}
+    moves = {f"{part}{slot}": "int" for slot in slots for part in ("from", "mask", "to")}
     described = [
         (home, *_identity(plan, number, link), *_slots(covers[home], plan.target, link, len(slots)))
         for (plan, number, link), home in zip(links, homes, strict=True)
@@ -64,7 +62,8 @@ def count_evidence(
         for level in slots[1:]:
             engine.append(smoothed, "ensemble/smoothed", counts=counts, depth=level, **shared)
         engine.append(priors, "ensemble/priors", **shared)
-        engine.append(evidence, "ensemble/evidence", most_values=MOST_VALUES, **shared)
+        engine.append(evidence, "ensemble/evidence", **shared)
+        engine.append(evidence, "ensemble/broad_evidence", most_values=MOST_VALUES, **shared)
 
 
 def _identity(plan: Plan, number: int, link: Link) -> tuple[float, ...]:

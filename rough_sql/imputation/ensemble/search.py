@@ -16,9 +16,9 @@ from rough_sql.imputation.ensemble.plan import (
 )
 from rough_sql.imputation.ensemble.weights import Floats, Integers, fit_weights, prune
 
-SMOOTHING = 8.0
+SMOOTHING = 5.0
 FIRST_LINKS = 20
-ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 3, 15, 150
+ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
 _RESIDUAL_AXES = 3
 # Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
@@ -37,7 +37,7 @@ def choose_plan(
     if not truth.any() or not features:
         return Plan(target, (Link((), 1.0, 0.0),))
     features = {feature: codes[:rows] for feature, codes in features.items()}
-    random = np.random.default_rng([seed, target.column])
+    random = np.random.default_rng([seed % 2**64, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
     searches = min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
     weights: dict[Chain, float] = {}

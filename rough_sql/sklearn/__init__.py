@@ -1,0 +1,5 @@
+"""Estimators for scikit-learn. They need the `sklearn` extra."""
+
+from rough_sql.sklearn.imputer import RoughImputer
+
+__all__ = ["RoughImputer"]
