@@ -8,6 +8,8 @@ from rough_sql.errors import InputError, ResourceError, RoughSqlError
 if TYPE_CHECKING:
     from rough_sql.analysis import Analysis as Analysis
     from rough_sql.analysis import analyze as analyze
+    from rough_sql.commands.jobs import JobResult as JobResult
+    from rough_sql.commands.jobs import run as run
     from rough_sql.imputation import Imputation as Imputation
     from rough_sql.imputation import impute as impute
     from rough_sql.imputation.evaluation import ImputerScores as ImputerScores
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from rough_sql.reduction import reduct as reduct
     from rough_sql.table import Table as Table
     from rough_sql.table import load as load
+
+__version__ = "0.1.0"
 
 # Imported on first use, so that a command loads only what it runs.
 _MODULES = {
@@ -51,6 +55,8 @@ _MODULES = {
     "Rules": "induction.result",
     "RuleEvaluation": "induction.validation",
     "evaluate_rules": "induction.validation",
+    "JobResult": "commands.jobs",
+    "run": "commands.jobs",
     "Table": "table",
     "load": "table",
 }

@@ -1,32 +1,30 @@
 """Opening result databases, and checking their format version."""
 
+import re
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, ResourceError
 from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike
 
 FORMAT_VERSION = 1
 SCHEMA = "rough_sql"
 """Results have a schema to themselves, apart from the user's own tables."""
+_IN_USE = "Conflicting lock|Could not set lock|file handle conflict|used by another process"
+_SECONDS_BETWEEN_TRIES = 0.2
 
 
 def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
     """Attach a file as `results`, and return its format version if it holds results."""
-    try:
-        engine.execute(f"attach {literal(path.absolute())} as results (type duckdb, {settings})")
-    except duckdb.Error as error:
-        if "lock" in str(error).lower():
-            raise InputError(
-                f"{path} is in use by another program. Close it there, or try again later."
-            ) from error
-        raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
+    _attach_when_free(engine, path, settings)
     try:
         [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
     except (duckdb.CatalogException, duckdb.BinderException, ValueError):
@@ -37,6 +35,28 @@ def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
             f"{FORMAT_VERSION}. Upgrade rough-sql."
         )
     return int(version)
+
+
+def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
+    # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
+    version = attach(engine, path, "read_write" if path.exists() else "storage_version 'v1.0.0'")
+    if version is None and engine.execute(
+        "select 1 from information_schema.tables "
+        f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
+    ):
+        raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
+
+
+def is_in_place(path: Path) -> bool:
+    """Whether results go into an existing database, and not into a new file."""
+    return path.exists() and path.stat().st_size > 0
+
+
+def check_writable(path: Path, options: RunOptions) -> None:
+    """Find out now, and not after hours of work, that a database cannot take the results."""
+    if is_in_place(path):
+        with closing(DuckDBEngine(options)) as engine:
+            attach_for_writing(engine, path)
 
 
 @contextmanager
@@ -52,3 +72,30 @@ def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEng
         yield engine, version
     finally:
         engine.execute("use work; detach results")
+
+
+def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
+    wait = engine.options.get("wait", 0)
+    if not wait >= 0:
+        raise InputError(f"--wait must be 0 or more seconds, not {wait}.")
+    deadline, is_first_try = time.monotonic() + wait, True
+    while True:
+        try:
+            engine.execute(
+                f"attach {literal(path.absolute())} as results (type duckdb, {settings})"
+            )
+            return
+        except duckdb.InterruptException:
+            raise
+        except duckdb.Error as error:
+            if not re.search(_IN_USE, str(error)):
+                raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
+            if time.monotonic() >= deadline:
+                fix = "raise --wait" if wait else "pass --wait SECONDS"
+                raise ResourceError(
+                    f"{path} is locked by another program or connection. Close it there, or {fix}."
+                ) from error
+        if is_first_try:
+            log(f"{path} is in use. Waiting up to {wait:g} s.")
+            is_first_try = False
+        time.sleep(_SECONDS_BETWEEN_TRIES)

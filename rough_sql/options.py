@@ -54,13 +54,14 @@ class RunOptions(TypedDict, total=False):
     threads: Annotated[int, "Worker threads (default: one per core)."]
     temp_dir: Annotated[str | Path, "Where to spill (default: the system's temporary folder)."]
     max_spill: Annotated[str, "The most disk space to spill to, such as 50GB."]
+    wait: Annotated[float, "Seconds to wait for a result database that is in use (default 0)."]
     engine: Annotated[str, "The SQL engine: duckdb (default)."]
     chunk_size: Annotated[
         int, "The most distinct rows per chunk of the join. Never changes a result."
     ]
     join: Annotated[str, "The pair join: auto (default), scan or bitmap. Never changes a result."]
     show_sql: Annotated[bool, "Print each query to stderr as it runs."]
-    progress: Annotated[bool, "Show progress on stderr (default: only at a terminal)."]
+    progress: Annotated[bool, "Show or log progress on stderr (default: only at a terminal)."]
 
 
 class LoadOptions(ReadOptions, ColumnOptions, RunOptions, total=False):

@@ -1,12 +1,11 @@
 """Output files that appear whole or not at all."""
 
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from rough_sql.drafts import Draft
 from rough_sql.errors import InputError, ResourceError
 
 PathLike = str | Path
@@ -51,28 +50,26 @@ def staged(
 ) -> Iterator[list[Path | None]]:
     """Yield a draft path for each target given. The drafts replace them if the block succeeds."""
     check_targets(targets, inputs)
-    with ExitStack() as cleanup:
-        drafts: list[Path | None] = []
-        moves = []
-        try:
-            for target in targets:
-                if target is None:
-                    drafts.append(None)
-                    continue
-                # Beside the target, because a rename is atomic only within one file system.
-                real = Path(target).resolve()
-                folder = tempfile.mkdtemp(prefix=".rough-sql-", dir=real.parent)
-                cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-                draft = Path(folder) / Path(target).name
-                drafts.append(draft)
-                moves.append((draft, real))
-            yield drafts
-            for draft, real in moves:
-                with draft.open("r+b") as written:
-                    os.fsync(written.fileno())
-                if real.exists():
-                    shutil.copymode(real, draft)
-            for draft, real in moves:
-                draft.replace(real)
-        except OSError as error:
-            raise ResourceError(f"Cannot write the output: {error}.") from error
+    drafts: list[Draft] = []
+    try:
+        with ExitStack() as cleanup:
+            for target in (Path(target) for target in targets if target is not None):
+                is_table = target.name.lower().endswith(TABLE_FORMATS)
+                drafts.append(Draft(target, cleanup, is_streamed=is_table))
+            paths = (draft.path for draft in drafts)
+            yield [None if target is None else next(paths) for target in targets]
+            for draft in drafts:
+                draft.seal()
+            for draft in drafts:
+                draft.publish()
+    except OSError as error:
+        raise _unwritable(targets, error.strerror or str(error)) from error
+    except ResourceError as error:
+        if any(str(draft.path.parent) in str(error) for draft in drafts):
+            raise _unwritable(targets, "the disk is full") from error
+        raise
+
+
+def _unwritable(targets: Sequence[PathLike | None], cause: str) -> ResourceError:
+    names = " and ".join(str(target) for target in targets if target is not None)
+    return ResourceError(f"Cannot write {names}: {cause}. Free some space, or write elsewhere.")

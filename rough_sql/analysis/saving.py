@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from rough_sql.analysis.tables import AnalysisTables
-from rough_sql.database import FORMAT_VERSION, SCHEMA, attach
+from rough_sql.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.templates import literal
-from rough_sql.errors import InputError
+from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike, staged
+from rough_sql.provenance import run_record
 from rough_sql.results import ResultTable, unique_names
 
 _OPTIONAL_TABLES = ("pairs", "quality_curve")
@@ -27,23 +28,29 @@ def save_analysis(
     """
     engine, table = analysis.table.engine, analysis.table
     memory = f"{max(engine.memory // 3, _LEAST_MEMORY) // 1000}KB"
-    with (
-        engine.progress.stage("writing"),
-        closing(
-            DuckDBEngine({"memory_limit": memory, "temp_dir": engine.folder, "progress": False})
-        ) as writer,
-    ):
+    options: RunOptions = {
+        "memory_limit": memory,
+        "temp_dir": engine.folder,
+        "progress": False,
+        "wait": engine.options.get("wait", 0),
+    }
+    with engine.progress.stage("writing"), closing(DuckDBEngine(options)) as writer:
         files = {}
         for name, result in _tables(analysis, summary, with_pairs).items():
             files[name] = writer.folder / f"{name}.parquet"
             result.write(files[name])
         views = {"cell_probabilities": _cell_probabilities(writer, analysis)}
-        if Path(db).exists() and Path(db).stat().st_size:
+        if is_in_place(Path(db)):
             _fill(writer, Path(db), files, views)
-        else:
-            with staged([db], table.source.paths) as (draft,):
-                assert draft
-                _fill(writer, draft, files, views)
+            return
+        # Built apart, so that a kill leaves neither half a database nor its log beside the target.
+        built = writer.folder / "results.duckdb"
+        _fill(writer, built, files, views)
+        with staged([db], table.source.paths) as (draft,):
+            assert draft
+            draft.symlink_to(built)
+            # A log left by a deleted database would be replayed into this one.
+            Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)
 
 
 def _tables(
@@ -59,9 +66,10 @@ def _tables(
             names,
         )
 
+    fields = {**run_record(table), "summary": summary}
     run = engine.constants(
-        {"format_version": "int", "source": "string", "options": "string", "summary": "string"},
-        [(FORMAT_VERSION, table.source.name, _json(table.options), _json(summary))],
+        {"format_version": "int", **dict.fromkeys(fields, "string")},
+        [(FORMAT_VERSION, *(v if isinstance(v, str) else _json(v) for v in fields.values()))],
     )
     attributes = engine.constants(
         {
@@ -121,13 +129,7 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
 def _fill(
     writer: DuckDBEngine, path: Path, files: Mapping[str, Path], views: Mapping[str, str]
 ) -> None:
-    # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
-    version = attach(writer, path, "read_write" if path.exists() else "storage_version 'v1.0.0'")
-    if version is None and writer.execute(
-        "select 1 from information_schema.tables "
-        f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
-    ):
-        raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
+    attach_for_writing(writer, path)
     writer.execute(f"use results; begin; create schema if not exists {SCHEMA}")
     for name in _OPTIONAL_TABLES:
         writer.execute(f"drop table if exists {SCHEMA}.{name}")

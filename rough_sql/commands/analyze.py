@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rough_sql.commands.framework import Outcome, Output, TableOutput
+from rough_sql.commands.framework import DatabaseOutput, Outcome, TableOutput
 from rough_sql.commands.shared_options import Relation, Threshold
 from rough_sql.errors import InputError
 
@@ -30,7 +30,7 @@ def analyze(
         Path | None, typer.Option(help="Write the quality at every threshold."), TableOutput
     ] = None,
     db: Annotated[
-        Path | None, typer.Option(help="Save all results in a DuckDB database."), Output
+        Path | None, typer.Option(help="Save all results in a DuckDB database."), DatabaseOutput
     ] = None,
     db_pairs: Annotated[
         bool, typer.Option("--db-pairs", help="Save the related pairs in --db too.")

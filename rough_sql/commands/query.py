@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from rough_sql.commands.framework import Outcome
+from rough_sql.commands.framework import Outcome, TableOutput
 from rough_sql.options import RunOptions
 from rough_sql.wording import counted
 
@@ -13,13 +13,16 @@ from rough_sql.wording import counted
 def query(
     db: Annotated[Path, typer.Argument(metavar="DB", help="A database from analyze --db.")],
     sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT statement.")],
-    out: Annotated[Path | None, typer.Option(help="Write the answer to a file.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the answer to a file."), TableOutput] = None,
     memory_limit: Annotated[str | None, typer.Option(help="Memory for the query.")] = None,
+    wait: Annotated[float, typer.Option(help="Seconds to wait if the database is in use.")] = 0,
 ) -> Outcome:
     """Run SQL on saved results."""
     from rough_sql import querying
 
-    options: RunOptions = {"memory_limit": memory_limit} if memory_limit else {}
+    options: RunOptions = {"wait": wait}
+    if memory_limit:
+        options["memory_limit"] = memory_limit
     answer = querying.query(db, sql, **options)
     if out:
         answer.write(out)

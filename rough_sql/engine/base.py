@@ -1,9 +1,7 @@
 """What every stage may ask of a SQL engine."""
 
 import itertools
-import shutil
 import sys
-import tempfile
 import weakref
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.engine import templates
 from rough_sql.engine.progress import Progress
 from rough_sql.errors import InputError
+from rough_sql.folders import own_folder
 from rough_sql.options import RunOptions
 
 if TYPE_CHECKING:
@@ -39,12 +38,11 @@ class Engine(ABC):
         self._cleanup = ExitStack()
         self.close = weakref.finalize(self, self._cleanup.close)
         try:
-            self.folder = Path(tempfile.mkdtemp(prefix="rough-sql-", dir=options.get("temp_dir")))
+            self.folder = self._cleanup.enter_context(own_folder(options.get("temp_dir")))
         except OSError as error:
             raise InputError(
                 f"Cannot make a work folder: {error}. Name a writable folder with --temp-dir."
             ) from error
-        self._cleanup.callback(shutil.rmtree, self.folder, ignore_errors=True)
 
     def view(self, template: str, /, **parameters: Any) -> str:
         """A template as a subquery. Nothing runs until another query reads it."""

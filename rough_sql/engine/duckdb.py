@@ -13,11 +13,14 @@ from rough_sql.engine.templates import literal
 from rough_sql.engine.writers import write_table
 from rough_sql.errors import ResourceError
 from rough_sql.options import RunOptions
+from rough_sql.signals import interruptible
 from rough_sql.wording import parse_size, size
 
 if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
+
+    from rough_sql.engine.journal import Journal
 
 MIN_MEMORY = 32_000_000
 _BATCH_ROWS = 61_440
@@ -32,6 +35,7 @@ _OPTIMIZERS_OFF = {
 class DuckDBEngine(Engine):
     dialect = "duckdb"
     query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
+    journal: "Journal | None" = None
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -69,12 +73,11 @@ class DuckDBEngine(Engine):
 
     def execute(self, statement: str) -> list[Row]:
         """Run one statement. Running out of memory or disk raises ResourceError."""
-        self._show(statement)
-        self._follow_hints(statement)
-        with self._resource_errors():
+        with self._running(statement):
             return self.connection.execute(statement).fetchall()
 
     def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
+        self._catch_up()
         cursor = self.connection.cursor()
         cursor.execute(_SESSION)
         frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
@@ -97,9 +100,7 @@ class DuckDBEngine(Engine):
     def batches(self, relation: str) -> Iterator["pa.RecordBatch"]:
         """Stream a relation. No other statement may run until the last batch is taken."""
         statement = f"select * from {relation}"
-        self._show(statement)
-        self._follow_hints(statement)
-        with self._resource_errors():
+        with self._running(statement):
             yield from self.connection.sql(statement).to_arrow_reader(_BATCH_ROWS)
 
     def write(
@@ -115,25 +116,41 @@ class DuckDBEngine(Engine):
             for part in parts:
                 part.unlink()
             return
+        self._catch_up()
         write_table(self, relations[0], path, names)
 
     def read(self, path: Path) -> str:
         return f"read_parquet({literal(path)}, hive_partitioning = false)"
 
     def _create(self, table: str, query: str) -> None:
-        self.execute(f"create table {table} as\n{query}")
+        self._step(f"create table {table} as\n{query}", table)
 
     def _append(self, table: str, query: str) -> None:
-        self.execute(f"insert into {table}\n{query}")
+        self._step(f"insert into {table}\n{query}", table)
 
     def _replace(self, table: str, query: str) -> None:
-        self.execute(f"create or replace table {table} as\n{query}")
+        self._step(f"create or replace table {table} as\n{query}", table)
 
     def _fetch(self, query: str) -> list[Row]:
-        return self.execute(query)
+        return self._step(query)
 
     def _drop(self, table: str) -> None:
-        self.connection.execute(f"drop table {table}")
+        self._step(f"drop table {table}", table)
+
+    def _step(self, statement: str, table: str | None = None) -> list[Row]:
+        return self.journal.run(statement, table) if self.journal else self.execute(statement)
+
+    def _catch_up(self) -> None:
+        if self.journal:
+            self.journal.catch_up()
+
+    @contextmanager
+    def _running(self, statement: str) -> Iterator[None]:
+        self._catch_up()
+        self._show(statement)
+        with self._resource_errors(), interruptible(self.connection.interrupt):
+            self._follow_hints(statement)
+            yield
 
     def _follow_hints(self, statement: str) -> None:
         off = ",".join(names for hint, names in _OPTIMIZERS_OFF.items() if hint in statement)
@@ -145,7 +162,7 @@ class DuckDBEngine(Engine):
     def _resource_errors(self) -> Iterator[None]:
         try:
             yield
-        except (duckdb.OutOfMemoryException, duckdb.IOException) as error:
+        except (duckdb.OperationalError, duckdb.FatalException, OSError) as error:
             message = str(error)
             if "max_temp_directory_size" in message:
                 raise ResourceError(

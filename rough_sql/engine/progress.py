@@ -3,16 +3,27 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _QUIET_SECONDS = 0.5
+_SECONDS_PER_LOG_LINE = 30
+_CLEAR_LINE = "\r\x1b[K"
+
+
+def log(message: str) -> None:
+    start = _CLEAR_LINE if sys.stderr.isatty() else time.strftime("%Y-%m-%d %H:%M:%S ")
+    print(f"{start}{message}", file=sys.stderr, flush=True)
 
 
 class Progress:
+    """A terminal gets one line that changes. Anything else gets a log."""
+
     def __init__(self, visible: bool) -> None:
         self.seconds: dict[str, float] = {}
-        self._visible = visible
+        self.on_piece_done: Callable[[], None] = lambda: None
+        """Called after each chunk and each stage, when few tables are alive."""
+        self.visible = visible
         self._stage: str | None = None
         self._share_done = 0.0
 
@@ -21,34 +32,48 @@ class Progress:
         """Time a block. A stage inside another counts as part of the outer one."""
         if self._stage is not None:
             yield
-            return
+        else:
+            with self._timed(name):
+                yield
+        self.on_piece_done()
+
+    def advance(self, share_done: float) -> None:
+        self._share_done = share_done
+        self.on_piece_done()
+
+    @contextmanager
+    def _timed(self, name: str) -> Iterator[None]:
         self._stage, self._share_done = name, 0.0
         start, finished = time.monotonic(), threading.Event()
-        ticker = threading.Thread(target=self._tick, args=(start, finished), daemon=True)
-        if self._visible:
+        ticker = threading.Thread(target=self._tick, args=(name, start, finished), daemon=True)
+        if self.visible:
             ticker.start()
         try:
             yield
         finally:
             finished.set()
-            if self._visible:
+            if self.visible:
                 ticker.join()
-            self._stage = None
-            self.seconds[name] = self.seconds.get(name, 0.0) + time.monotonic() - start
+            self._stage, seconds = None, time.monotonic() - start
+            self.seconds[name] = self.seconds.get(name, 0.0) + seconds
+        if self.visible and seconds >= _QUIET_SECONDS and not sys.stderr.isatty():
+            log(f"{name}: done in {seconds:.1f} s")
 
-    def advance(self, share_done: float) -> None:
-        self._share_done = share_done
-
-    def _tick(self, start: float, finished: threading.Event) -> None:
-        share, expected_end = 0.0, 0.0
+    def _tick(self, name: str, start: float, finished: threading.Event) -> None:
+        share, expected_end, at_terminal = 0.0, 0.0, sys.stderr.isatty()
+        next_log = _SECONDS_PER_LOG_LINE
         while not finished.wait(_QUIET_SECONDS):
             elapsed = time.monotonic() - start
             if self._share_done != share:
                 share = self._share_done
                 expected_end = elapsed / share if share else 0.0
-            line = f"{self._stage}: {elapsed:.0f} s"
+            line = f"{name}: {elapsed:.0f} s"
             if share:
                 line += f", {share:.0%} done, about {max(expected_end - elapsed, 1):.0f} s left"
-            print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
-        if time.monotonic() - start >= _QUIET_SECONDS:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            if at_terminal:
+                print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+            elif elapsed >= next_log:
+                log(line)
+                next_log += _SECONDS_PER_LOG_LINE
+        if at_terminal and time.monotonic() - start >= _QUIET_SECONDS:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)

@@ -36,6 +36,8 @@ def write_table(
     def copy(cells: str, settings: str) -> None:
         if extension != format:
             settings += ", compression gzip"
+        # The path may be a link to the real file, which a temporary one would only replace.
+        settings += ", use_tmp_file false"
         engine.execute(f"copy (select {cells} from {rows}) to {literal(path)} ({settings})")
 
     fit_sql = all(names) and len({name.lower() for name in names}) == len(names)

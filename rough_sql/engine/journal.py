@@ -1,0 +1,168 @@
+"""Resuming a job, without any stage knowing of it.
+
+A stage only sends statements to the engine and reads their answers. The journal notes each one,
+and between chunks it saves the notes and the live tables in one transaction. The next run goes
+through the same code, but a statement that matches the notes gets its answer from them. The first
+one that does not match ends the replay, so work is reused only if the very same SQL made it.
+"""
+
+import hashlib
+import io
+import pickle
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from rough_sql.engine.base import Row
+from rough_sql.engine.templates import literal
+from rough_sql.errors import ResourceError
+
+if TYPE_CHECKING:
+    from rough_sql.engine.duckdb import DuckDBEngine
+
+LEAST_SECONDS_APART = 1.0
+WORK_PER_SAVE = 10
+"""The next save waits until the job has worked this many times as long as the last one took."""
+
+_PLAIN_VALUES = {
+    "datetime": ("date", "datetime", "time", "timedelta", "timezone"),
+    "decimal": ("Decimal",),
+}
+
+
+class Journal:
+    """A table's version is the number of the last statement that changed it."""
+
+    def __init__(self, engine: "DuckDBEngine", file: Path) -> None:
+        self._engine, self._file = engine, file
+        self._is_busy = False
+        self._position = 0
+        self._versions: dict[str, int] = {}
+        self._in_engine: dict[str, int] = {}
+        self._skipped: list[str] = []
+        self._unsaved: list[tuple[int, str, str]] = []
+        self._next_save = time.monotonic() + LEAST_SECONDS_APART
+        self.reused = 0
+        """The number of statements that did not have to run again."""
+        try:
+            self._notes, self._saved = self._open()
+        except (duckdb.Error, pickle.UnpicklingError):
+            engine.execute("detach database if exists saved")
+            for damaged in file.parent.glob(f"{file.name}*"):
+                damaged.unlink()
+            self._notes, self._saved = self._open()
+
+    @property
+    def is_replaying(self) -> bool:
+        return self._position < len(self._notes)
+
+    def run(self, statement: str, table: str | None) -> list[Row]:
+        """Run or replay a statement that changes `table`, or only reads."""
+        digest = hashlib.sha256(statement.encode(errors="replace")).hexdigest()
+        if self.is_replaying and self._notes[self._position][0] == digest:
+            answer = self._notes[self._position][1]
+            self._skipped += [statement] if table else []
+            self.reused += 1
+        else:
+            self.catch_up()
+            self._end_replay()
+            answer = self._engine.execute(statement)
+            self._unsaved.append((self._position, digest, pickle.dumps(answer).hex()))
+        if table and statement.startswith("drop"):
+            self._versions.pop(table, None)
+        elif table:
+            self._versions[table] = self._position
+        self._position += 1
+        return answer
+
+    def catch_up(self) -> None:
+        """Give the engine the tables that the replayed statements would have left in it."""
+        if self._is_busy or not self._skipped or self._in_engine == self._versions:
+            return
+        with self._busy():
+            wanted = self._versions.items() - self._in_engine.items()
+            is_saved = wanted <= self._saved.items()
+            for table, _ in self._in_engine.items() - (self._versions.items() if is_saved else ()):
+                self._engine.execute(f"drop table {table}")
+            if is_saved:
+                for table, _ in wanted:
+                    self._engine.execute(f"create table {table} as from saved.{table}")
+            else:
+                self.reused = 0
+                for statement in self._skipped:
+                    self._engine.execute(statement)
+        self._in_engine = dict(self._versions)
+
+    def save_if_due(self) -> None:
+        start = time.monotonic()
+        if start < self._next_save or not self._unsaved:
+            return
+        try:
+            self._save()
+        except ResourceError as error:
+            raise ResourceError(
+                f"Cannot save the work in {self._file.parent.parent}: {error.__cause__}. "
+                "Free some space, or name a larger disk with --work-dir."
+            ) from error
+        end = time.monotonic()
+        self._next_save = end + max(LEAST_SECONDS_APART, WORK_PER_SAVE * (end - start))
+
+    def _open(self) -> tuple[list[tuple[str, list[Row]]], dict[str, int]]:
+        execute = self._engine.execute
+        execute(
+            f"attach {literal(self._file)} as saved (type duckdb);"
+            "create table if not exists saved.notes (number bigint, digest text, answer text);"
+            "create table if not exists saved.versions (name text, version bigint)"
+        )
+        notes = execute("select digest, answer from saved.notes order by number")
+        return (
+            [(digest, _Values(io.BytesIO(bytes.fromhex(text))).load()) for digest, text in notes],
+            dict(execute("from saved.versions")),
+        )
+
+    def _end_replay(self) -> None:
+        if self._notes:
+            # What was saved after this point belongs to statements that will not come.
+            self._saved = {t: v if v < self._position else -1 for t, v in self._saved.items()}
+            self._notes, self._skipped = [], []
+
+    def _save(self) -> None:
+        def insert(table: str, rows: Any) -> list[str]:
+            values = ", ".join(f"({', '.join(map(literal, row))})" for row in rows)
+            return [f"insert into saved.{table} values {values}"] if values else []
+
+        versions, saved = self._versions.items(), self._saved.items()
+        statements = [
+            "begin",
+            *(f"drop table saved.{table}" for table, _ in saved - versions),
+            *(f"create table saved.{table} as from work.{table}" for table, _ in versions - saved),
+            f"delete from saved.notes where number >= {self._unsaved[0][0]}",
+            "delete from saved.versions",
+            *insert("notes", self._unsaved),
+            *insert("versions", versions),
+            "commit",
+            "checkpoint saved",
+        ]
+        self._engine.execute(";\n".join(statements))
+        self._saved, self._unsaved = dict(self._versions), []
+
+    @contextmanager
+    def _busy(self) -> Iterator[None]:
+        self._is_busy = True
+        try:
+            yield
+        finally:
+            self._is_busy = False
+
+
+class _Values(pickle.Unpickler):
+    """Reads answers back, and nothing that could run code."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if name not in _PLAIN_VALUES.get(module, ()):
+            raise pickle.UnpicklingError(f"{module}.{name} is not a plain value")
+        return super().find_class(module, name)

@@ -1,0 +1,98 @@
+"""Stopping on Ctrl-C and SIGTERM, even in the middle of a query.
+
+Python runs a signal's handler only when the main thread is free, which a query can put off for
+hours. So a second thread hears of the signal through a socket, and interrupts the query.
+"""
+
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+
+_STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_received: list[signal.Signals] = []
+
+
+@contextmanager
+def stop_on_signals() -> Iterator[list[signal.Signals]]:
+    """Let SIGTERM and SIGHUP raise KeyboardInterrupt too. Yields the signals that arrive."""
+    before = {
+        number: signal.signal(number, _stop)
+        for number in _STOP_SIGNALS
+        # nohup ignores SIGHUP on purpose.
+        if _in_main_thread() and signal.getsignal(number) not in (signal.SIG_IGN, None)
+    }
+    try:
+        yield _received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+        _received.clear()
+
+
+@contextmanager
+def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
+    """Call `interrupt` from another thread if a signal that stops us arrives during the block."""
+    if not _in_main_thread():
+        yield
+        return
+    if _received:
+        raise KeyboardInterrupt
+    watcher = _watcher(os.getpid())
+    if watcher.interrupt:
+        yield
+        return
+    watcher.other_listener = signal.set_wakeup_fd(watcher.doorbell.fileno())
+    try:
+        watcher.interrupt = lambda: interrupt()
+        yield
+    except RuntimeError as error:
+        # DuckDB puts this in the place of the handler's own exception.
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
+    finally:
+        watcher.interrupt = None
+        signal.set_wakeup_fd(watcher.other_listener)
+
+
+class _Watcher:
+    def __init__(self) -> None:
+        self.interrupt: Callable[[], None] | None = None
+        """A new object for each block, so that a later one is never interrupted by mistake."""
+        self.other_listener = -1
+        self._ear, self.doorbell = socket.socketpair()
+        self.doorbell.setblocking(False)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while number := self._ear.recv(1):
+            interrupt = self.interrupt
+            with suppress(OSError):
+                os.write(self.other_listener, number)
+            if signal.getsignal(number[0]) in (_stop, signal.default_int_handler):
+                # More than once, because a query that is only starting forgets the request.
+                while interrupt and interrupt is self.interrupt:
+                    interrupt()
+                    time.sleep(0.05)
+
+
+@cache
+def _watcher(_process: int) -> _Watcher:
+    """One per process: a thread does not survive a fork."""
+    return _Watcher()
+
+
+def _stop(number: int, _frame: object) -> None:
+    _received.append(signal.Signals(number))
+    # A repeat must not cut the cleaning short.
+    if len(_received) == 1:
+        raise KeyboardInterrupt
+
+
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
