@@ -11,7 +11,7 @@ _HIDDEN = ".rough-sql-"
 
 
 class Draft:
-    """Write to `path` or link it to a finished file, then `seal`, then `publish`.
+    """Write to `path`, then `seal`, then `publish`.
 
     A rename is atomic only within one file system, so the bytes must end up on the target's. On
     Linux they go to a file without a name, which vanishes with the process however that ends.
@@ -42,10 +42,6 @@ class Draft:
         """Do all that a full disk could stop."""
         if self._nameless and not self.path.samefile(self._nameless):
             shutil.copyfile(self.path, self._nameless)
-        elif not self._nameless and self.path.is_symlink():
-            made_elsewhere = self.path.resolve()
-            self.path.unlink()
-            shutil.copyfile(made_elsewhere, self.path)
         with (self._nameless or self.path).open("r+b") as written:
             os.fsync(written.fileno())
         if self._target.exists():

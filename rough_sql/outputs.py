@@ -46,16 +46,19 @@ def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Path] = (
 
 @contextmanager
 def staged(
-    targets: Sequence[PathLike | None], inputs: Sequence[Path] = ()
+    targets: Sequence[PathLike | None], inputs: Sequence[Path] = (), *, streamed: bool = False
 ) -> Iterator[list[Path | None]]:
-    """Yield a draft path for each target given. The drafts replace them if the block succeeds."""
+    """Yield a draft path for each target given. The drafts replace them if the block succeeds.
+
+    `streamed` says that the drafts will only be opened and filled, as tables are. It saves a copy.
+    """
     check_targets(targets, inputs)
     drafts: list[Draft] = []
     try:
         with ExitStack() as cleanup:
             for target in (Path(target) for target in targets if target is not None):
                 is_table = target.name.lower().endswith(TABLE_FORMATS)
-                drafts.append(Draft(target, cleanup, is_streamed=is_table))
+                drafts.append(Draft(target, cleanup, is_streamed=streamed or is_table))
             paths = (draft.path for draft in drafts)
             yield [None if target is None else next(paths) for target in targets]
             for draft in drafts:

@@ -1,6 +1,7 @@
 """Saving an analysis as tables and views that any DuckDB client can query."""
 
 import json
+import shutil
 from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
@@ -46,9 +47,9 @@ def save_analysis(
         # Built apart, so that a kill leaves neither half a database nor its log beside the target.
         built = writer.folder / "results.duckdb"
         _fill(writer, built, files, views)
-        with staged([db], table.source.paths) as (draft,):
+        with staged([db], table.source.paths, streamed=True) as (draft,):
             assert draft
-            draft.symlink_to(built)
+            shutil.copyfile(built, draft)
             # A log left by a deleted database would be replayed into this one.
             Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)
 

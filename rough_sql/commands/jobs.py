@@ -64,7 +64,9 @@ def _absolute(settings: dict[str, Any]) -> dict[str, Any]:
     """A path from the caller is taken from the caller's folder, not the job file's."""
     return {
         key: Path(value).expanduser().absolute()
-        if key in ("source", "work_dir", "temp_dir") and isinstance(value, str | Path) and value != "-"
+        if key in ("source", "work_dir", "temp_dir")
+        and isinstance(value, str | Path)
+        and value != "-"
         else value
         for key, value in settings.items()
     }

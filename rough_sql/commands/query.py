@@ -13,7 +13,9 @@ from rough_sql.wording import counted
 def query(
     db: Annotated[Path, typer.Argument(metavar="DB", help="A database from analyze --db.")],
     sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT statement.")],
-    out: Annotated[Path | None, typer.Option(help="Write the answer to a file."), TableOutput] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the answer to a file."), TableOutput
+    ] = None,
     memory_limit: Annotated[str | None, typer.Option(help="Memory for the query.")] = None,
     wait: Annotated[float, typer.Option(help="Seconds to wait if the database is in use.")] = 0,
 ) -> Outcome:

@@ -11,7 +11,7 @@ from rough_sql.commands.outcome import Command, DatabaseOutput, Outcome, Output,
 from rough_sql.commands.parameters import parameters_of
 from rough_sql.database import check_writable
 from rough_sql.engine.progress import log
-from rough_sql.errors import RoughSqlError
+from rough_sql.errors import InputError, RoughSqlError
 from rough_sql.options import RunOptions
 from rough_sql.outputs import check_targets, output_format
 from rough_sql.provenance import fingerprint, run_record, unloaded_record
@@ -106,6 +106,8 @@ class Job:
                         step.command(table=object.__new__(_UnreadTable), **step.arguments)
             written |= {path.resolve() for path in step.outputs()}
         if self.work_dir:
+            if isinstance(self.source, Table):
+                raise InputError("work_dir needs a source that the job loads itself, not a Table.")
             make_work_dir(self.work_dir)
         for db in self._outputs(DatabaseOutput):
             check_writable(db, cast(RunOptions, self.options))
