@@ -9,10 +9,8 @@ import typer
 
 from rough_sql import __version__
 from rough_sql.commands.analyze import analyze, pairs
-from rough_sql.commands.framework import command, table_command
-from rough_sql.commands.impute import evaluate_imputers, impute
 from rough_sql.commands.framework import App, command, table_command
-from rough_sql.commands.impute import impute
+from rough_sql.commands.impute import evaluate_imputers, impute
 from rough_sql.commands.query import query
 from rough_sql.commands.reduct import reduct
 from rough_sql.commands.rules import classify, evaluate_rules, rules

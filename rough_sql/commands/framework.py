@@ -28,6 +28,7 @@ from rough_sql.commands.parameters import (
     take_load_options,
 )
 from rough_sql.errors import ResourceError, RoughSqlError
+from rough_sql.options import LoadOptions
 from rough_sql.signals import stop_on_signals
 
 __all__ = ["App", "DatabaseOutput", "Outcome", "Output", "TableOutput", "command", "table_command"]
@@ -83,14 +84,17 @@ def command(run: Command) -> Callable[..., None]:
             raise typer.Exit(GATE_FAILED)
 
     set_parameters(wrapper, [*own, keyword("as_json", _JSON, default=False)])
-    vars(wrapper).setdefault("as_step", (run, ()))
+    vars(wrapper).setdefault("as_step", (run, (), ""))
     return wrapper
 
 
-def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[..., None]:
+def table_command(
+    run: Command, reads_itself: Collection[str] = (), unread_with: str = ""
+) -> Callable[..., None]:
     """A command whose parameter `table` becomes SOURCE and the options that load it.
 
     With `reads_itself`, it gets the source unread, and only those options, as keywords.
+    It also gets it unread when the argument that `unread_with` names is given.
     """
 
     @wraps(run)
@@ -98,7 +102,8 @@ def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[
         from rough_sql.commands.steps import Job, Step
 
         work_dir, options = arguments.pop("work_dir", None), take_load_options(arguments)
-        step = Step(run.__name__, run, arguments, reads_itself)
+        unread = list(LoadOptions.__annotations__) if arguments.get(unread_with) else reads_itself
+        step = Step(run.__name__, run, arguments, unread)
         [outcome], record = Job(source, options, [step], work_dir).run(with_summaries=as_json)
         return replace(outcome, summary={**outcome.fields(), "run": record})
 
@@ -107,7 +112,7 @@ def table_command(run: Command, reads_itself: Collection[str] = ()) -> Callable[
     ]
     own = [SOURCE if p.name == "table" else p for p in parameters_of(run)]
     set_parameters(wrapper, [*own, *shared, keyword("as_json", bool)])
-    vars(wrapper)["as_step"] = (run, reads_itself)
+    vars(wrapper)["as_step"] = (run, reads_itself, unread_with)
     return command(wrapper)
 
 

@@ -19,7 +19,7 @@ from rough_sql.commands.parameters import (
 )
 from rough_sql.commands.steps import Job, Step
 from rough_sql.errors import InputError
-from rough_sql.options import LoadOptions
+from rough_sql.options import BATCH_OPTIONS, LoadOptions
 
 
 def read_settings(file: Path) -> dict[str, Any]:
@@ -59,7 +59,7 @@ def _step(number: int, settings: Mapping[str, Any], job: str, folder: Path) -> S
     if not isinstance(name, str) or name not in commands:
         problem = "it needs a command" if name is None else f"there is no command {name!r}"
         raise InputError(f"{job}, step {number}: {problem}. Choose from: {', '.join(commands)}.")
-    command, reads_itself = commands[name]
+    command, reads_itself, unread_with = commands[name]
     label = f"step {number} ({name})"
     own = [parameter for parameter in parameters_of(command) if parameter.name != "table"]
     shared = {"source", "work_dir", *LoadOptions.__annotations__} - {p.name for p in own}
@@ -68,7 +68,9 @@ def _step(number: int, settings: Mapping[str, Any], job: str, folder: Path) -> S
             raise InputError(
                 f"{job}, {label}: {key} holds for the whole job. Move it above the first [[steps]]."
             )
-    return Step(name, command, _parse(own, given, f"{job}, {label}", folder), reads_itself, label)
+    arguments = _parse(own, given, f"{job}, {label}", folder)
+    unread = BATCH_OPTIONS if arguments.get(unread_with) else reads_itself
+    return Step(name, command, arguments, unread, label)
 
 
 def _commands(group: typer.Typer, prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -77,6 +77,8 @@ class Job:
                     fingerprint(table)  # Now, in case the file is replaced while the job runs.
                 if self.work_dir:
                     journal = stack.enter_context(resuming(table, self.work_dir, self._identity()))
+            elif self.work_dir:
+                log("This job applies saved results, and keeps no work in --work-dir.")
             outcomes = [self._run_step(step, table, with_summaries) for step in self.steps]
             if not with_summaries:
                 return outcomes, {}
