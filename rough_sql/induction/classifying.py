@@ -65,7 +65,7 @@ def hold_election(
 
 class Classification:
     def __init__(self, rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> None:
-        model, self._engine, self.rows = rules.model, engine, source.rows
+        model, self.rows = rules.model, source.rows
         self._inputs: Sequence[Path] = [*rules.inputs, *source.paths]
         id = source.column(options["id"], "--id") if "id" in options else None
         with engine.scratch() as kept:
@@ -123,10 +123,6 @@ class Classification:
         with staged([out], self._inputs) as (draft,):
             assert draft is not None
             self._result.write(draft)
-
-    def close(self) -> None:
-        """Free the engine's memory and files now, and not when this result is dropped."""
-        self._engine.close()
 
     def __str__(self) -> str:
         table = text_table(

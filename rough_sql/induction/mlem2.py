@@ -12,72 +12,73 @@ from operator import and_, or_
 import numpy as np
 
 from rough_sql.induction.model import Condition, Draft
-from rough_sql.induction.sample import Flags, Sample, as_set, can_join
+from rough_sql.induction.sample import Flags, Rows, Sample, as_set, can_join
 
-_Queue = list[tuple[int, int, int]]
-"""A heap of (minus the wanted rows in a block, the block's size, its place)."""
+_Queue = list[tuple[int, int, int, int]]
+"""A heap of blocks: minus its count of wanted rows, its size, its place, and its part of them."""
+_RULES_PER_ROUND = 50
 
 
 class Mlem2:
     def __init__(self, sample: Sample) -> None:
         self._sample = sample
         self._blocks = [as_set(words) for words in sample.blocks]
+        self._sizes = [block.bit_count() for block in self._blocks]
         self._everything = (1 << len(sample)) - 1
-        self._queue = [(-b.bit_count(), b.bit_count(), i) for i, b in enumerate(self._blocks)]
-        heapq.heapify(self._queue)
 
     def cover(self, concept: int, goal: Flags, most: int | None = None) -> list[Draft] | None:
-        """Rules whose blocks lie within `goal` and fill it, or None if `most` are too few."""
-        own, wanted = as_set(self._sample.concept(concept)), as_set(goal)
-        outside, queue = self._everything & ~wanted, self._queue.copy()
-        rules: list[tuple[list[int], int]] = []
-        while wanted and self._best(queue, wanted) is not None:
+        """Rules whose blocks lie within `goal` and fill it, or None if `most` look too few."""
+        own, outside = as_set(self._sample.concept(concept)), as_set(~goal)
+        rules: list[list[int]] = []
+        left = np.flatnonzero(goal)
+        while len(left):
+            before = len(left)
+            left = self._round(rules, left, concept, own, outside)
+            to_come = len(left) * _RULES_PER_ROUND // (before - len(left))
+            if most is not None and len(rules) + to_come > most:
+                return None
+        conditions = self._sample.conditions
+        return [Draft.of(concept, (conditions[i] for i in rule)) for rule in self._needed(rules)]
+
+    def _round(
+        self, rules: list[list[int]], left: Rows, concept: int, own: int, outside: int
+    ) -> Rows:
+        """Add some rules, and return the rows that are still left.
+
+        Counting wanted rows is nearly all the work, so it is done on sets of only those.
+        """
+        parts = dict(self._sample.blocks_among(left))
+        queue = sorted((-part.bit_count(), self._sizes[i], i, part) for i, part in parts.items())
+        wanted = (1 << len(left)) - 1
+        for _ in range(_RULES_PER_ROUND):
+            if not _bring_best_forward(queue, wanted):
+                return left[:0]
             rule, reached = self._grow(queue.copy(), wanted, outside)
             block = self._block(rule := self._shortened(rule, outside))
             if block & outside or not block & own:
-                row = (reached & -reached).bit_length() - 1
-                wanted &= ~(1 << row)
-                if not (rule := next(self._through_classes(concept, row, outside), [])):
-                    continue
-                block = self._block(rule)
-            rules.append((rule, block))
-            wanted &= ~block
-            if most is not None and len(rules) > most:
-                return None
-        conditions = self._sample.conditions
-        return [Draft.of(concept, (conditions[i] for i in rule)) for rule in _needed(rules)]
+                first = (reached & -reached).bit_length() - 1
+                wanted &= ~(1 << first)
+                rule = next(self._through_classes(concept, int(left[first]), outside), [])
+            if rule:
+                rules.append(rule)
+                wanted &= ~reduce(and_, (parts[place] for place in rule))
+        return left[[i for i, bit in enumerate(reversed(f"{wanted:b}")) if bit == "1"]]
 
     def _grow(self, queue: _Queue, wanted: int, outside: int) -> tuple[list[int], int]:
         """Add the condition that keeps the most wanted rows, until no row outside is left."""
         rule: list[int] = []
-        chosen: dict[int, list[Condition]] = {}
-        block = self._everything
-        while (not rule or block & outside) and (place := self._best(queue, wanted)) is not None:
-            heapq.heappop(queue)
-            condition, narrower = self._sample.conditions[place], block & self._blocks[place]
-            alike = chosen.setdefault(condition.attribute, [])
-            if (narrower != block or not rule) and can_join(reversed(alike), condition):
-                # A later bound is a tighter one, so it takes the place of the earlier.
-                alike[:] = [
-                    *(old for old in alike if old.operator != condition.operator),
-                    condition,
-                ]
+        chosen: dict[int, dict[str, Condition]] = {}
+        while (outside or not rule) and _bring_best_forward(queue, wanted):
+            _, _, place, part = heapq.heappop(queue)
+            condition = self._sample.conditions[place]
+            alike = chosen.setdefault(condition.attribute, {})
+            fewer = outside & self._blocks[place]
+            changes_nothing = rule and fewer == outside and wanted & part == wanted
+            if not changes_nothing and can_join(alike.values(), condition):
+                alike[condition.operator] = condition
                 rule.append(place)
-                block, wanted = narrower, wanted & narrower
+                wanted, outside = wanted & part, fewer
         return rule, wanted
-
-    def _best(self, queue: _Queue, wanted: int) -> int | None:
-        """Bring the best condition to the front. Counts only fall, so the rest may stay stale."""
-        while queue:
-            bound, size, place = queue[0]
-            count = (self._blocks[place] & wanted).bit_count()
-            if not count:
-                heapq.heappop(queue)
-            elif count == -bound:
-                return place
-            else:
-                heapq.heapreplace(queue, (-count, size, place))
-        return None
 
     def _shortened(self, rule: Sequence[int], outside: int) -> list[int]:
         """Without each condition that the rest can do without. One always stays."""
@@ -100,24 +101,36 @@ class Mlem2:
         may_hold_row = ((codes == codes[row]) | (codes < 1) | (codes[row] < 0)).all(axis=1)
         for other in np.flatnonzero(may_hold_row & sample.concept(concept)):
             rule: list[int] = []
-            for place in np.flatnonzero(self._met_by(row) & self._met_by(int(other))):
-                if can_join((sample.conditions[i] for i in rule), sample.conditions[place]):
-                    rule.append(int(place))
+            for place, part in sample.blocks_among(np.array([row, other])):
+                chosen = (sample.conditions[i] for i in rule)
+                if part.bit_count() == 2 and can_join(chosen, sample.conditions[place]):
+                    rule.append(place)
             if rule and not self._block(rule) & outside:
                 yield self._shortened(rule, outside)
 
-    def _met_by(self, row: int) -> Flags:
-        return np.asarray(self._sample.blocks.view(np.uint8)[:, row >> 3] >> (row & 7) & 1 > 0)
+    def _needed(self, rules: Sequence[list[int]]) -> Iterator[list[int]]:
+        """The rules, but for each whose rows the others cover."""
+        blocks = list(map(self._block, rules))
+        after = list(accumulate(reversed(blocks), or_, initial=0))[::-1]
+        covered = 0
+        for rule, block, later in zip(rules, blocks, after[1:], strict=True):
+            if block & ~(covered | later):
+                covered |= block
+                yield rule
 
     def _block(self, rule: Sequence[int]) -> int:
         return reduce(and_, (self._blocks[place] for place in rule))
 
 
-def _needed(rules: Sequence[tuple[list[int], int]]) -> Iterator[list[int]]:
-    """The rules, but for each whose rows the others cover."""
-    after = list(accumulate((block for _, block in reversed(rules)), or_, initial=0))[::-1]
-    covered = 0
-    for (rule, block), later in zip(rules, after[1:], strict=True):
-        if block & ~(covered | later):
-            covered |= block
-            yield rule
+def _bring_best_forward(queue: _Queue, wanted: int) -> bool:
+    """Whether any block has a wanted row. Counts only fall, so all but the first may be stale."""
+    while queue:
+        bound, size, place, part = queue[0]
+        count = (part & wanted).bit_count()
+        if not count:
+            heapq.heappop(queue)
+        elif count == -bound:
+            return True
+        else:
+            heapq.heapreplace(queue, (-count, size, place, part))
+    return False

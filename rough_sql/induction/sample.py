@@ -14,11 +14,14 @@ from rough_sql.table import Column
 from rough_sql.table.model import CONCEPT_VALUE, DO_NOT_CARE
 
 Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
 Words = NDArray[np.uint64]
 ConceptValues = Mapping[int, Mapping[int, Sequence[int]]]
 """The codes that each concept is known to have, by attribute."""
 
-_MOST_BITS = 2**30
+_MOST_BITS, _FEW_VALUES = 2**29, 64
+"""Attributes with more than a few values share these bits, for their commonest values."""
+_BLOCKS_AT_ONCE = 512
 _COMPARISONS = {"=": np.equal, "<=": np.less_equal, ">": np.greater}
 
 
@@ -57,6 +60,15 @@ class Sample:
             block |= (codes == CONCEPT_VALUE) & np.isin(self.rows[:, 1], concepts)
         return np.asarray(block)
 
+    def blocks_among(self, rows: Rows) -> Iterator[tuple[int, int]]:
+        """Each condition that some of these rows meet: its place, and a bit for each row."""
+        bits = (1 << (rows & 7)).astype(np.uint8)
+        for start in range(0, len(self.blocks), _BLOCKS_AT_ONCE):
+            octets = self.blocks[start : start + _BLOCKS_AT_ONCE].view(np.uint8)
+            parts = np.packbits(octets.take(rows >> 3, axis=1) & bits, axis=1, bitorder="little")
+            for place in np.flatnonzero(parts.any(axis=1)).tolist():
+                yield start + place, int.from_bytes(parts[place].tobytes(), "little")
+
     @cached_property
     def conditions(self) -> list[Condition]:
         return [c for column in self.attributes for c in self._conditions_on(column)]
@@ -78,7 +90,8 @@ class Sample:
         codes = self._columns[column.index]
         # Code 1 stands in where the sample knows no value.
         values, counts = np.unique(np.append(codes[codes > 0], 1), return_counts=True)
-        most = max(2, _MOST_BITS // (len(self) * len(self.attributes)))
+        sharers = sum(c.cuts is None and c.size > _FEW_VALUES for c in self.attributes)
+        most = max(_FEW_VALUES, _MOST_BITS // (len(self) * max(sharers, 1)))
         for value in sorted(values[np.argsort(-counts, kind="stable")[:most]]):
             yield Condition(column.index, "=", int(value))
 
@@ -90,14 +103,15 @@ def concepts_meeting(concept_values: ConceptValues, condition: Condition) -> lis
 
 
 def can_join(chosen: Iterable[Condition], new: Condition) -> bool:
-    """Whether a known value could meet them all. Do-not-care cells meet even a = 1 and a = 2."""
+    """Whether it narrows the chosen conditions, and leaves a value that meets them all.
+
+    The rows cannot tell, since a do-not-care cell meets even a = 1 and a = 2.
+    """
     for old in chosen:
         if old.attribute != new.attribute:
             continue
-        if new.operator == "=":
-            return False
-        at_most, above = (new, old) if new.operator == "<=" else (old, new)
-        if old.operator != new.operator and float(at_most.value) <= float(above.value):
+        step = float(new.value) - float(old.value)
+        if new.operator == "=" or (step <= 0 if old.operator == ">" else step >= 0):
             return False
     return True
 

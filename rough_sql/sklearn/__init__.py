@@ -1,5 +1,6 @@
 """Estimators for scikit-learn. They need the `sklearn` extra."""
 
+from rough_sql.sklearn.classifier import RoughRuleClassifier
 from rough_sql.sklearn.imputer import RoughImputer
 
-__all__ = ["RoughImputer"]
+__all__ = ["RoughImputer", "RoughRuleClassifier"]

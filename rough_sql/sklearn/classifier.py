@@ -1,0 +1,98 @@
+"""The rules as a scikit-learn classifier."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+
+from rough_sql.engine import start_engine
+from rough_sql.induction.classifying import hold_election
+from rough_sql.induction.inducing import rules
+from rough_sql.induction.result import Rules
+from rough_sql.results import unique_names
+from rough_sql.sklearn.inputs import as_source, feature_names, named, validated, with_column
+from rough_sql.sources import open_source
+from rough_sql.table import load
+
+
+class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """MLEM2 rules that vote. Text and missing cells need no encoding or imputing.
+
+    None, NaN, empty text and the tokens in `missing` are missing cells. `categorical` lists, by
+    name or position, the numeric columns that hold labels. After `fit`, `rules_` is the rule set.
+    """
+
+    def __init__(
+        self,
+        *,
+        kind: str = "all",
+        min_support: int = 1,
+        max_rules: int | None = None,
+        missing: Sequence[str] = (),
+        categorical: Sequence[str | int] = (),
+    ) -> None:
+        self.kind = kind
+        self.min_support = min_support
+        self.max_rules = max_rules
+        self.missing = missing
+        self.categorical = categorical
+
+    def fit(self, X: Any, y: Any) -> Self:
+        if y is None:
+            raise ValueError("This classifier requires y to be passed, but the target y is None.")
+        y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+        check_classification_targets(y)
+        X = validated(self, X, reset=True)
+        if len(X) != len(y):
+            raise ValueError(f"X has {len(X):,} rows and y has {len(y):,}. They must be equal.")
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        names = feature_names(self)
+        (decision,) = unique_names(["y"], names)
+        with load(
+            with_column(as_source(X, names), decision, codes),
+            decision=decision,
+            attributes=names,
+            missing=self.missing,
+            categorical=named(self.categorical, names),
+        ) as table:
+            found = rules(
+                table, kind=self.kind, min_support=self.min_support, max_rules=self.max_rules
+            )
+        # The table held codes, since a class such as "" or "007" would not survive reading.
+        concepts = zip(found.model.concepts, self.classes_, strict=True)
+        labelled = replace(
+            found.model,
+            concepts=tuple(replace(concept, label=str(label)) for concept, label in concepts),
+            decision_type={"b": "boolean", "i": "bigint"}.get(y.dtype.kind, "string"),
+        )
+        self.rules_ = Rules(labelled, found.notices)
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each class's share of the votes. Class sizes settle ties, and rows with no vote."""
+        check_is_fitted(self)
+        X, model = validated(self, X, reset=False), self.rules_.model
+        sizes = np.array(list(model.sizes.values()))
+        votes = np.tile(sizes / sizes.sum(), (len(X), 1))
+        with closing(start_engine({})) as engine:
+            source = open_source(engine, as_source(X, feature_names(self)), {})
+            for _, chunk in hold_election(model, engine, source, {})[0].votes():
+                rows = np.array(engine.fetch("engines/copy", relation=chunk), np.int64)
+                row, concept, count, _ = rows.reshape(-1, 4).T
+                votes[row - 1, concept - 1] += count
+        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+
+    def predict(self, X: Any) -> Any:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        return tags

@@ -1,0 +1,82 @@
+"""Turning what scikit-learn passes as X into a source."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from sklearn.utils.validation import check_array, validate_data
+
+
+def validated(estimator: Any, X: Any, reset: bool) -> Any:
+    if not isinstance(X, pl.DataFrame) and not is_pandas(X):
+        has_text = isinstance(X, list) and np.asarray(X).dtype.kind == "U"
+        X = check_array(X, dtype=object if has_text else None, ensure_all_finite=False)
+    return validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def feature_names(estimator: Any) -> list[str]:
+    positional = (f"x{position}" for position in range(estimator.n_features_in_))
+    return list(getattr(estimator, "feature_names_in_", positional))
+
+
+def named(columns: Sequence[str | int], names: Sequence[str]) -> list[str]:
+    """Columns that were given by name or by position."""
+    columns = [columns] if isinstance(columns, str) else columns
+    return [column if isinstance(column, str) else names[column] for column in columns]
+
+
+def is_pandas(X: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(X, pandas.DataFrame)
+
+
+def object_cells(X: Any, position: int) -> list[Any]:
+    """A column's cells, with None for NaN, if it holds Python objects."""
+    if isinstance(X, pl.DataFrame):
+        return []
+    column = X.iloc[:, position] if is_pandas(X) else X[:, position]
+    holds_objects = getattr(column.dtype, "categories", column).dtype == object
+    if not holds_objects:
+        return []
+    return [None if _is_absent(cell) else cell for cell in column]
+
+
+def _is_absent(cell: Any) -> bool:
+    pandas = sys.modules.get("pandas")
+    if pandas is not None:
+        return pandas.isna(cell) is True
+    return cell is None or (isinstance(cell, float) and np.isnan(cell))
+
+
+def is_mixed(cells: Sequence[Any]) -> bool:
+    try:
+        pa.array(cells)
+    except (pa.ArrowException, OverflowError):
+        return True
+    return False
+
+
+def as_source(X: Any, names: Sequence[str]) -> Any:
+    if isinstance(X, pl.DataFrame):
+        return X.rename(dict(zip(X.columns, names, strict=True)))
+    if is_pandas(X):
+        return X.set_axis(names, axis="columns")
+    columns = []
+    for position in range(len(names)):
+        cells = object_cells(X, position)
+        if is_mixed(cells):
+            cells = [None if cell is None else str(cell) for cell in cells]
+        columns.append(pa.array(cells or X[:, position]))
+    return pa.table(columns, names=list(names))
+
+
+def with_column(source: Any, name: str, cells: Any) -> Any:
+    """What `as_source` gave, with one more column."""
+    if isinstance(source, pl.DataFrame):
+        return source.with_columns(pl.Series(name, cells))
+    if is_pandas(source):
+        return source.assign(**{name: cells})
+    return source.append_column(name, pa.array(cells))
