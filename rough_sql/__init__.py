@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rough_sql.imputation.evaluation import evaluate_imputers as evaluate_imputers
     from rough_sql.imputation.model import ImputerModel as ImputerModel
     from rough_sql.imputation.model import fit_imputer as fit_imputer
+    from rough_sql.imputation.papers.families import families as families
     from rough_sql.induction.classifying import Classification as Classification
     from rough_sql.induction.classifying import classify as classify
     from rough_sql.induction.inducing import rules as rules
@@ -39,6 +40,7 @@ _MODULES = {
     "analyze": "analysis",
     "Imputation": "imputation",
     "impute": "imputation",
+    "families": "imputation.papers.families",
     "ImputerModel": "imputation.model",
     "fit_imputer": "imputation.model",
     "ImputerScores": "imputation.evaluation",

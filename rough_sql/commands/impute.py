@@ -22,6 +22,12 @@ def impute(
     min_confidence: Annotated[
         float, typer.Option(help="Leave a cell missing if its best degree is below this.")
     ] = 0.0,
+    weights: Annotated[
+        str, typer.Option(help="The degrees of rough candidates: probabilistic or uniform.")
+    ] = "probabilistic",
+    leave_rough: Annotated[
+        bool, typer.Option("--leave-rough", help="Fill only where the donors are unanimous.")
+    ] = False,
     max_unfilled: Annotated[
         float | None,
         typer.Option(
@@ -51,6 +57,8 @@ def impute(
         table,
         method=method,
         min_confidence=min_confidence,
+        weights=weights,
+        leave_rough=leave_rough,
         audit=cells is not None,
         seed=seed,
         model=fitted or model,

@@ -6,6 +6,7 @@ from rough_sql.errors import InputError, check_choice
 from rough_sql.imputation.ensemble import ensemble_candidates
 from rough_sql.imputation.method import Method, Request
 from rough_sql.imputation.model import ImputerModel
+from rough_sql.imputation.papers import mdvt_candidates, rough_candidates
 from rough_sql.imputation.result import Imputation
 from rough_sql.options import LoadOptions
 from rough_sql.outputs import PathLike
@@ -14,7 +15,11 @@ from rough_sql.table import Table, load
 
 __all__ = ["METHODS", "Imputation", "impute"]
 
-METHODS: dict[str, Method] = {"ensemble": ensemble_candidates}
+METHODS: dict[str, Method] = {
+    "ensemble": ensemble_candidates,
+    "rough": rough_candidates,
+    "mdvt": mdvt_candidates,
+}
 
 
 def impute(
@@ -22,6 +27,8 @@ def impute(
     *,
     method: str = "ensemble",
     min_confidence: float = 0.0,
+    weights: str = "probabilistic",
+    leave_rough: bool = False,
     audit: bool = True,
     seed: int = 0,
     model: ImputerModel | PathLike | None = None,
@@ -32,13 +39,19 @@ def impute(
     A cell whose best candidate has a degree below `min_confidence` stays missing. Without
     `audit`, only the best candidate of each cell is kept, which is faster on a large table.
     A `model` from `fit_imputer`, or the path of a saved one, is applied in place of a new fit.
+    Where the rough method's donors disagree, `weights` gives the candidates' degrees, and
+    `leave_rough` leaves the cell missing.
     """
     check_choice("--method", method, METHODS)
+    check_choice("--weights", weights, ("probabilistic", "uniform"))
+    request = Request(audit, seed, uniform=weights == "uniform", leave_rough=leave_rough)
+    if (request.uniform or leave_rough) and method != "rough":
+        raise InputError("--weights and --leave-rough need --method rough. Add it, or drop them.")
     if not 0 <= min_confidence <= 1:
         raise InputError(f"--min-confidence must be from 0 to 1, not {min_confidence}.")
     if model is None:
         table = load(source, **options)
-        candidates = METHODS[method](table, Request(audit, seed))
+        candidates = METHODS[method](table, request)
     elif method == "ensemble":
         model = model if isinstance(model, ImputerModel) else ImputerModel.load(model)
         table, candidates = model.apply(source, options, audit)

@@ -28,6 +28,9 @@ class Request:
     audit: bool = False
     """Whether the candidates that are not chosen are wanted too."""
     seed: int = 0
+    uniform: bool = False
+    """For the rough method: whether a rough cell's candidates all have the same degree."""
+    leave_rough: bool = False
 
 
 Method = Callable[[Table, Request], str]

@@ -1,0 +1,68 @@
+"""The donors of each missing cell, as the table fills up.
+
+A fill can end a pair's tolerance but never start one, so the first join holds every donor of
+every round.
+"""
+
+from collections.abc import Iterator
+
+from rough_sql.counts import Counts
+from rough_sql.join import Chunk, Join
+from rough_sql.links import Links
+from rough_sql.profiles import build_profiles
+from rough_sql.relations import RELATIONS
+from rough_sql.table import Table
+
+_TESTS_PER_PAIR = 20
+"""Joining again costs as much, for each pair found, as testing this many pairs."""
+_BYTES_PER_PAIR = 400
+
+
+class Donors:
+    def __init__(self, table: Table) -> None:
+        self._engine = table.engine
+        self._join = Join(build_profiles(table))
+        self.profiles = self._join.profiles
+        self._links = Links(self._join, Counts(self.profiles), RELATIONS["tolerance"])
+        fields = zip(self.profiles.fields, table.attributes, strict=True)
+        places = self._engine.constants(
+            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
+            [(f.attribute, f.word, f.shift, f.mask) for f, column in fields if column.missing],
+        )
+        self._shape = {"places": self._engine.store(places), "words": self.profiles.words}
+
+    def everywhere(self) -> Iterator[Chunk]:
+        """The pairs that are tolerant before any fill, in both directions."""
+        return self._links.chunks(again=True)
+
+    def touching(self, cells: str) -> Iterator[Chunk]:
+        """Those of the pairs that have the profile of one of these cells on either side."""
+        engine, profiles, pairs = self._engine, self.profiles, self._join.plan.pairs
+        with engine.scratch():
+            changed = engine.create("donors/changed", cells=cells)
+            count = engine.count(changed)
+            tests = count * profiles.count * len(profiles.words)
+            if self._links.are_few or tests > _TESTS_PER_PAIR * pairs:
+                for chunk in self._links.chunks():
+                    found = engine.create("donors/touching", pairs=chunk.pairs, changed=changed)
+                    involved = engine.create("pairs/involved", profiles=chunk.profiles, pairs=found)
+                    yield Chunk(found, involved)
+                return
+            step = max(int(engine.memory / _BYTES_PER_PAIR * profiles.count / pairs / 2), 1)
+            for start in range(0, count, step):
+                with engine.scratch():
+                    places = range(start, start + step)
+                    chunk = self._join.around(
+                        engine.view("donors/batch", changed=changed, places=places)
+                    )
+                    turned = engine.create("donors/turned", pairs=chunk.pairs, changed=changed)
+                    yield Chunk(turned, chunk.profiles)
+
+    def offers(self, chunk: Chunk, fills: str, rounds: int) -> str:
+        """A view of x, y, attribute, code, weight and is_lower, after so many rounds of fills."""
+        engine, profiles = self._engine, chunk.profiles
+        if rounds:
+            profiles = engine.create(
+                "donors/state", profiles=profiles, fills=fills, rounds=rounds, **self._shape
+            )
+        return engine.view("donors/offers", pairs=chunk.pairs, profiles=profiles, **self._shape)

@@ -1,0 +1,153 @@
+"""The rough method: Nelwamondo and Marwala's Algorithm 1.
+
+Identical rows stay identical through all rounds, so the rounds work on profiles.
+"""
+
+from functools import cached_property
+
+from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request
+from rough_sql.imputation.papers.donors import Donors
+from rough_sql.imputation.papers.pools import observed, pools, stored
+from rough_sql.table import Table
+
+_CELL = {"attribute": "int", "code": "int", "number": "double", "weight": "bigint"}
+_FILLS = {
+    "profile": "int",
+    "decision": "int",
+    **_CELL,
+    "degree": "double",
+    "is_best": "boolean",
+    "basis": "string",
+    "round": "int",
+}
+_VOTES = {
+    **dict.fromkeys(("profile", "attribute", "code", "round"), "int"),
+    **dict.fromkeys(("upper_rows", "lower_rows"), "bigint"),
+}
+
+
+def rough_candidates(table: Table, request: Request) -> str:
+    engine = table.engine
+    candidates = engine.empty(CANDIDATE_COLUMNS)
+    if any(column.missing for column in table.attributes):
+        with engine.scratch():
+            rounds = _Rounds(stored(table))
+            with engine.progress.stage("filling"):
+                while rounds.fill("lower") or rounds.fill("upper"):
+                    pass
+                rounds.conclude(request, candidates)
+    return candidates
+
+
+class _Rounds:
+    def __init__(self, table: Table) -> None:
+        engine = self._engine = table.engine
+        self._table, self._donors = table, Donors(table)
+        self._profiles = self._donors.profiles
+        self._incomplete = [column for column in table.attributes if column.missing]
+        self._cut = [column for column in self._incomplete if column.cuts is not None]
+        self._fills, self._votes = engine.empty(_FILLS), engine.empty(_VOTES)
+        self._round, self._merged_size = 0, self._profiles.count
+        self._unread_from = {"lower": 0, "upper": 0}
+        """The first round whose votes each kind of round has yet to see."""
+        with engine.progress.stage("pairing"):
+            self._numbers = self._collect_numbers()
+            for chunk in self._donors.everywhere():
+                self._vote(self._donors.offers(chunk, self._fills, 0), withdrawn=None)
+
+    def fill(self, basis: str) -> bool:
+        """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
+        engine, donors = self._engine, self._donors
+        with engine.scratch():
+            cells = engine.create(
+                "donors/unanimous", votes=self._votes, basis=basis, since=self._unread_from[basis]
+            )
+            self._unread_from[basis] = self._round + 1
+            if not engine.count(cells):
+                return False
+            self._settle(cells)
+            for chunk in donors.touching(cells):
+                before = donors.offers(chunk, self._fills, self._round - 1)
+                self._vote(donors.offers(chunk, self._fills, self._round), withdrawn=before)
+        return True
+
+    def conclude(self, request: Request, candidates: str) -> None:
+        """Add the fills to `candidates`, and the possible values of the cells that stay rough."""
+        engine, table = self._engine, self._table
+        known = engine.empty({"owner": "int", **_CELL})
+        for column in self._incomplete:
+            engine.append(known, "engines/copy", relation=pools(table, column, self._fills))
+        ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
+        postponed = engine.view("donors/postponed", votes=self._votes)
+        self._settle(engine.create("donors/ranked", offered=postponed, owner="profile", **ranking))
+
+        leaving = {"leave_rough": request.leave_rough}
+        served = engine.create(
+            "donors/from_donors", members=self._members, cells=self._fills, **leaving
+        )
+        engine.append(candidates, "engines/copy", relation=served)
+        ranked = engine.create("donors/ranked", offered=known, owner="owner", **ranking)
+        for column in self._incomplete:
+            engine.append(
+                candidates,
+                "donors/from_pools",
+                coded=table.coded,
+                pools=ranked,
+                served=served,
+                attribute=column.index,
+                **leaving,
+            )
+
+    def _vote(self, offers: str, withdrawn: str | None) -> None:
+        engine, votes = self._engine, self._votes
+        engine.append(votes, "donors/votes", offers=offers, withdrawn=withdrawn, round=self._round)
+        # Merging now and then keeps the votes in step with the cells, not the pairs.
+        if engine.count(votes) > 3 * self._merged_size:
+            engine.replace(votes, "donors/merged", votes=votes)
+            self._merged_size = max(engine.count(votes), self._profiles.count)
+
+    def _settle(self, cells: str) -> None:
+        """Record a round's cells, with their donors' median where the column is discretised."""
+        medians = self._medians(cells)
+        self._round += 1
+        self._engine.append(
+            self._fills,
+            "donors/settled",
+            cells=cells,
+            profiles=self._profiles.relation,
+            medians=medians,
+            round=self._round,
+        )
+
+    def _medians(self, cells: str) -> str | None:
+        engine, donors = self._engine, self._donors
+        cut = [column.index for column in self._cut]
+        cells = engine.view("donors/of_attributes", relation=cells, attributes=cut)
+        if not engine.count(cells):
+            return None
+        lent = engine.empty({"owner": "int", **_CELL})
+        for chunk in donors.touching(cells):
+            engine.append(
+                lent,
+                "donors/lent",
+                offers=donors.offers(chunk, self._fills, self._round),
+                cells=cells,
+                numbers=self._numbers,
+                fills=self._fills,
+            )
+        return engine.view("donors/medians", numbers=lent)
+
+    def _collect_numbers(self) -> str | None:
+        numbers = None
+        for column in self._cut:
+            numbers = self._engine.append(
+                numbers,
+                "donors/numbers",
+                observed=observed(self._table, column),
+                members=self._members,
+            )
+        return numbers
+
+    @cached_property
+    def _members(self) -> str:
+        return self._engine.create("donors/member_rows", members=self._profiles.members())

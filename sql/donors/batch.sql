@@ -1,0 +1,1 @@
+select profile from {{ changed }} as changed where place between {{ places.start }} and {{ places.stop - 1 }}

@@ -1,0 +1,1 @@
+select row_id, profile from {{ members }} as members
