@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from oracle import CONCEPT_VALUE, DO_NOT_CARE, Oracle, known
+from oracle import DO_NOT_CARE, Oracle, known
 
 
 def holds(condition, value):
@@ -79,7 +79,7 @@ def predict(model, row):
         cell = row[condition["attribute"]]
         if known(cell):
             return 0 if holds(condition, cell) else 4
-        return int(not (cell in (DO_NOT_CARE, CONCEPT_VALUE) and has_kinds[condition["attribute"]]))
+        return int(not (cell == DO_NOT_CARE and has_kinds[condition["attribute"]]))
 
     complete, partial = [], []
     for rule in model["rules"]:

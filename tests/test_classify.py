@@ -97,6 +97,11 @@ def test_unseen_unreadable_and_wholly_missing_cells(model):
     assert ["'hot'" in result.notices[0], "'a bit'" in result.notices[1]] == [True, True]
 
 
+def test_an_empty_batch_gives_an_empty_result(model, expected):
+    empty = pl.read_csv(PATIENTS, infer_schema=False).clear()
+    assert rough_sql.classify(model, empty).predictions.collect().equals(expected.clear())
+
+
 def test_names_and_values_stay_text(tmp_path):
     values = ["it's", "*/ --", 'x"; drop table t', "{{ 1 }}\\"]
     frame = pl.DataFrame({'a "b" */': values, "s0": [1, 1, 2, 2], "row": values[::-1]})

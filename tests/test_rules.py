@@ -1,6 +1,7 @@
 import json
 import random
 
+import numpy as np
 import pytest
 from oracle import known
 from rule_checks import Truth
@@ -8,6 +9,8 @@ from tables import load, random_table
 
 import rough_sql
 from rough_sql.induction import search
+from rough_sql.induction.evidence import Evidence
+from rough_sql.induction.mlem2 import Mlem2
 
 
 def parsed(text):
@@ -89,11 +92,6 @@ def test_published_covering_where_ties_leave_a_choice():
 
 
 def test_published_rule_for_a_probabilistic_approximation():
-    import numpy as np
-
-    from rough_sql.induction.evidence import Evidence
-    from rough_sql.induction.mlem2 import Mlem2
-
     evidence = Evidence(load(*parsed(TRIP_PROBABILISTIC)))
     sample, yes, humidity_low = evidence.sample(8), 2, (1, "=", 2)
     drafts = Mlem2(sample).cover(yes, np.isin(sample.rows[:, 0], [1, 2, 3, 5]))

@@ -60,7 +60,7 @@ def _notations(
         for attribute, column in zip(model.attributes, stored, strict=True)
         if attribute.kind != "text" and column.type == "string"
     }
-    if not spelt:
+    if not spelt or not source.rows:
         return {}
     habits = {
         _OPTION_FOR[a.notation]: a.notation for a in spelt.values() if a.notation in _OPTION_FOR

@@ -64,7 +64,7 @@ class Attribute:
     kind: Kind
     notation: str
     has_kinds: bool
-    """Whether it had do-not-care or attribute-concept cells. If not, new ones count as lost."""
+    """Whether it had any missing cell but lost ones. If not, a new do-not-care cell is lost."""
     values: tuple[str, ...] | None
     """The labels that a text column had, if they were few."""
 

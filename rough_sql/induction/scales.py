@@ -39,8 +39,8 @@ def with_rule_cuts(table: Table) -> Table:
             attributes.append(column)
     if not attributes:
         raise InputError(
-            "No attribute is left to make rules from: each is a single interval. "
-            "Leave out --discretize, so that the rules find their own cuts."
+            "No attribute is left to make rules from, as each is a single interval. "
+            "Check --discretize and --cuts, or name columns of labels in --categorical."
         )
     coded = table.coded_with_kinds
     if recoded:

@@ -36,7 +36,7 @@ class Election:
         total = sum(sizes.values())
         self._concepts = [(c, place, sizes[c] / total) for place, c in enumerate(by_size(sizes))]
         step = min(engine.memory // (_BYTES_PER_VOTE * (len(sizes) + 4)), _MOST_CHUNK_ROWS)
-        self.chunks = [range(1, rows + 1)[start : start + step] for start in range(0, rows, step)]
+        self.chunks = [range(start, start + step) for start in range(1, max(rows, 1) + 1, step)]
 
     def verdicts(self) -> str:
         """A table of row_id, concept, confidence, rule and match."""

@@ -69,7 +69,10 @@ def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
 
 
 def cut_between(column: Column, below: float, above: float) -> float:
+    """The midpoint, without the digits that are a hundred times finer than the gap."""
     middle = _rounded(below / 2 + above / 2, column.kind == "time")
+    if column.kind != "time" and 0 < above - below < math.inf:
+        middle = round(middle, 2 - math.floor(math.log10(min(above - below, 1))))
     return middle if below <= middle < above else below
 
 

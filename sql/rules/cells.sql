@@ -1,5 +1,5 @@
 -- One row per new row. For each of the model's attributes, x is the value if it is known, and k is
--- the kind of missing cell if it is not. Without a source, this reads the row of an outer query.
+-- -1 for do-not-care, else 0. Without a source, this reads the row of an outer query.
 {% from 'encode/parse.sql' import cleaned, magnitude, missing_code, number_in %}
 {# A cell of any type, spelt as the training table would have spelt it. #}
 {% macro respelt(cell, attribute, column) %}
@@ -20,7 +20,7 @@ select
 {% for attribute, column, _ in readings %}
     {% set i = column.index %}
     , case when code{{ i }} is null then {{ 'text' if attribute.kind == 'text' else 'number' }}{{ i }} end as x{{ i }}
-    , {{ 'greatest(coalesce(code%d, 0), -1)' % i if attribute.has_kinds else 0 }} as k{{ i }}
+    , {{ 'case when code%d = -1 then -1 else 0 end' % i if attribute.has_kinds else 0 }} as k{{ i }}
     {% if source %}
     , case when code{{ i }} is null then text{{ i }} end as written{{ i }}
     {% endif %}

@@ -50,7 +50,7 @@
         {% set fold = 'lower(%s)' if model.ignore_case and attribute.kind == 'text' else '%s' %}
         {% set value = condition.value | literal if attribute.kind == 'number' else fold % (text | literal) %}
                     case when {{ cell }} is null then {{ factors.lost }} when {{ fold % cell }} {{ condition.operator }} {{ value }}
-        {%- for token, code in model.tokens.codes.items() if code < 0 and attribute.has_kinds and attribute.kind == 'text' %} or {{ cell }} = {{ token | literal }}{% endfor %} then 1e0
+        {%- for token, code in model.tokens.codes.items() if code == -1 and attribute.has_kinds and attribute.kind == 'text' %} or {{ cell }} = {{ token | literal }}{% endfor %} then 1e0
     {%- else %}
                     case when {{ meets(condition, model.ignore_case) }} then 1e0 when {{ is_lost(condition.attribute) }} then {{ factors.lost }}
     {%- endif %} else {{ factors.contradicted }} end as factor_{{ loop.index }}{{ ',' if not loop.last }}
