@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from rough_sql.analysis import analyze as analyze
     from rough_sql.commands.jobs import JobResult as JobResult
     from rough_sql.commands.jobs import run as run
+    from rough_sql.explanation import Explanation as Explanation
+    from rough_sql.explanation import explain as explain
     from rough_sql.imputation import Imputation as Imputation
     from rough_sql.imputation import impute as impute
     from rough_sql.imputation.evaluation import ImputerScores as ImputerScores
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
     from rough_sql.querying import query as query
     from rough_sql.reduction import Reduct as Reduct
     from rough_sql.reduction import reduct as reduct
+    from rough_sql.reporting import Report as Report
+    from rough_sql.reporting import report as report
     from rough_sql.table import Table as Table
     from rough_sql.table import load as load
 
@@ -57,6 +61,10 @@ _MODULES = {
     "Rules": "induction.result",
     "RuleEvaluation": "induction.validation",
     "evaluate_rules": "induction.validation",
+    "Explanation": "explanation",
+    "explain": "explanation",
+    "Report": "reporting",
+    "report": "reporting",
     "JobResult": "commands.jobs",
     "run": "commands.jobs",
     "Table": "table",

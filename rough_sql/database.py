@@ -2,8 +2,8 @@
 
 import re
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -45,6 +45,17 @@ def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
         f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
     ):
         raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
+
+
+def may_hold_results(source: object, options: Mapping[str, object]) -> bool:
+    """Whether a source is a DuckDB file, given without a table or a query to read from it."""
+    if not isinstance(source, str | Path) or options.get("table") or options.get("select"):
+        return False
+    with suppress(OSError):
+        if Path(source).is_file():
+            with Path(source).open("rb") as file:
+                return file.read(12)[8:] == b"DUCK"
+    return False
 
 
 def is_in_place(path: Path) -> bool:

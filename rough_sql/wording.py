@@ -31,6 +31,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
+
+
 def listed(names: Sequence[object], most: int = 8) -> str:
     shown = ", ".join(repr(name) for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
@@ -38,7 +45,7 @@ def listed(names: Sequence[object], most: int = 8) -> str:
 
 def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     """Aligned columns: text to the left, numbers to the right."""
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+    lines = [list(header), *([cell_text(value) for value in row] for row in rows)]
     columns = range(len(header))
     widths = [max(len(line[i]) for line in lines) for i in columns]
     is_text = [any(isinstance(row[i], str) for row in rows) for i in columns]
@@ -51,7 +58,7 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     )
 
 
-def _cell(value: object) -> str:
+def cell_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
     if isinstance(value, int) and not isinstance(value, bool):

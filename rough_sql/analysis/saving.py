@@ -68,9 +68,15 @@ def _tables(
         )
 
     fields = {**run_record(table), "summary": summary}
+    texts = [value if isinstance(value, str) else _json(value) for value in fields.values()]
+    decision = table.decision.name if table.decision and not analysis.is_by_condition else None
     run = engine.constants(
-        {"format_version": "int", **dict.fromkeys(fields, "string")},
-        [(FORMAT_VERSION, *(v if isinstance(v, str) else _json(v) for v in fields.values()))],
+        {
+            "format_version": "int",
+            "id_index": "int",
+            **dict.fromkeys(["decision", *fields], "string"),
+        },
+        [(FORMAT_VERSION, table.id.index if table.id else None, decision, *texts)],
     )
     attributes = engine.constants(
         {

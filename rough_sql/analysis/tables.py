@@ -11,6 +11,7 @@ from rough_sql.results import ResultTable, unique_names
 class AnalysisTables:
     def __init__(self, regions: Regions, concepts: Concepts) -> None:
         self.approximated, self._labels = regions, concepts.labels
+        self.is_by_condition = concepts.of_rows is not None
         self.classes = regions.classes
         self.table = self.classes.profiles.table
         self._engine = self.table.engine

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from rough_sql.commands.framework import DatabaseOutput, Outcome, TableOutput
-from rough_sql.commands.shared_options import Relation, Threshold
+from rough_sql.commands.shared_options import Concept, Relation, Threshold
 from rough_sql.errors import InputError
 
 
@@ -19,9 +19,7 @@ def analyze(
         str | None,
         typer.Option(help="Least membership for the lower approximation, such as 0.9 or 2/3."),
     ] = None,
-    concept: Annotated[
-        str | None, typer.Option(help="A SQL condition whose rows are the concept.")
-    ] = None,
+    concept: Concept = None,
     out: Annotated[Path | None, typer.Option(help="Write each row's region."), TableOutput] = None,
     memberships: Annotated[
         Path | None, typer.Option(help="Write each row's membership in each concept."), TableOutput

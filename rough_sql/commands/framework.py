@@ -89,20 +89,29 @@ def command(run: Command) -> Callable[..., None]:
 
 
 def table_command(
-    run: Command, reads_itself: Collection[str] = (), unread_with: str = ""
+    run: Command,
+    reads_itself: Collection[str] = (),
+    unread_with: str = "",
+    *,
+    reads_results: bool = False,
 ) -> Callable[..., None]:
     """A command whose parameter `table` becomes SOURCE and the options that load it.
 
     With `reads_itself`, it gets the source unread, and only those options, as keywords.
-    It also gets it unread when the argument that `unread_with` names is given.
+    It also gets it unread when the argument that `unread_with` names is given, or,
+    with `reads_results`, when the source may be a result database.
     """
 
     @wraps(run)
     def wrapper(source: str, as_json: bool, **arguments: Any) -> Outcome:
         from rough_sql.commands.steps import Job, Step
+        from rough_sql.database import may_hold_results
 
         work_dir, options = arguments.pop("work_dir", None), take_load_options(arguments)
-        unread = list(LoadOptions.__annotations__) if arguments.get(unread_with) else reads_itself
+        is_unread = arguments.get(unread_with) or (
+            reads_results and may_hold_results(source, options)
+        )
+        unread = list(LoadOptions.__annotations__) if is_unread else reads_itself
         step = Step(run.__name__, run, arguments, unread)
         [outcome], record = Job(source, options, [step], work_dir).run(with_summaries=as_json)
         return replace(outcome, summary={**outcome.fields(), "run": record})

@@ -13,3 +13,4 @@ Relation = Annotated[
 Threshold = Annotated[
     str, typer.Option(help="For mdvt, dvt and valued: auto, or the least degree, in (0, 1].")
 ]
+Concept = Annotated[str | None, typer.Option(help="A SQL condition whose rows are the concept.")]

@@ -1,0 +1,135 @@
+"""Showing results to people: as text, in a notebook, or inside the report."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from rough_sql.wording import cell_text, printable, text_table
+
+_MOST_LINES, _MOST_ITEMS, _MOST_CHARACTERS = 20, 20, 300
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Note:
+    """Small print."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A table cell that has a remark or a mark."""
+
+    text: str
+    remark: str = ""
+    is_marked: bool = False
+
+    def __str__(self) -> str:
+        return f"{'! ' if self.is_marked else ''}{clipped(self.text, 40)} {self.remark}".strip()
+
+
+@dataclass(frozen=True)
+class Grid:
+    header: Sequence[object]
+    rows: Sequence[Sequence[object]]
+    footer: Sequence[Sequence[object]] = ()
+    left_out: int = 0
+
+    def shortened(self, most: int = _MOST_LINES) -> Self:
+        return replace(self, rows=self.rows[:most], left_out=max(len(self.rows) - most, 0))
+
+
+Block = str | Heading | Note | Grid
+
+
+class Displayed:
+    """Gives a result its display in a notebook: by default, its summary."""
+
+    def summary(self) -> Mapping[str, Any]:
+        raise NotImplementedError
+
+    def blocks(self) -> list[Block]:
+        return [Heading(type(self).__name__), *_summary_blocks(self.summary())]
+
+    def _repr_html_(self) -> str:
+        return render("notebook", blocks=self.blocks())
+
+
+def render(template: str, **parameters: Any) -> str:
+    """Fill one of this folder's HTML templates. Every value is escaped."""
+    return _environment().get_template(f"{template}.html").render(parameters)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(map(_block_text, blocks))
+
+
+def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
+    return printable(text if len(text) <= most else text[: most - 1] + "…")
+
+
+def _block_text(block: Block) -> str:
+    if not isinstance(block, Grid):
+        return printable(block if isinstance(block, str) else block.text)
+    header, *lines = (
+        [str(cell) if isinstance(cell, Entry) else cell for cell in line]
+        for line in (block.header, *block.rows, *block.footer)
+    )
+    table = text_table([printable(str(name)) for name in header], lines)
+    return table + (f"\n... and {block.left_out:,} more" if block.left_out else "")
+
+
+def _summary_blocks(summary: Mapping[str, Any]) -> Iterator[Block]:
+    """Single facts go in one table, and each list of records in its own."""
+    facts, tables = [], []
+    for key, value in summary.items():
+        if key == "notices" or value is None or value in ([], {}):
+            continue
+        if isinstance(value, list) and isinstance(value[0], Mapping):
+            tables.append((key, value))
+        else:
+            facts.append([key.replace("_", " "), _flat(value)])
+    yield Grid([], facts)
+    for key, records in tables:
+        names = list(records[0])
+        rows = [[_flat(record.get(name)) for name in names] for record in records[:_MOST_LINES]]
+        yield Heading(key.replace("_", " ").capitalize())
+        header = [name.replace("_", " ") for name in names]
+        yield Grid(header, rows, left_out=len(records) - len(rows))
+    yield from (Note(notice) for notice in summary.get("notices", ())[:_MOST_LINES])
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, Mapping):
+        items = [f"{key}: {cell_text(_flat(inner))}" for key, inner in value.items()]
+    elif isinstance(value, list | tuple):
+        items = [cell_text(_flat(inner)) for inner in value]
+    else:
+        return value
+    more = len(items) - _MOST_ITEMS
+    separator = "; " if any(", " in item for item in items) else ", "
+    return separator.join(items[:_MOST_ITEMS]) + (f" and {more:,} more" if more > 0 else "")
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["cell"] = lambda value: clipped(cell_text(value))
+    environment.filters["kind"] = lambda value: type(value).__name__
+    environment.filters["prose"] = lambda text: clipped(text, 2000)
+    return environment

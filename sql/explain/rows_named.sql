@@ -1,0 +1,7 @@
+-- The first rows whose id is the given text.
+{% set cell = 'cast(s%d as string)' % id %}
+select row_id
+from {{ source }} as source
+where {{ nfc(trimmed(cell)) }} = {{ nfc(trimmed(name | literal)) }}
+order by row_id
+limit {{ most }}

@@ -1,0 +1,10 @@
+-- The first and last step of the quality curve in each of `points` equal ranges of the logarithm.
+with binned as (
+    select *, floor(log_threshold / least(min(log_threshold) over (), -1e-9) * {{ points }}) as bin
+    from {{ curve }} as curve
+)
+
+select min(log_threshold), min(quality) from binned group by bin
+union
+select max(log_threshold), max(quality) from binned group by bin
+order by 1
