@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rough_sql.classes import Classes, find_classes
+from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 from rough_sql.outputs import PathLike, output_format, staged
@@ -38,7 +39,7 @@ def pairs(
     return Pairs(find_classes(build_profiles(table, kinds=chosen.kinds), chosen, given))
 
 
-class Pairs:
+class Pairs(Displayed):
     """The pairs of different rows (x, y) with y in R(x); only x < y if R is symmetric."""
 
     def __init__(self, classes: Classes) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import duckdb
 
 from rough_sql.database import open_database
+from rough_sql.display import Block, Displayed, Grid
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
@@ -16,7 +17,7 @@ from rough_sql.wording import text_table
 if TYPE_CHECKING:
     import polars as pl
 
-_SHOWN_ROWS = 1000
+_SHOWN_ROWS, _NOTEBOOK_ROWS = 1000, 20
 MOST_JSON_ROWS = 100_000
 
 
@@ -34,7 +35,7 @@ def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
     return Answer(engine, Path(db))
 
 
-class Answer:
+class Answer(Displayed):
     def __init__(self, engine: DuckDBEngine, db: Path) -> None:
         self._engine, self._db = engine, db
         self.count: int = engine.count("answer")
@@ -58,9 +59,13 @@ class Answer:
         names, rows = self._head(self.count)
         return {"count": self.count, "rows": [dict(zip(names, row, strict=True)) for row in rows]}
 
+    def blocks(self) -> list[Block]:
+        names, rows = self._head(_NOTEBOOK_ROWS)
+        return [Grid(names, _as_text(rows), left_out=self.count - len(rows))]
+
     def __str__(self) -> str:
         names, rows = self._head(_SHOWN_ROWS)
-        text = text_table(names, [["NULL" if v is None else str(v) for v in row] for row in rows])
+        text = text_table(names, _as_text(rows))
         if self.count > _SHOWN_ROWS:
             text += f"\n... and {self.count - _SHOWN_ROWS:,} more rows; --out writes them all."
         return text
@@ -70,3 +75,7 @@ class Answer:
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
         rows = self._engine.execute(f"select * from answer limit {count}")
         return [name for name, *_ in self._engine.execute("describe answer")], rows
+
+
+def _as_text(rows: list[tuple[Any, ...]]) -> list[list[str]]:
+    return [["NULL" if value is None else str(value) for value in row] for row in rows]

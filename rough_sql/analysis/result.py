@@ -6,6 +6,7 @@ from rough_sql.analysis.saving import save_analysis
 from rough_sql.analysis.tables import AnalysisTables
 from rough_sql.analysis.text import describe
 from rough_sql.concepts import Concepts
+from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.outputs import PathLike, check_targets, output_format, staged
 from rough_sql.regions import Regions
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _CONCEPT_FIELDS = ("decision", "size", "lower", "upper", "boundary", "negative", "accuracy")
 
 
-class Analysis:
+class Analysis(Displayed):
     """Tables that can be large are lazy frames: filter them, or sink them to a file."""
 
     def __init__(self, regions: Regions, concepts: Concepts) -> None:

@@ -7,11 +7,12 @@ from typing import Any
 
 from rough_sql.commands.job_file import parse_job, read_settings
 from rough_sql.commands.outcome import GATE_FAILED
+from rough_sql.display import Block, Displayed, Heading, Note, summary_blocks
 from rough_sql.outputs import PathLike
 
 
 @dataclass(frozen=True, repr=False)
-class JobResult:
+class JobResult(Displayed):
     steps: list[dict[str, Any]]
     """Each step's command, with the fields that its --json prints."""
     failed_gates: list[str]
@@ -30,6 +31,12 @@ class JobResult:
             "exit_status": self.exit_status,
             "run": self.record,
         }
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for number, step in enumerate(self.steps, start=1):
+            blocks += [Heading(f"Step {number}"), *summary_blocks(step)]
+        return blocks + [Note(gate) for gate in self.failed_gates]
 
     def __repr__(self) -> str:
         return self._text

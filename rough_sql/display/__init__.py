@@ -1,5 +1,7 @@
 """Showing results to people: as text, in a notebook, or inside the report."""
 
+import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rough_sql.wording import cell_text, printable, text_table
 
 _MOST_LINES, _MOST_ITEMS, _MOST_CHARACTERS = 20, 20, 300
+_LINE_WIDTH = 100
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,14 @@ class Grid:
 Block = str | Heading | Note | Grid
 
 
-class Displayed:
+class Displayed(ABC):
     """Gives a result its display in a notebook: by default, its summary."""
 
-    def summary(self) -> Mapping[str, Any]:
-        raise NotImplementedError
+    @abstractmethod
+    def summary(self) -> Mapping[str, Any]: ...
 
     def blocks(self) -> list[Block]:
-        return [Heading(type(self).__name__), *_summary_blocks(self.summary())]
+        return [Heading(type(self).__name__), *summary_blocks(self.summary())]
 
     def _repr_html_(self) -> str:
         return render("notebook", blocks=self.blocks())
@@ -79,7 +82,8 @@ def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
 
 def _block_text(block: Block) -> str:
     if not isinstance(block, Grid):
-        return printable(block if isinstance(block, str) else block.text)
+        text = printable(block if isinstance(block, str) else block.text)
+        return textwrap.fill(text, _LINE_WIDTH, break_long_words=False, break_on_hyphens=False)
     header, *lines = (
         [str(cell) if isinstance(cell, Entry) else cell for cell in line]
         for line in (block.header, *block.rows, *block.footer)
@@ -88,13 +92,13 @@ def _block_text(block: Block) -> str:
     return table + (f"\n... and {block.left_out:,} more" if block.left_out else "")
 
 
-def _summary_blocks(summary: Mapping[str, Any]) -> Iterator[Block]:
+def summary_blocks(summary: Mapping[str, Any]) -> Iterator[Block]:
     """Single facts go in one table, and each list of records in its own."""
     facts, tables = [], []
     for key, value in summary.items():
-        if key == "notices" or value is None or value in ([], {}):
+        if key == "notices" or value is None or value in ([], (), {}):
             continue
-        if isinstance(value, list) and isinstance(value[0], Mapping):
+        if isinstance(value, list | tuple) and isinstance(value[0], Mapping):
             tables.append((key, value))
         else:
             facts.append([key.replace("_", " "), _flat(value)])

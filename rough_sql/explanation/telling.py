@@ -77,7 +77,7 @@ def side_by_side(
     # On a wide table, the cells that tell the rows apart come first.
     by_interest = sorted(range(len(lines)), key=lambda i: all(c.value for c in lines[i]))
     body: list[list[object]] = [
-        [cells[0].attribute, _entry(cells[0], None), *(_entry(c, c.factor) for c in cells[1:])]
+        [cells[0].attribute, _entry(cells[0]), *(_entry(c, is_other=True) for c in cells[1:])]
         for cells in (lines[place] for place in sorted(by_interest[:most]))
     ]
     footer: list[list[object]] = [
@@ -98,13 +98,13 @@ def side_by_side(
 
 
 def key(evidence: Evidence, *, has_roles: bool) -> str:
-    sentences = ["Marked cells differ from the first row's; ? is a missing cell."]
+    sentences = ["A marked cell differs from the one in the first column; ? is missing."]
     if evidence.relation.graded:
         sentences.append(
             "Each × is a factor of the degree: for a missing cell, the chance that the two match."
         )
     if has_roles:
-        sentences.append("A near miss has another decision, but is not in the class.")
+        sentences.append("A near miss would conflict, but it is outside the class.")
     return " ".join(sentences)
 
 
@@ -124,11 +124,12 @@ def _verdict(explained: "Explanation") -> str:
     return f"{place}: it can be told from every other row."
 
 
-def _entry(cell: Cell, factor: float | None) -> Entry:
+def _entry(cell: Cell, *, is_other: bool = False) -> Entry:
     text = _SIGNS[cell.missing] if cell.missing else str(cell.value)
-    notes = [f"in {cell.interval}"] if cell.interval else []
-    if factor is not None and (cell.missing or cell.differs):
-        notes.append(f"× {factor:.3g}")
+    is_uncertain = cell.missing or cell.differs
+    notes = [f"in {cell.interval}"] if cell.interval and (is_uncertain or not is_other) else []
+    if is_other and is_uncertain and cell.factor is not None:
+        notes.append(f"× {cell.factor:.3g}")
     return Entry(text, " ".join(notes), cell.differs)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Unpack
 
+from rough_sql.display import Displayed
 from rough_sql.errors import InputError, check_choice
 from rough_sql.imputation import METHODS
 from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request, row_ranges
@@ -52,7 +53,7 @@ class _Marks(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ImputerScores:
+class ImputerScores(Displayed):
     rows: int
     repeats: int
     seed: int

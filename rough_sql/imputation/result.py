@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rough_sql.display import Displayed
 from rough_sql.imputation.method import row_ranges
 from rough_sql.outputs import PathLike, staged
 from rough_sql.table import Table
@@ -27,7 +28,7 @@ class ColumnFill:
     """Of the filled cells."""
 
 
-class Imputation:
+class Imputation(Displayed):
     """What `impute` returns. `table` and `cells` are lazy; nothing large is held in Python."""
 
     def __init__(self, table: Table, method: str, candidates: str, min_confidence: float) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
+from rough_sql.display import Displayed
 from rough_sql.engine import Engine, start_engine
 from rough_sql.errors import InputError
 from rough_sql.induction.batch import read_batch
@@ -63,7 +64,7 @@ def hold_election(
     return election, batch.notices
 
 
-class Classification:
+class Classification(Displayed):
     def __init__(self, rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> None:
         model, self.rows = rules.model, source.rows
         self._inputs: Sequence[Path] = [*rules.inputs, *source.paths]

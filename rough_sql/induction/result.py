@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from rough_sql.display import Displayed
 from rough_sql.induction import storage
 from rough_sql.induction.export import sql_expression
 from rough_sql.induction.model import Model
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 _SHOWN_PER_KIND = 20
 
 
-class Rules:
+class Rules(Displayed):
     """A rule set. It holds no rows and no engine, so it can be kept, pickled or saved."""
 
     def __init__(

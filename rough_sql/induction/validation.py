@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean, stdev
 from typing import Any, Unpack
 
+from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.induction.evidence import Evidence
 from rough_sql.induction.inducing import check_concepts
@@ -30,7 +31,7 @@ class Fold:
 
 
 @dataclass(frozen=True, repr=False)
-class RuleEvaluation:
+class RuleEvaluation(Displayed):
     folds: tuple[Fold, ...]
     hidden: float
     seed: int

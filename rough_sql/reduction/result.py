@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from rough_sql.display import Displayed
 from rough_sql.reduction.positive import Subset
 from rough_sql.reduction.search import Search
 from rough_sql.wording import counted, printable, text_table
@@ -9,7 +10,7 @@ from rough_sql.wording import counted, printable, text_table
 _MOST_LINES = 30
 
 
-class Reduct:
+class Reduct(Displayed):
     """Every list of names is in the order of the table's columns."""
 
     def __init__(

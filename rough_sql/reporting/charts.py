@@ -4,6 +4,7 @@ import io
 import math
 import re
 import warnings
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,15 +12,17 @@ from dataclasses import dataclass
 import matplotlib.style
 from markupsafe import Markup
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from rough_sql.display import clipped
 from rough_sql.wording import percent
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#e8912d", "#8794a5"
-_INK, _SOFT_INK, _TRACK = "#1c2430", "#566173", "#edf0f4"
+_INK, _SOFT_INK, _RULE = "#1c2430", "#566173", "#e3e8ee"
 _WIDTH, _BAR_PITCH = 4.6, 0.36
-_LINE_CHARACTERS = 52
+_LONGEST_LABEL = 64
 _STYLE = {
     # Text stays text: the browser draws it, in any script, and $ starts no formula.
     "svg.fonttype": "none",
@@ -44,21 +47,22 @@ class Bar:
     """Lengths, laid end to end."""
 
 
-def bar_chart(bars: Sequence[Bar], colours: Sequence[str], full: float) -> Markup:
+def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
     """Labels go above their bars, where long names have room."""
+    full = max(sum(bar.parts) for bar in bars)
     with _drawing():
         figure = Figure(figsize=(_WIDTH, _BAR_PITCH * len(bars)))
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, full or 1), ylim=(len(bars), 0))
+        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, full), ylim=(len(bars), 0))
         axes.set_axis_off()
         places = [place + 0.72 for place in range(len(bars))]
-        axes.barh(places, full or 1, height=0.26, color=_TRACK)
+        axes.hlines([place + 0.12 for place in places], 0, full, color=_RULE, linewidth=0.8)
         for part, colour in enumerate(colours):
             starts = [sum(bar.parts[:part]) for bar in bars]
             axes.barh(places, [bar.parts[part] for bar in bars], 0.26, starts, color=colour)
         for place, bar in enumerate(bars):
-            label = _fitted(bar.label, _LINE_CHARACTERS - len(bar.caption))
+            label = _fitted(bar)
             axes.text(0, place + 0.44, label)
-            axes.text(full or 1, place + 0.44, bar.caption, ha="right", color=_SOFT_INK)
+            axes.text(full, place + 0.44, bar.caption, ha="right", color=_SOFT_INK)
         return _svg(figure)
 
 
@@ -78,16 +82,17 @@ def curve_chart(steps: Sequence[tuple[float, float]], log_used: float, quality: 
         is_left = used < left / 2
         axes.annotate(
             f"used here: {percent(quality)}",
-            (used, quality),
-            (7 if is_left else -7, -16 if quality > 0.15 else 12),
+            (used, 0),
+            (9 if is_left else -9, 11),
             textcoords="offset points",
             ha="left" if is_left else "right",
+            bbox={"boxstyle": "round", "facecolor": "white", "edgecolor": ORANGE},
         )
         axes.set(xlim=(left, 0), ylim=(0, 1), xlabel="threshold (log scale)")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.xaxis.set_major_formatter(FuncFormatter(_power_of_ten))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.grid(axis="y", color=_TRACK)
+        axes.grid(axis="y", color=_RULE)
         axes.set_axisbelow(True)
         return _svg(figure)
 
@@ -96,10 +101,15 @@ def _power_of_ten(exponent: float, _position: object) -> str:
     return f"{10**exponent:g}" if exponent > -4 else f"1e{exponent:.0f}"
 
 
-def _fitted(label: str, room: int) -> str:
-    """Capitals and East Asian characters take more room than the rest."""
-    width = sum(2 if c >= "\u2e80" else 1.4 if c.isupper() else 1 for c in label)
-    return clipped(label, int(room * len(label) / width) if width > room else room)
+def _fitted(bar: Bar) -> str:
+    """As much of the label as fits beside the caption, in a font wider than most browsers'."""
+    font = FontProperties()
+
+    def is_too_wide(length: int) -> bool:
+        line = f"{clipped(bar.label, length)}    {bar.caption}"
+        return text_to_path.get_text_width_height_descent(line, font, False)[0] > _WIDTH * 72
+
+    return clipped(bar.label, bisect_left(range(2, _LONGEST_LABEL), True, key=is_too_wide) + 1)
 
 
 @contextmanager

@@ -31,7 +31,7 @@ class Section:
 def page(report: "Report") -> str:
     summary, evidence = report.analysis.summary(), report.evidence
     cells = summary["rows"] * len(summary["attributes"])
-    sections = [_concepts(summary), _missing(report), _information(report), _reduct(report)]
+    sections = [_concepts(summary), _missing(report), _information(report)]
     return render(
         "report",
         name=evidence.name,
@@ -45,7 +45,7 @@ def page(report: "Report") -> str:
         ],
         summary=summary,
         colours={"certain": BLUE, "conflict": ORANGE},
-        sections=[*sections, _curve(report)],
+        sections=[*sections, *filter(None, [_curve(report), _reduct(report)])],
         ranking="strongest" if evidence.relation.graded else "most contested",
         conflicts=[
             side_by_side(evidence, pair, _MOST_COMPARED_ATTRIBUTES) for pair in report.conflicts
@@ -99,7 +99,7 @@ def _concepts(summary: dict[str, Any]) -> Section:
         )
         for c in concepts[:_MOST_BARS]
     ]
-    chart = bar_chart(bars, [BLUE, ORANGE], concepts[0]["size"])
+    chart = bar_chart(bars, [BLUE, ORANGE])
     return Section("Regions by concept", finding, chart, _rest(concepts, "largest"), True)
 
 
@@ -110,10 +110,10 @@ def _missing(report: "Report") -> Section:
     if not counts:
         return Section(title, "No cell is missing.")
     counts.sort(key=lambda count: -count[1])
-    name, most = counts[0]
+    name = counts[0][0]
     bars = [Bar(c, f"{n:,} ({percent(n / table.rows)})", [n]) for c, n in counts[:_MOST_BARS]]
     finding = f"Cells are missing in {counted(len(counts), 'column')}, most of all in “{name}”."
-    return Section(title, finding, bar_chart(bars, [GREY], most), _rest(counts, "emptiest"))
+    return Section(title, finding, bar_chart(bars, [GREY]), _rest(counts, "emptiest"))
 
 
 def _information(report: "Report") -> Section:
@@ -124,19 +124,19 @@ def _information(report: "Report") -> Section:
         return Section(title, f"No attribute says anything about {decision} on its own.")
     bars = [Bar(name, percent(share), [share]) for name, share in ranked[:_MOST_BARS]]
     note = f"The share of the uncertainty (entropy) about {decision} that each removes on its own."
+    hint = "" if report.reduct else "To learn which can be dropped, run the report with --reduct."
     return Section(
         title,
         f"“{best}” says the most about {decision}.",
-        bar_chart(bars, [BLUE], most),
-        f"{note} {_rest(ranked, 'strongest')}",
+        bar_chart(bars, [BLUE]),
+        f"{note} {_rest(ranked, 'strongest')} {hint}",
     )
 
 
-def _curve(report: "Report") -> Section:
+def _curve(report: "Report") -> Section | None:
     threshold, title = report.evidence.threshold, "Quality against threshold"
     if not threshold:
-        name = report.evidence.relation.name
-        return Section(title, f"The {name} relation has no threshold; mdvt, dvt and valued have.")
+        return None
     lowest, highest = percent(report.curve[0][1]), percent(report.curve[-1][1])
     finding = f"The share of certain rows runs from {lowest} to {highest} as the threshold rises."
     if lowest == highest:
@@ -151,11 +151,11 @@ def _curve(report: "Report") -> Section:
     )
 
 
-def _reduct(report: "Report") -> Section:
+def _reduct(report: "Report") -> Section | None:
     found, width = report.reduct, len(report.evidence.attributes)
     title = "What can be dropped"
     if not found or not found.significance:
-        return Section(title, "Not worked out. To find out, run the report with --reduct.")
+        return None
     ranked = sorted(found.significance.items(), key=lambda item: -item[1])
     if len(found.reduct) == width:
         finding = "Every attribute is needed to keep all the certain rows certain."
@@ -167,7 +167,7 @@ def _reduct(report: "Report") -> Section:
     else:
         finding = "No attribute is needed: dropping them all loses no certain row."
     bars = [Bar(name, percent(share), [share]) for name, share in ranked[:_MOST_BARS] if share]
-    chart = bar_chart(bars, [ORANGE], ranked[0][1]) if bars else None
+    chart = bar_chart(bars, [ORANGE]) if bars else None
     note = "The share of the certain rows that fall into conflict without each." if bars else ""
     return Section(title, finding, chart, note)
 

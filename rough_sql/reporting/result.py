@@ -47,12 +47,12 @@ class Report:
 
     @property
     def verdict(self) -> str:
-        quality, decision = self.analysis.quality, self.evidence.decision
+        quality, decision = self.analysis.quality, f"“{self.evidence.decision}”"
         if quality == 1:
             return f"The attributes settle {decision} for every row."
         if quality == 0:
             return f"The attributes do not settle {decision} for any row."
-        return f"The attributes settle {decision} for {percent(quality)} of the rows."
+        return f"The attributes settle {decision} for {percent(quality)} of rows."
 
     @cached_property
     def html(self) -> str:
@@ -94,7 +94,7 @@ class Report:
 
     def _information(self) -> dict[str, float]:
         profiles, attributes = self._tables.classes.profiles, self.evidence.attributes
-        shares = dict(
+        shares: dict[int, float] = dict(
             profiles.engine.fetch(
                 "report/information",
                 profiles=profiles.relation,

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
+from rough_sql.display import Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
@@ -47,7 +48,7 @@ class Column(SourceColumn):
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
+class Table(Displayed):
     """A table that is ready for any number of jobs. Get one from `rough_sql.load`."""
 
     engine: Engine
@@ -107,6 +108,27 @@ class Table:
             if missing < self.rows
         )
         return replace(self, coded_with_kinds=coded, attributes=attributes)
+
+    def summary(self) -> dict[str, Any]:
+        """How each column in use was read."""
+        columns = [
+            {
+                "column": column.name,
+                "role": "decision" if column is self.decision else "attribute",
+                "kind": column.kind if column.cuts is None else f"{column.kind}, in intervals",
+                "values": column.size,
+                "missing": column.missing,
+            }
+            for column in (*self.attributes, self.decision)
+            if column
+        ]
+        return {
+            "source": self.source.name,
+            "rows": self.rows,
+            "id": self.id.name if self.id else None,
+            "columns": columns,
+            "notices": list(self.notices),
+        }
 
     def close(self) -> None:
         """Free the engine's memory and files now, and not when the last result is dropped."""
