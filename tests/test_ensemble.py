@@ -89,7 +89,7 @@ def hidden(frame, rate, names=None):
 
 
 def test_formula_with_many_covers_and_coarse_features(monkeypatch):
-    monkeypatch.setattr(counting, "_FEW_ROWS", 0)
+    monkeypatch.setattr(counting, "_ROWS_PER_AGGREGATE", 0)
     monkeypatch.setattr(counting, "_COVERS_PER_QUERY", 2)
     ensemble = check_against_formula(rough_sql.load(hidden(related_columns(400), 0.2)), 5)
     chains = [link.chain for plan in ensemble.plans for link in plan.links]

@@ -2,8 +2,8 @@
 -- says nothing about the others, but is no hole.
 select
     row_id
-{% for name, size in sizes.items() %}
-    , case when {{ name }} <= {{ size }} then {{ name }} else 0 end as v{{ loop.index0 }}
-    , {{ name }} = 0 as hole{{ loop.index0 }}
+{% for position, name, size in columns %}
+    , case when {{ name }} between 1 and {{ size }} then {{ name }} else 0 end as v{{ position }}
+    , {{ name }} < 1 as hole{{ position }}
 {% endfor %}
 from {{ coded }} as coded

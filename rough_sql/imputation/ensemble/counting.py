@@ -16,8 +16,8 @@ SCALE = 2**16
 """Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""
 _MOST_COVER_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
 _COVERS_PER_QUERY = 16
-# Below this, a query costs more than reading every row does.
-_FEW_ROWS, _FEW_ROWS_PATTERNS = 2_000, 2**30
+_ROWS_PER_AGGREGATE = 100_000
+"""Setting up an aggregate costs as much as reading this many rows."""
 _LINK_COLUMNS = {
     **dict.fromkeys(("cover", "link", "parent", "depth", "last_bits", "code_bits"), "int"),
     **{"link_weight": "double", "smoothing": "double", "is_broad": "boolean"},
@@ -84,9 +84,10 @@ def _slots(cover: Cover, target: Feature, link: Link, slots: int) -> list[int]:
 
 def _covers(wanted: Sequence[set[Feature]], rows: int) -> tuple[list[Cover], list[int]]:
     """Pack the sets into fewer, larger ones, since each costs a pass over the rows."""
-    most = min(rows // _ROWS_PER_PATTERN, _MOST_COVER_PATTERNS)
-    if rows <= _FEW_ROWS:
-        most = _FEW_ROWS_PATTERNS
+    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_COVER_PATTERNS)
+    if rows <= most:
+        # No cover has more patterns than the table has rows, so only its bits limit it.
+        most = 2**30
     unions: list[set[Feature]] = []
     holders: dict[Feature, set[int]] = {}
     homes = [0] * len(wanted)

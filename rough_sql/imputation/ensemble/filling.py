@@ -13,19 +13,20 @@ def fill(table: Table, ensemble: Ensemble, audit: bool) -> str:
     """The candidates. The table's attributes must be coded, and ordered, as the ensemble's were."""
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
-    codes = positional_codes(table, ensemble.sizes)
     with engine.progress.stage("filling"):
         for done, plan in enumerate(ensemble.plans, start=1):
             if table.attributes[plan.target.column].missing:
-                _fill_column(table, codes, ensemble, plan, audit, candidates)
+                _fill_column(table, ensemble, plan, audit, candidates)
             engine.progress.advance(done / len(ensemble.plans))
     return candidates
 
 
 def _fill_column(
-    table: Table, codes: str, ensemble: Ensemble, plan: Plan, audit: bool, candidates: str
+    table: Table, ensemble: Ensemble, plan: Plan, audit: bool, candidates: str
 ) -> None:
     engine, column = table.engine, table.attributes[plan.target.column]
+    used = {feature.column for link in plan.links for feature in (*link.chain, plan.target)}
+    codes = positional_codes(table, ensemble.sizes, used)
     values = min(plan.target.size, MOST_VALUES * len(plan.links))
     sizes = {"span": 2**plan.target.bits, "scale": SCALE, "most_links": MOST_LINKS}
     for rows in row_ranges(table, values * _BYTES_PER_CANDIDATE * column.missing / table.rows):

@@ -1,6 +1,6 @@
 """Fitting an ensemble to a table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,6 +20,8 @@ STEPS = 9
 _COARSE_SIZES = (4, 16)
 # The sample shrinks as the columns grow in number, since each is planned in turn.
 _SAMPLE_CELLS, _LEAST_SAMPLE, _MOST_SAMPLE = 160_000, 2_000, 20_000
+_SAMPLE_SALT = 50_021
+"""Keeps the sample apart from the cells that `Table.hide` draws with the same seed."""
 _MOST_PREDICTORS = 400
 _PLANS_PER_PASS = 32
 
@@ -74,7 +76,7 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
     by_index = {column.index: column for column in table.attributes}
     targets = [by_index[column.index] for column in intervals]
     sizes = [column.size for column in _columns(table)]
-    codes = positional_codes(table, sizes)
+    codes = positional_codes(table, sizes, range(len(sizes)))
     # The matrices are small: more threads would only spin, and might round differently.
     with engine.progress.stage("planning"), threadpool_limits(1):
         plans = []
@@ -102,11 +104,11 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
     return Ensemble(plans, sizes, tables)
 
 
-def positional_codes(table: Table, sizes: Sequence[int]) -> str:
-    """The codes as plans refer to them: the attributes in order, then the decision."""
-    return table.engine.view(
-        "ensemble/codes", coded=table.coded, sizes=dict(zip(code_names(table), sizes, strict=False))
-    )
+def positional_codes(table: Table, sizes: Sequence[int], positions: Iterable[int]) -> str:
+    """Some columns' codes, numbered as plans do: the attributes in order, then the decision."""
+    names = code_names(table)
+    columns = [(position, names[position], sizes[position]) for position in sorted(positions)]
+    return table.engine.view("ensemble/codes", coded=table.coded_with_kinds, columns=columns)
 
 
 def _columns(table: Table) -> list[Column]:
@@ -125,7 +127,7 @@ def _plans(table: Table, codes: str, targets: Sequence[Column], seed: int) -> It
             rows=wanted,
             among=among,
             known=known,
-            seed=seed,
+            seed=seed + _SAMPLE_SALT,
         )
         return np.array(rows, dtype=np.int64).reshape(-1, len(columns)).T
 
@@ -133,7 +135,7 @@ def _plans(table: Table, codes: str, targets: Sequence[Column], seed: int) -> It
     for target in targets:
         position, known = columns.index(target), table.rows - target.missing
         # The common sample would hold too few rows that know a mostly empty column.
-        is_scarce = table.rows > wanted and known < target.missing
+        is_scarce = table.rows > wanted and 2 * np.count_nonzero(common[position]) < wanted
         sample = draw(known, position) if is_scarce else common
         sample = np.ascontiguousarray(sample[:, sample[position] > 0])
         others = sorted(

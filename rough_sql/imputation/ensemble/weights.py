@@ -14,7 +14,8 @@ Floats = NDArray[np.floating[Any]]
 
 # The prior's variances: of each weight, of what the one-feature links share, and of the root's.
 OWN_VARIANCE, SHARED_VARIANCE, ROOT_VARIANCE = 0.08, 0.06, 0.3
-_MOST_STEPS, _CONVERGED = 8, 0.5
+_MOST_STEPS, _CONVERGED = 20, 0.5
+_DAMPINGS = (0, 0.01, 0.1, 1, 10, 100)
 CURVATURE_CELLS = 8_000
 LEAST_GAIN = 4e-4
 """In nats per row. A link that gains less is not worth counting."""
@@ -29,7 +30,7 @@ class Fit:
 
 
 def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats) -> Fit:
-    """The most probable weights, by Newton's method.
+    """The most probable weights, by Newton's method, damped where it overshoots.
 
     `evidence` is link by value by row. `start` holds a first guess for the leading links.
     """
@@ -62,19 +63,25 @@ def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], star
         spread = part - np.einsum("lvr,vr->lr", part, shares)[:, None, :]
         spread *= np.sqrt(shares)
         spread = spread.reshape(links, -1)
-        covariance = np.linalg.inv(spread @ spread.T * (rows / some) + precision)
-        step = covariance @ gradient
-        before = loss
-        for share in (1, 1 / 2, 1 / 4, 1 / 16, 1 / 64):
-            tried_loss, tried = assess(weights - share * step)
-            if tried_loss < loss:
-                weights, loss, probabilities = weights - share * step, tried_loss, tried
+        curvature = spread @ spread.T * (rows / some) + precision
+        for damping in _DAMPINGS:
+            step = np.linalg.solve(curvature + damping * rows * np.eye(links), gradient)
+            promised = step @ gradient - step @ curvature @ step / 2
+            tried_loss, tried = assess(weights - step)
+            if loss - tried_loss > promised / 4:
+                weights, loss, probabilities = weights - step, tried_loss, tried
                 break
-        if before - loss < max(_CONVERGED, rows / 1000):
+            if promised < _CONVERGED:
+                break
+        is_trusted = some == rows or not damping
+        if is_trusted and promised < (_CONVERGED if damping else max(_CONVERGED, rows / 1000)):
             break
+        if damping and promised < rows / 100:
+            # The part misleads, as it does when it lacks a rare value.
+            some = rows
     residuals = -probabilities
     residuals[own] += 1
-    return Fit(weights, covariance, residuals)
+    return Fit(weights, np.linalg.inv(curvature), residuals)
 
 
 def prune(fit: Fit, chains: Sequence[Chain]) -> dict[Chain, float]:
