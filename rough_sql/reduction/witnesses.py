@@ -65,12 +65,13 @@ class Witnesses:
 
     def cover(self) -> list[int]:
         """A few attributes that meet every witness found, the most useful first."""
-        chosen, unmet = [], sorted(self._found, key=len)
+        chosen, unmet = [], list(self._found)
         while unmet:
-            scores: dict[int, float] = defaultdict(float)
+            scores: dict[int, int] = defaultdict(int)
             for witness in unmet:
                 for attribute in witness:
-                    scores[attribute] += 1 / len(witness)
+                    # Integers, so that the order of the witnesses cannot break a tie.
+                    scores[attribute] += 10**9 // len(witness)
             chosen.append(min(scores, key=lambda attribute: (-scores[attribute], attribute)))
             unmet = [witness for witness in unmet if chosen[-1] not in witness]
         for attribute in chosen[::-1]:

@@ -2,5 +2,6 @@
 
 from rough_sql.sklearn.classifier import RoughRuleClassifier
 from rough_sql.sklearn.imputer import RoughImputer
+from rough_sql.sklearn.selector import RoughReductSelector
 
-__all__ = ["RoughImputer", "RoughRuleClassifier"]
+__all__ = ["RoughImputer", "RoughReductSelector", "RoughRuleClassifier"]

@@ -8,17 +8,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d
+from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.engine import start_engine
 from rough_sql.induction.classifying import hold_election
 from rough_sql.induction.inducing import rules
 from rough_sql.induction.result import Rules
-from rough_sql.results import unique_names
-from rough_sql.sklearn.inputs import as_source, feature_names, named, validated, with_column
+from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
 from rough_sql.sources import open_source
-from rough_sql.table import load
 
 
 class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -44,23 +41,8 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.categorical = categorical
 
     def fit(self, X: Any, y: Any) -> Self:
-        if y is None:
-            raise ValueError("This classifier requires y to be passed, but the target y is None.")
-        y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
-        check_classification_targets(y)
-        X = validated(self, X, reset=True)
-        if len(X) != len(y):
-            raise ValueError(f"X has {len(X):,} rows and y has {len(y):,}. They must be equal.")
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        names = feature_names(self)
-        (decision,) = unique_names(["y"], names)
-        with load(
-            with_column(as_source(X, names), decision, codes),
-            decision=decision,
-            attributes=names,
-            missing=self.missing,
-            categorical=named(self.categorical, names),
-        ) as table:
+        self.classes_, table = labelled_table(self, X, y)
+        with table:
             found = rules(
                 table, kind=self.kind, min_support=self.min_support, max_rules=self.max_rules
             )
@@ -69,7 +51,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labelled = replace(
             found.model,
             concepts=tuple(replace(concept, label=str(label)) for concept, label in concepts),
-            decision_type={"b": "boolean", "i": "bigint"}.get(y.dtype.kind, "string"),
+            decision_type={"b": "boolean", "i": "bigint"}.get(self.classes_.dtype.kind, "string"),
         )
         self.rules_ = Rules(labelled, found.notices)
         return self

@@ -7,7 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 import pyarrow as pa
-from sklearn.utils.validation import check_array, validate_data
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
+
+from rough_sql.results import unique_names
+from rough_sql.table import Table, load
 
 
 def validated(estimator: Any, X: Any, reset: bool) -> Any:
@@ -15,6 +19,28 @@ def validated(estimator: Any, X: Any, reset: bool) -> Any:
         has_text = isinstance(X, list) and np.asarray(X).dtype.kind == "U"
         X = check_array(X, dtype=object if has_text else None, ensure_all_finite=False)
     return validate_data(estimator, X, reset=reset, skip_check_array=True)
+
+
+def labelled_table(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any, Table]:
+    """The classes in y, and the table that `fit` works on, whose decision is their position."""
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+    check_classification_targets(y)
+    X = validated(estimator, X, reset=True)
+    if len(X) != len(y):
+        raise ValueError(f"X has {len(X):,} rows and y has {len(y):,}. They must be equal.")
+    classes, codes = np.unique(y, return_inverse=True)
+    names = feature_names(estimator)
+    (decision,) = unique_names(["y"], names)
+    return classes, load(
+        _with_column(as_source(X, names), decision, codes),
+        decision=decision,
+        attributes=names,
+        missing=estimator.missing,
+        categorical=named(estimator.categorical, names),
+        **options,
+    )
 
 
 def feature_names(estimator: Any) -> list[str]:
@@ -73,7 +99,7 @@ def as_source(X: Any, names: Sequence[str]) -> Any:
     return pa.table(columns, names=list(names))
 
 
-def with_column(source: Any, name: str, cells: Any) -> Any:
+def _with_column(source: Any, name: str, cells: Any) -> Any:
     """What `as_source` gave, with one more column."""
     if isinstance(source, pl.DataFrame):
         return source.with_columns(pl.Series(name, cells))

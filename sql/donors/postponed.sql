@@ -1,5 +1,5 @@
 -- The values that the tolerant donors of each cell that is still missing offer.
-select profile, attribute, code, cast(sum(upper_rows) as bigint) as weight
+select profile, attribute, code, cast(sum(weight) as bigint) as weight
 from {{ votes }} as votes
 group by profile, attribute, code
-having sum(upper_rows) > 0
+having sum(weight) > 0

@@ -1,11 +1,16 @@
+{{ joins_as_written() }}
 -- The cells whose donors, in the lower or the upper round, offer exactly one value. The others are
--- postponed. Only a profile whose votes changed since the last such round can have one.
-with offered as (
+-- postponed. Only a cell whose votes changed since the last such round can be one.
+with changed as (
+    select distinct profile, attribute from {{ votes }} as votes where round >= {{ since }}
+),
+
+offered as (
     select profile, attribute, code
     from {{ votes }} as votes
-    where profile in (select profile from {{ votes }} as votes where round >= {{ since }})
+    inner join changed using (profile, attribute)
     group by profile, attribute, code
-    having sum({{ basis }}_rows) > 0
+    having sum(weight) > 0
 )
 
 select

@@ -4,7 +4,6 @@ select
     x as profile,
     attribute,
     code,
-    {{ round }} as round,
     cast(sum(weight) as bigint) as upper_rows,
     cast(sum(weight * cast(is_lower as int)) as bigint) as lower_rows
 from (
@@ -15,4 +14,3 @@ from (
 {% endif %}
 ) as offers
 group by x, attribute, code
-having sum(weight) != 0 or sum(weight * cast(is_lower as int)) != 0

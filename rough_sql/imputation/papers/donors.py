@@ -14,7 +14,7 @@ from rough_sql.relations import RELATIONS
 from rough_sql.table import Table
 
 _TESTS_PER_PAIR = 20
-"""Joining again costs as much, for each pair found, as testing this many pairs."""
+"""Going through all the pairs again costs as much, for each, as testing this many."""
 _BYTES_PER_PAIR = 400
 
 
@@ -42,7 +42,7 @@ class Donors:
             changed = engine.create("donors/changed", cells=cells)
             count = engine.count(changed)
             tests = count * profiles.count * len(profiles.words)
-            if self._links.are_few or tests > _TESTS_PER_PAIR * pairs:
+            if tests > _TESTS_PER_PAIR * pairs:
                 for chunk in self._links.chunks():
                     found = engine.create("donors/touching", pairs=chunk.pairs, changed=changed)
                     involved = engine.create("pairs/involved", profiles=chunk.profiles, pairs=found)

@@ -6,6 +6,7 @@ Identical rows stay identical through all rounds, so the rounds work on profiles
 from functools import cached_property
 
 from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request
+from rough_sql.imputation.papers.ballot import Ballot
 from rough_sql.imputation.papers.donors import Donors
 from rough_sql.imputation.papers.pools import observed, pools, stored
 from rough_sql.table import Table
@@ -19,10 +20,6 @@ _FILLS = {
     "is_best": "boolean",
     "basis": "string",
     "round": "int",
-}
-_VOTES = {
-    **dict.fromkeys(("profile", "attribute", "code", "round"), "int"),
-    **dict.fromkeys(("upper_rows", "lower_rows"), "bigint"),
 }
 
 
@@ -46,10 +43,8 @@ class _Rounds:
         self._profiles = self._donors.profiles
         self._incomplete = [column for column in table.attributes if column.missing]
         self._cut = [column for column in self._incomplete if column.cuts is not None]
-        self._fills, self._votes = engine.empty(_FILLS), engine.empty(_VOTES)
-        self._round, self._merged_size = 0, self._profiles.count
-        self._unread_from = {"lower": 0, "upper": 0}
-        """The first round whose votes each kind of round has yet to see."""
+        self._ballots = {basis: Ballot(engine, basis) for basis in ("lower", "upper")}
+        self._fills, self._round = engine.empty(_FILLS), 0
         with engine.progress.stage("pairing"):
             self._numbers = self._collect_numbers()
             for chunk in self._donors.everywhere():
@@ -59,10 +54,7 @@ class _Rounds:
         """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
         engine, donors = self._engine, self._donors
         with engine.scratch():
-            cells = engine.create(
-                "donors/unanimous", votes=self._votes, basis=basis, since=self._unread_from[basis]
-            )
-            self._unread_from[basis] = self._round + 1
+            cells = self._ballots[basis].unanimous(self._round)
             if not engine.count(cells):
                 return False
             self._settle(cells)
@@ -78,7 +70,7 @@ class _Rounds:
         for column in self._incomplete:
             engine.append(known, "engines/copy", relation=pools(table, column, self._fills))
         ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
-        postponed = engine.view("donors/postponed", votes=self._votes)
+        postponed = engine.view("donors/postponed", votes=self._ballots["upper"].votes)
         self._settle(engine.create("donors/ranked", offered=postponed, owner="profile", **ranking))
 
         leaving = {"leave_rough": request.leave_rough}
@@ -99,12 +91,10 @@ class _Rounds:
             )
 
     def _vote(self, offers: str, withdrawn: str | None) -> None:
-        engine, votes = self._engine, self._votes
-        engine.append(votes, "donors/votes", offers=offers, withdrawn=withdrawn, round=self._round)
-        # Merging now and then keeps the votes in step with the cells, not the pairs.
-        if engine.count(votes) > 3 * self._merged_size:
-            engine.replace(votes, "donors/merged", votes=votes)
-            self._merged_size = max(engine.count(votes), self._profiles.count)
+        votes = self._engine.create("donors/votes", offers=offers, withdrawn=withdrawn)
+        for ballot in self._ballots.values():
+            ballot.add(votes, self._round)
+        self._engine.drop(votes)
 
     def _settle(self, cells: str) -> None:
         """Record a round's cells, with their donors' median where the column is discretised."""
