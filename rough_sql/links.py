@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rough_sql.counts import Counts
-from rough_sql.join import Chunk, Join
+from rough_sql.join import PAIRS, Chunk, Join
 from rough_sql.relations import Relation
 from rough_sql.relations.matching import DEGREES
 
@@ -26,7 +26,7 @@ class Links:
         self._budget = self.profiles.count + min(
             self._engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
         )
-        self.are_few = join.plan.pairs <= self._budget
+        self.are_few = join.expected_pairs <= self._budget
         self._stored: str | None = None
 
     def chunks(self, *, again: bool = False) -> Iterator[Chunk]:
@@ -38,7 +38,7 @@ class Links:
         if self._stored:
             yield Chunk(self._directed(self._stored), self.profiles.relation)
             return
-        columns = DEGREES if self.relation.graded else {"x": "int", "y": "int"}
+        columns = DEGREES if self.relation.graded else PAIRS
         store = engine.empty(columns) if again and self.are_few else None
         for chunk in self.join.chunks():
             if not self.relation.symmetric:

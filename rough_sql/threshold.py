@@ -86,7 +86,7 @@ def likely_threshold(links: Links) -> Threshold:
     engine = links.profiles.engine
     terms = {"first": 0.0, "second": -math.inf}
     batches = dict(_FIRST_BATCHES)
-    budget = _GUESS_SHARE * links.join.plan.pairs
+    budget = _GUESS_SHARE * links.join.expected_pairs
     with engine.progress.stage("threshold"), engine.scratch():
         bounds = engine.create("threshold/own_extremes", selves=links.selves)
         tried = engine.empty({"profile": "int"})

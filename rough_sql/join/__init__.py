@@ -1,19 +1,22 @@
 """Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from rough_sql.join.bitmap import BLOCK_SIZE, MOST_BLOCKS, BitmapJoin, path_shifts
 from rough_sql.join.plan import plan_join
+from rough_sql.join.workload import Workload
 from rough_sql.profiles import Profiles
 
-__all__ = ["Chunk", "Join"]
+__all__ = ["PAIRS", "Chunk", "Join"]
 
-_BYTES_PER_PAIR = 100
-_MOST_PAIRS = 20_000_000
+PAIRS = {"x": "int", "y": "int"}
+_BYTES_PER_PAIR = 80
+_MOST_PAIRS = 30_000_000
 _BYTES_PER_X = 300
-_BYTES_PER_Y = 4000
+_BYTES_PER_Y = 3000
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,11 @@ class Join:
 
     def __init__(self, profiles: Profiles) -> None:
         engine = self._engine = profiles.engine
+        chunk_size = engine.options.get("chunk_size")
+        self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
+        self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
+        self._most_xs = 4 * chunk_size if chunk_size else engine.memory // _BYTES_PER_X
+        self._most_pairs = min(engine.memory // _BYTES_PER_PAIR, self._most_xs * self._most_ys, _MOST_PAIRS)
         with engine.progress.stage("planning"):
             self.plan = plan_join(profiles)
             groups = self.plan.groups
@@ -42,35 +50,26 @@ class Join:
             )
             engine.drop(profiles.relation)
             self.profiles = replace(profiles, relation=numbered)
-            chunk_size = engine.options.get("chunk_size")
-            self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
-            self._most_ys = min(
-                chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE
-            )
-            self._most_xs = 4 * chunk_size if chunk_size else engine.memory // _BYTES_PER_X
             self._bitmap = BitmapJoin(self.profiles, groups, self._block_size) if groups else None
+            self._workload = Workload(self.profiles, self.plan.rates)
+        self.expected_pairs = self._workload.pairs
 
     def chunks(self) -> Iterator[Chunk]:
         """A chunk's tables, and those made while it is current, go when the next is asked for."""
-        engine, count = self._engine, self.profiles.count
-        wanted = min(engine.memory // _BYTES_PER_PAIR, _MOST_PAIRS)
-        # The emptiest profiles sort first, and have more than their share of pairs.
-        pairs_per_y = (4 if self._bitmap else 1) * self.plan.pairs / count
-        start = 0
-        while start < count:
-            size = min(int(wanted / max(pairs_per_y, 1)), self._most_ys)
-            size = max(size - size % self._block_size, self._block_size)
-            ys, found = range(start, min(start + size, count)), 0
-            with engine.scratch():
-                find = self._bitmap.index(ys) if self._bitmap else partial(self._scan, ys)
-                for first_x in range(start, count, self._most_xs):
-                    xs = range(first_x, min(first_x + self._most_xs, count))
-                    with engine.scratch():
-                        pairs = find(xs)
-                        found += engine.count(pairs)
-                        yield from self._verified(pairs, range(ys.start, max(xs.stop, ys.stop)))
-            start, pairs_per_y = ys.stop, max(found / len(ys), pairs_per_y / 4)
-            engine.progress.advance(1 - (1 - start / count) ** 2)
+        engine, everyone = self._engine, range(self.profiles.count)
+        # A chunk has a fixed cost downstream, so the tiles that have few pairs are gathered.
+        gathered = engine.empty(PAIRS)
+        for pairs, spanned in self._tiles():
+            if engine.count(pairs) >= self._most_pairs // 4 or self._bitmap is None:
+                yield from self._verified(pairs, spanned)
+                continue
+            engine.append(gathered, "engines/copy", relation=pairs)
+            if engine.count(gathered) >= self._most_pairs // 4:
+                yield from self._verified(gathered, everyone)
+                engine.replace(gathered, "engines/constants", columns=PAIRS, rows=[])
+        with engine.scratch():
+            yield from self._verified(gathered, everyone)
+        engine.drop(gathered)
 
     def around(self, chosen: str) -> Chunk:
         """Every tolerant pair (x, y) for the few profiles y that a table names."""
@@ -81,18 +80,50 @@ class Join:
         )
         return Chunk(pairs, engine.create("pairs/involved", profiles=everyone, pairs=pairs))
 
+    def _tiles(self) -> Iterator[tuple[str, range]]:
+        """The candidates between a range of ys and a range of xs, and the profiles they span."""
+        engine, count, workload = self._engine, self.profiles.count, self._workload
+        start, found, correction = 0, 0, 1.0
+        while start < count:
+            size = min(workload.reach(start, self._most_pairs / correction), self._most_ys)
+            if start + size < count:
+                size = max(size - size % self._block_size, self._block_size)
+            ys = range(start, min(start + size, count))
+            expected = correction * (workload.before(ys.stop) - workload.before(start))
+            parts = max(math.ceil((count - start) / self._most_xs), int(expected / self._most_pairs))
+            step = math.ceil((count - start) / parts)
+            with engine.scratch():
+                find = self._bitmap.index(ys) if self._bitmap else partial(self._scan, ys)
+                for first_x in range(start, count, step):
+                    xs = range(first_x, min(first_x + step, count))
+                    with engine.scratch():
+                        pairs = find(xs)
+                        found += engine.count(pairs)
+                        yield pairs, range(ys.start, max(xs.stop, ys.stop))
+            start = ys.stop
+            correction = (found + 1000) / (workload.before(start) + 1000)
+            engine.progress.advance(self._share_done(start))
+
+    def _share_done(self, position: int) -> float:
+        # Finding a profile's partners costs about as much as handling this many pairs.
+        per_profile, workload = 10, self._workload
+        done = workload.before(position) + per_profile * position
+        return min(done / (workload.pairs + per_profile * self.profiles.count), 1)
+
     def _scan(self, ys: range, xs: range) -> str:
         span, words = self.profiles.span, self.profiles.words
         return self._engine.create("pairs/scan", xs=span(xs), ys=span(ys), words=words, half=True)
 
     def _verified(self, pairs: str, spanned: range) -> Iterator[Chunk]:
         engine, profiles = self._engine, self.profiles.span(spanned)
+        if not (candidates := engine.count(pairs)):
+            return
         # With many pairs to each profile, nearly all profiles are involved.
-        if len(spanned) > min(engine.count(pairs) // 4, self._most_xs):
+        if len(spanned) > min(candidates // 4, self._most_xs):
             profiles = engine.create("pairs/involved", profiles=profiles, pairs=pairs)
         if not self.plan.is_exact:
             pairs = engine.create(
                 "pairs/verified", pairs=pairs, profiles=profiles, words=self.profiles.words
             )
-        if engine.count(pairs):
+        if self.plan.is_exact or engine.count(pairs):
             yield Chunk(pairs, profiles)

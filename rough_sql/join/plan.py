@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.errors import check_choice
@@ -25,8 +25,8 @@ class JoinPlan:
     """The attributes that the bitmaps cover, most selective first. None for a scan."""
     is_exact: bool
     """Whether the join's candidates are tolerant without a further check."""
-    pairs: float
-    """The expected number of tolerant pairs of profiles."""
+    rates: Mapping[Field, float]
+    """How much knowing each attribute cuts a profile's partners. Empty if nothing was sampled."""
 
     @property
     def strategy(self) -> str:
@@ -36,14 +36,13 @@ class JoinPlan:
 def plan_join(profiles: Profiles) -> JoinPlan:
     strategy = profiles.engine.options.get("join", "auto")
     check_choice("--join", strategy, STRATEGIES)
-    all_pairs = profiles.count * (profiles.count - 1) / 2
     if strategy == "auto" and profiles.count <= _SCAN_UP_TO:
-        return JoinPlan([], is_exact=True, pairs=all_pairs)
+        return JoinPlan([], is_exact=True, rates={})
 
     order = _most_selective_first(profiles)
-    share = order[-1][1]
+    share, rates = order[-1][1], _rates_when_known(profiles, order)
     if strategy == "scan" or (strategy == "auto" and share >= _SCAN_FROM_SHARE):
-        return JoinPlan([], is_exact=True, pairs=share * all_pairs)
+        return JoinPlan([], is_exact=True, rates=rates)
 
     enough = 1.1 * share + 2 * _SPARE_CANDIDATES / profiles.count
     used = next(n for n, (_, left) in enumerate(order, start=1) if left <= enough)
@@ -51,7 +50,18 @@ def plan_join(profiles: Profiles) -> JoinPlan:
         used = len(order)  # Cheaper than checking every candidate afterwards.
     groups = group_fields((field for field, _ in order[:used]), 2**PATTERN_BITS, fold=True)
     is_folded = any(digit.buckets < digit.field.size for group in groups for digit in group)
-    return JoinPlan(groups, is_exact=used == len(order) and not is_folded, pairs=share * all_pairs)
+    return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
+
+
+def _rates_when_known(profiles: Profiles, order: Sequence[tuple[Field, float]]) -> dict[Field, float]:
+    table = profiles.table
+    missing = {column.index: column.missing / table.rows for column in table.attributes}
+    rates, before = {}, 1.0
+    for field, share in order:
+        # Of the pairs that an attribute lets through, some pass only because y misses it.
+        rate, absent = share / before if before else 1, missing[field.attribute]
+        rates[field], before = max((rate - absent) / (1 - absent), rate / 4, 1e-9), share
+    return rates
 
 
 def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:

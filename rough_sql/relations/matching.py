@@ -3,10 +3,10 @@
 from typing import Any
 
 from rough_sql.counts import Counts
-from rough_sql.join import Chunk, Join
+from rough_sql.join import PAIRS, Chunk, Join
 from rough_sql.table.model import CONCEPT_VALUE
 
-DEGREES = {"x": "int", "y": "int", "log_degree": "double"}
+DEGREES = {**PAIRS, "log_degree": "double"}
 _JOINS_PER_QUERY = 48
 
 

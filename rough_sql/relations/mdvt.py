@@ -29,27 +29,18 @@ class Mdvt(Matcher):
         narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
         broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
         self._factors: list[_NarrowFactors | _BroadFactors] = [*narrow, *broad]
-        if (
-            join.plan.pairs >= _REUSE_FROM_PAIRS * profiles.count
+        self._are_kept = (
+            join.expected_pairs >= _REUSE_FROM_PAIRS * profiles.count
             and sum(f.bytes_per_profile for f in narrow) * profiles.count <= self.engine.memory / 2
-        ):
+        )
+        if self._are_kept:
             for factors in narrow:
                 factors.keep_for(profiles.relation)
         needed = max((factors.bytes_per_profile for factors in self._factors), default=1)
         self._most_profiles = math.ceil(self.engine.memory / 2 / needed)
 
     def match(self, chunk: Chunk) -> str:
-        engine = self.engine
-        parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
-        if parts <= 1:
-            return self._score(chunk)
-        degrees = engine.empty(DEGREES)
-        for part in range(parts):
-            with engine.scratch():
-                pairs = engine.create("degrees/part", pairs=chunk.pairs, parts=parts, part=part)
-                profiles = engine.create("pairs/involved", profiles=chunk.profiles, pairs=pairs)
-                engine.append(degrees, "engines/copy", relation=self._score(Chunk(pairs, profiles)))
-        return degrees
+        return self._in_parts(chunk, sides="xy")
 
     def selves(self) -> str:
         degrees = self.engine.empty(DEGREES)
@@ -58,6 +49,23 @@ class Mdvt(Matcher):
                 span = self.profiles.span(range(start, start + self._most_profiles))
                 scored = self._score(self.with_themselves(span), selves=True)
                 self.engine.append(degrees, "engines/copy", relation=scored)
+        return degrees
+
+    def _in_parts(self, chunk: Chunk, sides: str) -> str:
+        """Split a chunk by one side and then the other, while its probabilities would not fit."""
+        engine = self.engine
+        parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
+        if parts <= 1 or not sides or self._are_kept:
+            return self._score(chunk)
+        degrees = engine.empty(DEGREES)
+        for part in range(parts):
+            with engine.scratch():
+                pairs = engine.create(
+                    "degrees/part", pairs=chunk.pairs, side=sides[0], parts=parts, part=part
+                )
+                profiles = engine.create("pairs/involved", profiles=chunk.profiles, pairs=pairs)
+                scored = self._in_parts(Chunk(pairs, profiles), sides[1:])
+                engine.append(degrees, "engines/copy", relation=scored)
         return degrees
 
     def _score(self, chunk: Chunk, *, selves: bool = False) -> str:

@@ -1,1 +1,1 @@
-select * from {{ pairs }} as pairs where x % {{ parts }} = {{ part }}
+select * from {{ pairs }} as pairs where {{ side }} % {{ parts }} = {{ part }}

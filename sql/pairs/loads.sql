@@ -1,0 +1,12 @@
+-- For each run of profiles: how many of them a random profile is expected to be tolerant with.
+-- Integers, so that the plan is the same in every run.
+select
+    {{ div('profile', step) }} as run,
+    sum(cast(ceil({{ unit }} * exp(cast(0 as double)
+{% for field, log_rate in log_rates.items() %}
+        + cast((m{{ field.word }} & {{ field.mask }}) != 0 as double) * {{ log_rate | literal }}
+{% endfor %}
+    )) as bigint)) as load
+from {{ profiles }} as profiles
+group by {{ div('profile', step) }}
+order by run
