@@ -36,7 +36,9 @@ class Join:
         self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
         self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
         self._most_xs = 4 * chunk_size if chunk_size else engine.memory // _BYTES_PER_X
-        self._most_pairs = min(engine.memory // _BYTES_PER_PAIR, self._most_xs * self._most_ys, _MOST_PAIRS)
+        self._most_pairs = min(
+            engine.memory // _BYTES_PER_PAIR, self._most_xs * self._most_ys, _MOST_PAIRS
+        )
         with engine.progress.stage("planning"):
             self.plan = plan_join(profiles)
             groups = self.plan.groups
@@ -56,7 +58,7 @@ class Join:
 
     def chunks(self) -> Iterator[Chunk]:
         """A chunk's tables, and those made while it is current, go when the next is asked for."""
-        engine, everyone = self._engine, range(self.profiles.count)
+        engine = self._engine
         # A chunk has a fixed cost downstream, so the tiles that have few pairs are gathered.
         gathered = engine.empty(PAIRS)
         for pairs, spanned in self._tiles():
@@ -65,10 +67,9 @@ class Join:
                 continue
             engine.append(gathered, "engines/copy", relation=pairs)
             if engine.count(gathered) >= self._most_pairs // 4:
-                yield from self._verified(gathered, everyone)
+                yield from self._tiled(gathered)
                 engine.replace(gathered, "engines/constants", columns=PAIRS, rows=[])
-        with engine.scratch():
-            yield from self._verified(gathered, everyone)
+        yield from self._tiled(gathered)
         engine.drop(gathered)
 
     def around(self, chosen: str) -> Chunk:
@@ -90,7 +91,9 @@ class Join:
                 size = max(size - size % self._block_size, self._block_size)
             ys = range(start, min(start + size, count))
             expected = correction * (workload.before(ys.stop) - workload.before(start))
-            parts = max(math.ceil((count - start) / self._most_xs), int(expected / self._most_pairs))
+            parts = max(
+                math.ceil((count - start) / self._most_xs), int(expected / self._most_pairs)
+            )
             step = math.ceil((count - start) / parts)
             with engine.scratch():
                 find = self._bitmap.index(ys) if self._bitmap else partial(self._scan, ys)
@@ -113,6 +116,11 @@ class Join:
     def _scan(self, ys: range, xs: range) -> str:
         span, words = self.profiles.span, self.profiles.words
         return self._engine.create("pairs/scan", xs=span(xs), ys=span(ys), words=words, half=True)
+
+    def _tiled(self, pairs: str) -> Iterator[Chunk]:
+        with self._engine.scratch():
+            tiled = self._engine.create("pairs/tiled", pairs=pairs)
+            yield from self._verified(tiled, range(self.profiles.count))
 
     def _verified(self, pairs: str, spanned: range) -> Iterator[Chunk]:
         engine, profiles = self._engine, self.profiles.span(spanned)

@@ -16,8 +16,8 @@ MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
 """DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
 _LEAST_SHARING = 2
 """A level of the tree pays off while a prefix stands for this many profiles."""
-_STORED_LEVELS = 2
-"""The engine shares out work by rows, so a table of enough rows must start the long query."""
+_ROWS_TO_SHARE = 150_000
+"""The engine shares out work by rows, so levels are stored until one has this many."""
 
 
 def path_shifts(groups: Sequence[Group]) -> list[int]:
@@ -70,13 +70,18 @@ class BitmapJoin:
 
         def candidates(xs: range) -> str:
             walk = {"xs": xs, "digit_words": digit_words, **shape}
-            started = engine.create(
-                "pairs/descend", reached=None, levels=levels[:_STORED_LEVELS], **walk
+            started, stored = (
+                engine.create("pairs/descend", reached=None, levels=levels[:2], **walk),
+                2,
             )
+            while stored < depth and engine.count(started) < _ROWS_TO_SHARE:
+                next_level = levels[stored : stored + 1]
+                engine.replace(started, "pairs/descend", reached=started, levels=next_level, **walk)
+                stored += 1
             hits = engine.create(
                 "pairs/bitmap",
                 reached=engine.view(
-                    "pairs/descend", reached=started, levels=levels[_STORED_LEVELS:], **walk
+                    "pairs/descend", reached=started, levels=levels[stored:], **walk
                 ),
                 xs=self._profiles.span(xs),
                 prefix_shift=path_shifts(self._groups)[depth - 1],

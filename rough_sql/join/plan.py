@@ -53,7 +53,9 @@ def plan_join(profiles: Profiles) -> JoinPlan:
     return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
 
 
-def _rates_when_known(profiles: Profiles, order: Sequence[tuple[Field, float]]) -> dict[Field, float]:
+def _rates_when_known(
+    profiles: Profiles, order: Sequence[tuple[Field, float]]
+) -> dict[Field, float]:
     table = profiles.table
     missing = {column.index: column.missing / table.rows for column in table.attributes}
     rates, before = {}, 1.0

@@ -10,12 +10,12 @@ from rough_sql.relations.matching import DEGREES, Matcher
 
 NARROW_UP_TO = 128
 """Values. Up to this many, each missing cell's probabilities are stored side by side."""
-_BATCH_ATTRIBUTES = 24
+_BATCH_ATTRIBUTES = 32
 _BATCH_COLUMNS = 400
 _BYTES_PER_PROBABILITY = 40
 _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
-_LANES = 12
+_LANES = 20
 """The most groups that are summed by one join each; a wider table's take turns in these lanes."""
 _REUSE_FROM_PAIRS = 8
 """Per profile. From this many on, most chunks need most profiles' probabilities."""
@@ -121,7 +121,9 @@ class _NarrowFactors:
         )
 
     def keep_for(self, profiles: str) -> None:
-        self._kept = self._cells(profiles)
+        with self._engine.scratch() as kept:
+            self._kept = self._cells(profiles)
+            kept += self._kept.values()
 
     def apply(self, chunk: Chunk) -> str:
         cells = self._kept or self._cells(chunk.profiles)
@@ -130,23 +132,20 @@ class _NarrowFactors:
         )
 
     def apply_to_selves(self, chunk: Chunk) -> str:
-        engine, given = self._engine, {"profiles": chunk.profiles, **self._shape}
-        holes = engine.create("degrees/holes", numbered=False, **given)
-        distributions = engine.view("degrees/distributions", holes=holes, **given)
-        return engine.create(
-            "degrees/narrow_selves", pairs=chunk.pairs, distributions=distributions, **given
+        distributions = self._distributions(chunk.profiles)
+        return self._engine.create(
+            "degrees/narrow_selves", pairs=chunk.pairs, distributions=distributions, **self._shape
         )
 
+    def _distributions(self, profiles: str) -> str:
+        holes = self._engine.create("degrees/holes", profiles=profiles, **self._shape)
+        return self._engine.view("degrees/distributions", holes=holes, **self._shape)
+
     def _cells(self, profiles: str) -> dict[str, str]:
-        engine, given = self._engine, {"profiles": profiles, **self._shape}
-        holes = engine.create("degrees/holes", numbered=True, **given)
-        distributions = engine.view("degrees/distributions", holes=holes, **given)
-        tables = {
-            "cells": engine.create("degrees/cells", distributions=distributions, **given),
-            "pointers": engine.create("degrees/pointers", holes=holes, **given),
-        }
-        engine.drop(holes)
-        return tables
+        engine, distributions = self._engine, self._distributions(profiles)
+        cells = engine.create("degrees/cells", distributions=distributions, **self._shape)
+        pointers = engine.create("degrees/pointers", cells=cells, profiles=profiles, **self._shape)
+        return {"cells": cells, "pointers": pointers}
 
 
 class _BroadFactors:

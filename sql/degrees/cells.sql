@@ -1,10 +1,17 @@
--- Every cell that a profile can point to. A known value has all its probability on that value.
+-- Every cell that a profile can point to. An attribute's missing cells are numbered on from its
+-- codes, and a known value has all its probability on that value.
 {% set values = range(1, width + 1) %}
-select place, cell{% for v in values %}, p{{ v }}{% endfor %} from {{ distributions }} as distributions
+select
+    profile,
+    place,
+    cast(size + row_number() over (partition by place order by profile) as int) as cell
+    {% for v in values %}, p{{ v }}{% endfor %}
+
+from {{ distributions }} as distributions
 
 union all
 
-select place, cast(id + 1 as int){% for v in values %}, cast(id + 1 = {{ v }} as double){% endfor %}
+select null, place, cast(id + 1 as int){% for v in values %}, cast(id + 1 = {{ v }} as double){% endfor %}
 
 from {{ bases }} as bases
 inner join {{ integers(width) }} as codes on id < size

@@ -1,46 +1,32 @@
 {{ joins_as_written() }}
 -- Eq. 15: p(x,b,v) for each missing cell, with a column for each v. It is proportional to
 -- k * (k + s), where s adds up the influences of x's patterns.
-{% from 'profiles/packed.sql' import pattern %}
 {% set values = range(1, width + 1) %}
-with patterned as (
-{% for turn in range(turns) %}
+with summed as (
     select
-        profile
-    {% for lane, numbers in lanes %}
-        , cast(({{ '%s + %d' % (pattern(lane[turn][0]), lane[turn][1]) if turn < lane | length else numbers.start }}) * {{ attributes }} as int) as lane{{ loop.index }}
-    {% endfor %}
-    from {{ profiles }} as profiles
-    {{ 'union all' if not loop.last }}
-{% endfor %}
-),
-
-summed as (
-    select
-        holes.profile, place, cell
+        profile, place
 {% for v in values %}
         , {{ 'sum' if turns > 1 }}({% for _ in lanes %}{{ ' + ' if not loop.first }}i{{ loop.index }}.s{{ v }}{% endfor %}) as s{{ v }}
 {% endfor %}
     from {{ holes }} as holes
-    inner join patterned on patterned.profile = holes.profile
 {% for _, numbers in lanes %}
     inner join (
         select {{ array_key('slot') }} as slot{% for v in values %}, s{{ v }}{% endfor %}
 
         from {{ influences }}
         where slot between {{ numbers.start * attributes }} and {{ numbers.stop * attributes - 1 }}
-    ) as i{{ loop.index }} on i{{ loop.index }}.slot = lane{{ loop.index }} + place
+    ) as i{{ loop.index }} on i{{ loop.index }}.slot = slot{{ loop.index }}
 {% endfor %}
-    {{ 'group by holes.profile, place, cell' if turns > 1 }}
+    {{ 'group by profile, place' if turns > 1 }}
 ),
 
 weighted as (
-    select profile, summed.place, cell{% for v in values %}, k{{ v }} * (k{{ v }} + s{{ v }}) as w{{ v }}{% endfor %}
+    select profile, summed.place, size{% for v in values %}, k{{ v }} * (k{{ v }} + s{{ v }}) as w{{ v }}{% endfor %}
 
     from summed
     inner join {{ bases }} as bases on bases.place = summed.place
 )
 
-select profile, place, cell{% for v in values %}, w{{ v }} / total as p{{ v }}{% endfor %}
+select profile, place, size{% for v in values %}, w{{ v }} / total as p{{ v }}{% endfor %}
 
 from (select *, {% for v in values %}{{ ' + ' if not loop.first }}w{{ v }}{% endfor %} as total from weighted) as totalled

@@ -7,7 +7,7 @@ with missing as (
 {% for field in fields %}
         , max(cell * cast(place = {{ loop.index0 }} as int)) as cell{{ loop.index0 }}
 {% endfor %}
-    from {{ holes }} as holes
+    from {{ cells }} as cells
     group by profile
 )
 

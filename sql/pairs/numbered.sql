@@ -1,36 +1,21 @@
--- The profiles, numbered from 0 in the order of their patterns, so that neighbours are alike.
-{% from 'profiles/packed.sql' import pattern %}
-with patterned as (
+-- The profiles, numbered from 0 in the order of their paths, so that neighbours are alike. A path
+-- is the first groups' patterns side by side. What can be worked out again is not sorted along.
+{% from 'profiles/packed.sql' import masks, pattern %}
+with keyed as (
     select
-        *
-{% for group in groups %}
-        , cast({{ pattern(group) }} as int) as g{{ loop.index0 }}
-{% endfor %}
-    from {{ profiles }} as profiles
-),
-
--- The first groups' patterns, side by side in one number.
-keyed as (
-    select
-        *,
+        first_row, weight, {{ key | join(', ') }},
         cast(0 as bigint)
 {% for shift in shifts %}
-        + cast(g{{ loop.index0 }} as bigint) * {{ 2 ** shift }}
+        + {{ pattern(groups[loop.index0]) }} * {{ 2 ** shift }}
 {% endfor %}
         as path
-    from patterned
+    from {{ profiles }} as profiles
 )
 
 select
-    cast(row_number() over (order by path, first_row) - 1 as int) as profile,
-    first_row,
-    weight,
-    path,
-{% for word in range(words | length) %}
-    m{{ word }},
+    *,
+{% for group in groups %}
+    cast({{ pattern(group) }} as smallint) as g{{ loop.index0 }},
 {% endfor %}
-{% for group in range(groups | length) %}
-    g{{ group }},
-{% endfor %}
-    {{ key | join(', ') }}
-from keyed
+    {{ masks(words) }}
+from (select cast(row_number() over (order by path, first_row) - 1 as int) as profile, * from keyed) as numbered

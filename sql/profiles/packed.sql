@@ -16,6 +16,16 @@
 ({% for digit in group %}{{ ' + ' if not loop.first }}{{ digit_of(digit) }}{{ ' * ' ~ digit.stride if not loop.first }}{% endfor %})
 {%- endmacro %}
 
+{# The columns m0, m1, ..., each of which covers its word's known fields. #}
+{% macro masks(words) -%}
+{% for fields in words %}
+    {% for field in fields %}
+{{ '+ ' if not loop.first }}cast((v{{ field.word }} & {{ field.mask }}) != 0 as bigint) * {{ field.mask }}
+    {% endfor %}
+as m{{ loop.index0 }}{{ ',' if not loop.last }}
+{% endfor %}
+{%- endmacro %}
+
 {# x and y agree wherever both are known. #}
 {% macro tolerant(words) -%}
 {% for word in range(words | length) %}
