@@ -89,7 +89,7 @@ def fill(peer: str, source: str, out: str) -> None:
     table = table.astype({name: "category" for name in table if table[name].dtype.kind != "f"})
     with warnings.catch_warnings(action="ignore"):
         filled = PEERS[peer](table)
-    pl.DataFrame(filled.to_dict('list')).write_parquet(out)
+    pl.DataFrame(filled.to_dict("list")).write_parquet(out)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ class Counts:
         self._engine = profiles.engine
         self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
         most_patterns = 200 if profiles.count >= _LARGE_GROUPS_FROM else 100
-        groups = group_fields(profiles.fields, most_patterns, fold=False)
+        groups = group_fields(dict.fromkeys(profiles.fields, most_patterns))
         *firsts, _ = accumulate(map(patterns, groups), initial=0)
         self.groups = list(zip(groups, firsts, strict=True))
         """Each group, and the number of its first pattern."""

@@ -1,7 +1,7 @@
 """Profiles: the distinct rows of a table, packed into 63-bit words."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.engine import Engine
@@ -104,14 +104,14 @@ def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = No
     return Profiles(table, fields, kinds, packed_rows, relation, engine.count(relation))
 
 
-def group_fields(fields: Iterable[Field], most_patterns: int, *, fold: bool) -> list[Group]:
-    """Put neighbouring fields into groups of at most `most_patterns` patterns.
+def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None) -> list[Group]:
+    """Put neighbouring fields into groups. A field joins one if its limit on patterns allows.
 
-    A field with too many values gets a group to itself; `fold` makes its values share buckets.
+    The values of a field with more than `most_buckets` of them share that many buckets.
     """
     groups: list[list[Digit]] = []
-    for field in fields:
-        buckets = min(field.size, most_patterns - 1) if fold else field.size
+    for field, most_patterns in limits.items():
+        buckets = min(field.size, most_buckets or field.size)
         if not groups or patterns(groups[-1]) * (buckets + 1) > most_patterns:
             groups.append([])
         groups[-1].append(Digit(field, buckets, stride=patterns(groups[-1])))

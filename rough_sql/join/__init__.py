@@ -100,7 +100,8 @@ class Join:
                 for first_x in range(start, count, step):
                     xs = range(first_x, min(first_x + step, count))
                     with engine.scratch():
-                        pairs = find(xs)
+                        with engine.scratch() as kept:
+                            kept.append(pairs := find(xs))
                         found += engine.count(pairs)
                         yield pairs, range(ys.start, max(xs.stop, ys.stop))
             start = ys.stop

@@ -44,7 +44,7 @@ class BitmapJoin:
 
         The function returned makes a table of the pairs x > y that are tolerant on the groups.
         """
-        engine, depth = self._engine, len(self._tree)
+        engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
         shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}
         digit_words = engine.create(
             "pairs/digit_words",
@@ -78,19 +78,22 @@ class BitmapJoin:
                 next_level = levels[stored : stored + 1]
                 engine.replace(started, "pairs/descend", reached=started, levels=next_level, **walk)
                 stored += 1
+            alive = self._profiles.span(xs)
+            if len(xs) > _ROWS_TO_SHARE:
+                alive = engine.create(
+                    "pairs/alive", xs=alive, reached=started, shift=shifts[min(stored, depth) - 1]
+                )
             hits = engine.create(
                 "pairs/bitmap",
                 reached=engine.view(
                     "pairs/descend", reached=started, levels=levels[stored:], **walk
                 ),
-                xs=self._profiles.span(xs),
-                prefix_shift=path_shifts(self._groups)[depth - 1],
+                xs=alive,
+                prefix_shift=shifts[depth - 1],
                 steps=[(place, words[place], sizes[place]) for place in range(depth, len(words))],
                 **shape,
             )
-            pairs = engine.create("pairs/set_bits", words=hits)
-            engine.drop(started, hits)
-            return pairs
+            return engine.create("pairs/set_bits", words=hits)
 
         return candidates
 

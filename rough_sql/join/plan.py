@@ -15,6 +15,8 @@ _SCAN_UP_TO = 4000
 """Profiles. Testing all their pairs takes less time than planning a bitmap join."""
 _SCAN_FROM_SHARE = 0.2
 """When this share of all pairs is tolerant, there is little for bitmaps to skip."""
+_PATTERNS_PER_PARTNER = 4
+"""A larger group saves lookups but has more words to build, so it needs enough candidates left."""
 _SPARE_CANDIDATES = 0.05
 """Per profile. More attributes are added to the bitmaps until so few false candidates remain."""
 
@@ -48,7 +50,11 @@ def plan_join(profiles: Profiles) -> JoinPlan:
     used = next(n for n, (_, left) in enumerate(order, start=1) if left <= enough)
     if len(order) - used <= 4:
         used = len(order)  # Cheaper than checking every candidate afterwards.
-    groups = group_fields((field for field, _ in order[:used]), 2**PATTERN_BITS, fold=True)
+    limits = {
+        field: min(max(left * profiles.count * _PATTERNS_PER_PARTNER, 32), 2**PATTERN_BITS)
+        for field, left in order[:used]
+    }
+    groups = group_fields(limits, most_buckets=2**PATTERN_BITS - 1)
     is_folded = any(digit.buckets < digit.field.size for group in groups for digit in group)
     return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
 
@@ -82,9 +88,10 @@ def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:
     left = _tolerant_pairs([0] * len(sample)) & ~_tolerant_pairs(range(1, len(sample) + 1))
     everything = left.bit_count()
 
-    # The prior keeps the estimate going once no sampled pair is left.
-    priors = [((pairs & left).bit_count() + 1) / (everything + 1) for pairs in tolerant]
-    queue = [(prior, index) for index, prior in enumerate(priors)]
+    # The prior keeps the estimate going once no sampled pair is left. It is weaker than an
+    # attribute's own rate, because the pairs that get so far are alike in other ways too.
+    priors = [(((pairs & left).bit_count() + 1) / (everything + 1)) ** 0.5 for pairs in tolerant]
+    queue = [(prior**2, index) for index, prior in enumerate(priors)]
     heapq.heapify(queue)
     order, share = [], 1.0
     while queue:
