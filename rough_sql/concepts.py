@@ -1,5 +1,6 @@
 """The concepts to approximate: the decision's values, or a condition and its opposite."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -43,7 +44,7 @@ def find_concepts(table: Table, condition: str | None = None) -> Concepts:
             condition=condition,
         )
     except engine.query_errors as error:
-        cause = str(error).split("\n\nLINE")[0].strip()
+        cause = re.split("\n\nLINE| SQLSTATE", str(error))[0].strip()
         raise InputError(
             f"--concept must be a SQL condition, such as \"age > 60 and cough = 'yes'\". {cause}"
         ) from error

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
 Names = str | Sequence[str]
 """Column names: a list, or one string with commas between them."""
@@ -55,7 +55,9 @@ class RunOptions(TypedDict, total=False):
     temp_dir: Annotated[str | Path, "Where to spill (default: the system's temporary folder)."]
     max_spill: Annotated[str, "The most disk space to spill to, such as 50GB."]
     wait: Annotated[float, "Seconds to wait for a result database that is in use (default 0)."]
-    engine: Annotated[str, "The SQL engine: duckdb (default)."]
+    engine: Annotated[str, "The SQL engine: duckdb (default) or spark."]
+    master: Annotated[str, "Spark's master, such as spark://HOST:7077 (default: this machine)."]
+    shared_dir: Annotated[str, "A folder or URL that all of Spark's workers can write to."]
     chunk_size: Annotated[
         int, "The most distinct rows per chunk of the join. Never changes a result."
     ]
@@ -66,6 +68,9 @@ class RunOptions(TypedDict, total=False):
 
 class LoadOptions(ReadOptions, ColumnOptions, RunOptions, total=False):
     """Everything that decides how a source becomes a table."""
+
+    spark: Any
+    """A SparkSession to run on."""
 
 
 OPTION_GROUPS = (ColumnOptions, ReadOptions, RunOptions)

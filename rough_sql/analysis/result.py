@@ -1,6 +1,6 @@
 """What `analyze` returns."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from rough_sql.analysis.saving import save_analysis
 from rough_sql.analysis.tables import AnalysisTables
@@ -38,7 +38,12 @@ class Analysis(Displayed):
     @property
     def concepts(self) -> "pl.DataFrame":
         """decision, size, lower, upper, boundary, negative, accuracy"""
-        return self.tables.concepts.frame().collect()
+        frame = self.tables.concepts.frame()
+        return (
+            cast("pl.DataFrame", frame)
+            if self._table.engine.dialect == "spark"
+            else frame.collect()
+        )
 
     @property
     def regions(self) -> "pl.LazyFrame":
@@ -72,19 +77,18 @@ class Analysis(Displayed):
 
     def lower(self, concept: object) -> "pl.LazyFrame":
         """The rows that certainly belong to a concept: its positive region."""
-        return self._of(concept).filter(in_lower=True).select("row")
+        return self._rows(concept, "lower")
 
     def upper(self, concept: object) -> "pl.LazyFrame":
         """The rows that may belong to a concept."""
-        return self._of(concept).filter(in_upper=True).select("row")
+        return self._rows(concept, "upper")
 
     def boundary(self, concept: object) -> "pl.LazyFrame":
-        return self._of(concept).filter(in_lower=False, in_upper=True).select("row")
+        return self._rows(concept, "boundary")
 
     def negative(self, concept: object) -> "pl.LazyFrame":
         """The labelled rows that certainly do not belong to a concept."""
-        labelled = self.regions.drop_nulls("decision").select("row")
-        return labelled.join(self.upper(concept), on="row", how="anti", maintain_order="left")
+        return self._rows(concept, "negative")
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -129,11 +133,9 @@ class Analysis(Displayed):
 
     __repr__ = __str__
 
-    def _of(self, concept: object) -> "pl.LazyFrame":
-        import polars as pl
-
+    def _rows(self, concept: object, region: str) -> "pl.LazyFrame":
         labels = [known["decision"] for known in self._concepts]
-        for label in labels:
+        for code, label in enumerate(labels, start=1):
             if label == concept or str(label) == str(concept):
-                return self.memberships.filter(concept=pl.lit(label))
+                return self.tables.concept_rows(code, region).frame()
         raise InputError(f"There is no concept {concept!r}. There are {listed(labels)}.")

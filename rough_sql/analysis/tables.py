@@ -51,6 +51,16 @@ class AnalysisTables:
         view = partial(self.approximated.memberships, self._labels)
         return ResultTable.in_row_order(self.table, view)
 
+    def concept_rows(self, code: int, region: str) -> ResultTable:
+        view = self._engine.view(
+            "results/concept_rows",
+            members=self.classes.profiles.members(),
+            approximations=self.approximated.approximations,
+            code=code,
+            region=region,
+        )
+        return ResultTable(self._engine, view, ["row"])
+
     @property
     def quality_curve(self) -> ResultTable:
         return ResultTable(self._engine, self.approximated.curve(self.labelled))

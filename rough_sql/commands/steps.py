@@ -10,6 +10,7 @@ from typing import Any, NoReturn, cast, get_args
 from rough_sql.commands.outcome import Command, DatabaseOutput, Outcome, Output, TableOutput
 from rough_sql.commands.parameters import parameters_of
 from rough_sql.database import check_writable
+from rough_sql.engine import SPARK_JOBS, refuse_spark
 from rough_sql.engine.progress import log
 from rough_sql.errors import InputError, RoughSqlError
 from rough_sql.options import RunOptions
@@ -99,6 +100,8 @@ class Job:
         written: set[Path] = set()
         for step in self.steps:
             with _blaming(step):
+                if step.name not in SPARK_JOBS:
+                    refuse_spark(step.name.replace("_", " "), self.source, self.options)
                 for path in step.outputs(TableOutput):
                     output_format(path)
                 check_targets(step.outputs(), step.inputs)

@@ -69,6 +69,10 @@ class Engine(ABC):
             return relation
         return self._new_table("stored", f"select * from {relation}")
 
+    def spread(self, relation: str) -> str:
+        """A relation whose rows will each cost much, shared out among a cluster's cores."""
+        return relation
+
     def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
         """A template's rows, in Python. Only for summaries and bounded samples."""
         return self._fetch(self.render(template, **parameters))
@@ -98,6 +102,12 @@ class Engine(ABC):
 
     def render(self, template: str, /, **parameters: Any) -> str:
         return templates.render(self.dialect, template, parameters)
+
+    def joined_frame(self, relations: Sequence[str], names: Sequence[str]) -> "pl.LazyFrame":
+        """Relations as one frame, one after another."""
+        import polars as pl
+
+        return pl.concat([self.frame(relation, names) for relation in relations], parallel=False)
 
     def _new_table(self, stem: str, query: str) -> str:
         table = f"{stem}_{next(self._serial)}"

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Unpack
 
 from rough_sql.display import Displayed
+from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError, check_choice
 from rough_sql.imputation import METHODS
 from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request, row_ranges
@@ -105,6 +106,7 @@ def evaluate_imputers(
         raise InputError(f"--rates must be above 0 and below 1, not {list(rates)}.")
     if repeats < 1:
         raise InputError(f"--repeats must be 1 or more, not {repeats}.")
+    refuse_spark("evaluate imputers", source, options)
     table = load(source, **options)
     scores = []
     for rate in dict.fromkeys(rates):

@@ -72,12 +72,13 @@ class Imputation(Displayed):
                 types[name] = pl.Enum(list(dict.fromkeys(values)))
             elif kind != pl.Null:
                 types[name] = kind
-        return self._frame(self._filled_parts(), self._names).cast(types)
+        frame = self._table.engine.joined_frame(self._filled_parts(), self._names)
+        return frame.cast(types) if types else frame
 
     @cached_property
     def cells(self) -> "pl.LazyFrame":
         """A row per candidate: row, attribute, value, degree, chosen, basis."""
-        return self._frame(self._audit_parts(), list(CELL_FIELDS))
+        return self._table.engine.joined_frame(self._audit_parts(), CELL_FIELDS)
 
     def write(self, path: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
@@ -122,11 +123,6 @@ class Imputation(Displayed):
     @property
     def _names(self) -> list[str]:
         return [column.name for column in self._table.source.columns]
-
-    def _frame(self, parts: list[str], names: list[str]) -> "pl.LazyFrame":
-        import polars as pl
-
-        return pl.concat([self._table.engine.frame(part, names) for part in parts], parallel=False)
 
     def _cells(self, rows: Mapping[str, int], only_chosen: bool) -> str:
         return self._table.engine.view(

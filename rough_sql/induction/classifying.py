@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from rough_sql.display import Displayed
-from rough_sql.engine import Engine, start_engine
+from rough_sql.engine import Engine, refuse_spark, start_engine
 from rough_sql.errors import InputError
 from rough_sql.induction.batch import read_batch
 from rough_sql.induction.model import Model
@@ -33,6 +33,7 @@ def classify(
 
     The table needs the columns that the rules use, by name, and may have any others.
     """
+    refuse_spark("classify", source, options)
     rules = model if isinstance(model, Rules) else Rules.read(model)
     options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
     if unknown := sorted(options.keys() - set(BATCH_OPTIONS)):

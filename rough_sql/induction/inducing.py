@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Unpack
 
+from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.induction.evidence import Evidence
 from rough_sql.induction.model import MOST_CONCEPTS, Attribute, Concept, Condition, Model, Rule
@@ -33,6 +34,7 @@ def rules(
     ['if fever > 37.5 then flu = yes', 'if fever <= 37.5 then flu = no']
     """
     request = Request(kind, min_support, max_rules)
+    refuse_spark("rules", source, options)
     table = load(source, **options)
     check_concepts(table)
     with table.engine.scratch():

@@ -6,6 +6,7 @@ from statistics import fmean, stdev
 from typing import Any, Unpack
 
 from rough_sql.display import Displayed
+from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.induction.evidence import Evidence
 from rough_sql.induction.inducing import check_concepts
@@ -103,6 +104,7 @@ def evaluate_rules(
         raise InputError(f"--folds must be from 2 to {MOST_FOLDS}, not {folds!r}.")
     if not 0 <= hide < 1:
         raise InputError(f"--hide must be a share from 0 to below 1, such as 0.1, not {hide}.")
+    refuse_spark("evaluate rules", source, options)
     table = load(source, **options)
     check_concepts(table)
     labelled = table.rows - table.require_decision().missing

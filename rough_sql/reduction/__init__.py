@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Unpack
 
+from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 from rough_sql.profiles import build_profiles
@@ -39,6 +40,7 @@ def reduct(
     chosen = relation_named(relation)
     given = given_threshold(threshold, chosen)
     share = _share(epsilon)
+    refuse_spark("reduct", source, options)
     table = load(source, **options)
     table.require_decision()
     with table.engine.progress.stage("reducing"), table.engine.scratch():

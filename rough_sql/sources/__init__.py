@@ -33,11 +33,14 @@ __all__ = [
 ]
 
 SourceLike = str | Path | Any
-"""A path or glob, a Polars or pandas frame, an Arrow table or stream, or a DuckDB relation."""
+"""A path or glob, a Polars, pandas or Spark frame, Arrow data, or a DuckDB relation."""
 
 
 def open_source(engine: Engine, source: SourceLike, options: ReadOptions) -> Source:
-    assert isinstance(engine, DuckDBEngine)
+    if not isinstance(engine, DuckDBEngine):
+        from rough_sql.sources.spark import open_on_spark
+
+        return open_on_spark(engine, source, options)
     staged = stage(engine, source, options)
     with reading_errors(staged.name):
         return open_staged(engine, staged)

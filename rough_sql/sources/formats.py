@@ -183,7 +183,7 @@ def _parquet_files(source: str | Path, path: Path) -> tuple[Path, list[Path]]:
             f"There is no Parquet file at {source}. "
             + ("Files of other formats are read one at a time." if visible else "Check the path.")
         )
-    return root, sorted(files, key=_natural_order)
+    return root, sorted(files, key=natural_order)
 
 
 def _is_parquet(path: Path) -> bool:
@@ -193,7 +193,7 @@ def _is_parquet(path: Path) -> bool:
         return file.read(4) == b"PAR1"
 
 
-def _natural_order(path: Path) -> tuple[list[str | int], str]:
+def natural_order(path: Path | str) -> tuple[list[str | int], str]:
     """Puts part-2 before part-10."""
     pieces = re.split(r"([0-9]+)", str(path))
     return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], str(path)

@@ -12,6 +12,7 @@ from rough_sql.options import Names
 from rough_sql.wording import listed
 
 Kind = Literal["text", "number", "time"]
+_NESTED = ("STRUCT", "MAP", "UNION", "TUPLE", "ARRAY")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class SourceColumn:
 
     @property
     def is_nested(self) -> bool:
-        return self.type.endswith("]") or self.type.startswith(("STRUCT", "MAP", "UNION", "TUPLE"))
+        return self.type.endswith("]") or self.type.startswith(_NESTED)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def load_with(
         return source
     check_discretization(options)
     check_notations(options)
-    engine = start_engine(options)
+    engine = start_engine(options, source)
     try:
         with engine.progress.stage("reading"):
             opened = open_source(engine, source, options)

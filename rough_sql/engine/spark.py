@@ -1,0 +1,211 @@
+"""The Spark engine.
+
+A table is a set of Parquet files in a shared folder, under a temporary view. Unlike a cache, the
+files outlive an executor and end the lineage, so no stored table is ever computed twice.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from pyspark import errors
+from pyspark.sql import DataFrame, SparkSession, functions
+from pyspark.sql.types import StructType
+
+from rough_sql.engine.base import Engine, Row
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.spark_folder import SharedFolder, as_pattern
+from rough_sql.engine.spark_session import (
+    cluster_errors,
+    find_session,
+    is_on_this_machine,
+    private_session,
+)
+from rough_sql.engine.templates import identifier, literal
+from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
+
+_PARTITIONS = "spark.sql.shuffle.partitions"
+_PARTITIONS_PER_CORE = 2
+_LOCAL_OPTIONS = ("memory_limit", "threads", "show_sql")
+
+_with_frames: set["SparkEngine"] = set()
+"""A DataFrame made from ours holds no reference to it, so these live until closed or exit."""
+
+
+@dataclass
+class _Stored:
+    schema: StructType
+    places: list[str]
+    rows: int | None = None
+
+
+class SparkEngine(Engine):
+    dialect = "spark"
+    query_errors = (errors.PySparkException,)
+    memory = 2**40
+    """Spark partitions and spills a query by itself, and each one has a high fixed cost."""
+
+    def __init__(self, options: LoadOptions) -> None:
+        super().__init__(options)
+        if "max_spill" in options:
+            raise InputError("--max-spill works with the duckdb engine only. Leave it out.")
+        self.session = find_session(options)
+        context = self.session.sparkContext
+        shared = options.get("shared_dir") or context.getCheckpointDir()
+        if not shared and not is_on_this_machine(str(context.master)):
+            raise InputError(
+                f"The workers of {context.master} need a folder that they and this machine can all "
+                "reach, such as hdfs:///tmp or an NFS mount. Name it with --shared-dir."
+            )
+        self.shared = self._cleanup.enter_context(
+            closing(SharedFolder(self.session, shared or self.folder))
+        )
+        self._sql = private_session(self.session)
+        self._sets_partitions = self.session.conf.get(_PARTITIONS, None) is None
+        self._stored: dict[str, _Stored] = {}
+        self.file_types: dict[str, str] = {}
+        """The DuckDB type of each source column s{index} that Spark holds as another."""
+
+    def local_engine(self) -> "closing[DuckDBEngine]":
+        """DuckDB, to read and write the files of this machine. It streams them."""
+        options: Any = {k: v for k, v in self.options.items() if k in _LOCAL_OPTIONS}
+        options.update(temp_dir=self.folder, progress=False)
+        return closing(DuckDBEngine(options))
+
+    def copied(self, frame: DataFrame) -> DataFrame:
+        return self._save(frame, self._sql)
+
+    def uploaded(self, file: Path) -> DataFrame:
+        return self.parquet(as_pattern(self.shared.upload(file)))
+
+    def name_frame(self, frame: DataFrame) -> str:
+        name = f"frame_{next(self._serial)}"
+        frame.createTempView(name)
+        return name
+
+    def parquet(self, pattern: str) -> DataFrame:
+        return self._sql.read.option("mergeSchema", "true").parquet(pattern)
+
+    def read(self, path: Path) -> str:
+        with cluster_errors():
+            return self.name_frame(self.uploaded(path))
+
+    def spread(self, relation: str) -> str:
+        return self.view("engines/spread", relation=relation, partitions=self._partitions())
+
+    def count(self, relation: str) -> int:
+        stored = self._stored.get(relation)
+        if stored is None:
+            return super().count(relation)
+        if stored.rows is None:
+            stored.rows = super().count(relation)
+        return stored.rows
+
+    def frame(self, relation: str, names: Sequence[str] | None = None) -> Any:
+        """A DataFrame of the caller's session. It reads stored rows, whatever their settings."""
+        with self._running(f"select * from {relation}") as rows:
+            position = functions.monotonically_increasing_id().alias("rough_sql_position")
+            stored = self._save(rows.select("*", position), self.session)
+        _with_frames.difference_update([e for e in _with_frames if not e.close.alive])
+        _with_frames.add(self)
+        ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
+        return ordered.toDF(*names) if names else ordered
+
+    def joined_frame(self, relations: Sequence[str], names: Sequence[str]) -> Any:
+        return reduce(
+            lambda rows, more: rows.union(more), (self.frame(r, names) for r in relations)
+        )
+
+    def write(
+        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
+    ) -> None:
+        with self.local_engine() as writer:
+            files: list[Path] = []
+            for done, relation in enumerate(relations):
+                with self._running(f"select * from {relation}") as rows:
+                    place = self._write_files(rows)
+                    files += self.shared.download(place, writer.folder / f"part_{done}")
+                self.progress.advance((done + 1) / (len(relations) + 1))
+            cells = ", ".join(
+                f"cast({name} as {self.file_types[name]}) as {name}"
+                if name in self.file_types
+                else identifier(name)
+                for name in rows.columns
+            )
+            scan = f"read_parquet([{', '.join(map(literal, files))}], hive_partitioning = false)"
+            writer.write([f"(select {cells} from {scan})"], path, names)
+
+    def _create(self, table: str, query: str) -> None:
+        with self._running(query) as rows:
+            self._publish(table, _Stored(rows.schema, [self._write_files(rows)]))
+
+    def _append(self, table: str, query: str) -> None:
+        stored = self._stored[table]
+        with self._running(query) as rows:
+            # By position and with the table's own types, as an INSERT goes.
+            fields = stored.schema.fields
+            rows = rows.toDF(*(field.name for field in fields))
+            if rows.dtypes != [(field.name, field.dataType.simpleString()) for field in fields]:
+                rows = rows.select([rows[field.name].cast(field.dataType) for field in fields])
+            self._publish(table, _Stored(stored.schema, [*stored.places, self._write_files(rows)]))
+
+    def _replace(self, table: str, query: str) -> None:
+        old = self._stored[table]
+        self._create(table, query)
+        self._delete(old)
+
+    def _fetch(self, query: str) -> list[Row]:
+        with self._running(query) as rows:
+            return [tuple(row) for row in rows.collect()]
+
+    def _drop(self, table: str) -> None:
+        self._sql.catalog.dropTempView(table)
+        self._delete(self._stored.pop(table))
+
+    def _delete(self, stored: _Stored) -> None:
+        with cluster_errors():
+            for place in stored.places:
+                self.shared.delete(place)
+
+    def _publish(self, table: str, stored: _Stored) -> None:
+        rows = self._sql.read.schema(stored.schema).parquet(*map(as_pattern, stored.places))
+        rows.createOrReplaceTempView(table)
+        self._stored[table] = stored
+
+    def _write_files(self, rows: DataFrame) -> str:
+        place = self.shared.new_place()
+        rows.write.parquet(place, compression="snappy")
+        return place
+
+    def _partitions(self) -> int:
+        return _PARTITIONS_PER_CORE * self.session.sparkContext.defaultParallelism
+
+    @contextmanager
+    def _running(self, query: str) -> Iterator[DataFrame]:
+        self._show(query)
+        with cluster_errors(), self._cancelling():
+            if self._sets_partitions:
+                # Each time, since executors come and go.
+                self._sql.conf.set(_PARTITIONS, str(self._partitions()))
+            yield self._sql.sql(query)
+
+    @contextmanager
+    def _cancelling(self) -> Iterator[None]:
+        """An interrupt reaches Python alone, and the cluster would go on writing."""
+        context, tag = self.session.sparkContext, self.shared.name
+        context.addJobTag(tag)
+        try:
+            yield
+        except KeyboardInterrupt:
+            context.cancelJobsWithTag(tag)
+            raise
+        finally:
+            context.removeJobTag(tag)
+
+    def _save(self, rows: DataFrame, reader: SparkSession) -> DataFrame:
+        with cluster_errors(), self._cancelling():
+            return reader.read.schema(rows.schema).parquet(as_pattern(self._write_files(rows)))

@@ -1,0 +1,158 @@
+"""Finding or starting a Spark session, and putting its failures in plain words."""
+
+import atexit
+import os
+import re
+import shutil
+import subprocess
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from py4j.protocol import Py4JError, Py4JJavaError
+from pyspark.errors import PySparkException
+from pyspark.logger import PySparkLogger
+from pyspark.sql import SparkSession
+
+from rough_sql.errors import InputError, ResourceError
+from rough_sql.options import LoadOptions
+from rough_sql.wording import parse_size
+
+LEAST_JAVA = 17
+_LEAST_MEMORY = 512 * 2**20
+_DEFAULT_MEMORY = "4GB"
+_ON_THIS_MACHINE = r"local(-cluster)?(\[.*\])?|spark://(localhost|127\.0\.0\.1):\d+"
+_MASTERS = r"local(\[(\*|[1-9]\d*)(, ?\d+)?\])?|yarn|spark://.+:\d+|k8s://.+"
+
+_SQL_SETTINGS = {
+    # What the templates mean. A caller's own choices must not change an answer.
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.ansi.enforceReservedKeywords": "false",
+    "spark.sql.ansi.doubleQuotedIdentifiers": "true",
+    "spark.sql.caseSensitive": "false",
+    "spark.sql.groupByOrdinal": "true",
+    "spark.sql.parser.escapedStringLiterals": "false",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.timestampType": "TIMESTAMP_LTZ",
+    # Otherwise a cell that holds ${env:HOME} would be replaced.
+    "spark.sql.variable.substitute": "false",
+    "spark.sql.files.ignoreCorruptFiles": "false",
+    "spark.sql.files.ignoreMissingFiles": "false",
+    "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+    # Speed. The planner's rules for inferring filters take long on wide queries, and gain nothing.
+    "spark.sql.constraintPropagation.enabled": "false",
+    "spark.sql.optimizer.runtime.bloomFilter.enabled": "false",
+    "spark.sql.maxPlanStringLength": "1024",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.broadcastTimeout": "-1",
+}
+
+
+def find_session(options: LoadOptions) -> SparkSession:
+    """The caller's session, or else a new one, which lasts as long as the process."""
+    session = options.get("spark") or SparkSession.getActiveSession()
+    if session is None:
+        return _start_session(options)
+    if not isinstance(session, SparkSession):
+        raise InputError(
+            f"spark= must be a classic SparkSession, not {type(session).__module__}."
+            f"{type(session).__name__}. Spark Connect is not supported."
+        )
+    running = session.sparkContext.master
+    if options.get("master", running) != running:
+        raise InputError(f"A Spark session is already running on {running}. Leave master out.")
+    return session
+
+
+def private_session(session: SparkSession) -> SparkSession:
+    """One on the same cluster, whose views and settings the caller never sees."""
+    private = session.newSession()
+    for name, value in _SQL_SETTINGS.items():
+        private.conf.set(name, value)
+    return private
+
+
+def is_on_this_machine(master: str) -> bool:
+    return bool(re.fullmatch(_ON_THIS_MACHINE, master))
+
+
+def cause(error: BaseException) -> str:
+    """The sentence that says what went wrong, from under Java's stack traces."""
+    text = str(error)
+    if isinstance(error, Py4JJavaError):
+        java = error.java_exception
+        while java.getCause() is not None:
+            java = java.getCause()
+        text = java.toString()
+    line = text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
+    return line[:500].rstrip(".") + "."
+
+
+@contextmanager
+def cluster_errors() -> Iterator[None]:
+    try:
+        yield
+    except (Py4JError, ConnectionError) as error:
+        problem = cause(error)
+        advice = "Check the cluster's logs."
+        if re.search("OutOfMemory|OUT_OF_MEMORY|UNABLE_TO_ACQUIRE_MEMORY", problem):
+            advice = "Raise --memory-limit, or lower --chunk-size."
+        elif "No space left" in problem:
+            advice = "Free some space, or name a larger disk with --temp-dir or --shared-dir."
+        raise ResourceError(f"The Spark job failed: {problem} {advice}") from error
+
+
+def _start_session(options: LoadOptions) -> SparkSession:
+    master = options.get("master", f"local[{options.get('threads', '*')}]")
+    if not re.fullmatch(_MASTERS, master):
+        raise InputError(
+            f"--master cannot be {master!r}. Use local[4], spark://HOST:7077, yarn or k8s://URL."
+        )
+    memory = parse_size(
+        "--memory-limit", options.get("memory_limit", _DEFAULT_MEMORY), _LEAST_MEMORY
+    )
+    _check_java()
+    settings = {
+        "spark.master": master,
+        "spark.app.name": "rough-sql",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.memory": f"{memory // 2**20}m",
+        "spark.driver.defaultJavaOptions": (
+            f"-Dlog4j2.configurationFile={Path(__file__).with_name('spark_log.properties').as_uri()}"
+        ),
+    }
+    if "memory_limit" in options:
+        settings["spark.executor.memory"] = settings["spark.driver.memory"]
+    if "temp_dir" in options:
+        settings["spark.local.dir"] = str(Path(options["temp_dir"]).absolute())
+    if is_on_this_machine(master):
+        settings |= dict.fromkeys(("spark.driver.bindAddress", "spark.driver.host"), "127.0.0.1")
+        os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+    # pyspark would log each failed query as JSON, on top of raising it.
+    PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    try:
+        session = SparkSession.builder.config(map=dict(settings)).getOrCreate()
+    except (Py4JError, PySparkException) as error:
+        raise ResourceError(
+            f"Cannot start Spark on {master}: {cause(error)} Check --master, and that it is up."
+        ) from error
+    atexit.register(session.stop)
+    return session
+
+
+def _check_java() -> None:
+    home = os.environ.get("JAVA_HOME")
+    java = shutil.which("java", path=str(Path(home, "bin")) if home else None)
+    if java:
+        report = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
+        version = re.search(r'version "(\d+)', report)
+        if version and int(version[1]) >= LEAST_JAVA:
+            return
+    where = f"JAVA_HOME ({home})" if home else "the PATH"
+    raise InputError(
+        f"--engine spark needs Java {LEAST_JAVA} or later, and there is none in {where}. Install "
+        "one (on Debian, openjdk-17-jre-headless) or set JAVA_HOME; or use the default engine."
+    )

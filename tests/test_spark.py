@@ -1,0 +1,235 @@
+"""Spark gives the oracle's answers, and DuckDB's. Run with `-m spark`."""
+
+import os
+import sys
+from datetime import date, datetime
+from decimal import Decimal
+from fractions import Fraction
+
+import polars as pl
+import pytest
+from oracle import RELATIONS, Oracle
+from polars.testing import assert_frame_equal
+from tables import check_analysis, check_pairs, load, random_table
+
+import rough_sql
+from rough_sql import InputError, links
+from rough_sql.engine import start_engine
+from rough_sql.imputation import METHODS
+from rough_sql.relations import mdvt
+from rough_sql.sources import open_source
+
+pytestmark = pytest.mark.spark
+slow = pytest.mark.slow_spark
+
+
+def quick_only(values, *quick):
+    return [value if value in quick else pytest.param(value, marks=slow) for value in values]
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    """A caller's session, tuned for tiny queries, with settings that the templates must not see."""
+    from pyspark.sql import SparkSession
+
+    os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
+    settings = {
+        "spark.master": "local[1]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.driver.memory": "2g",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
+        "-XX:ReservedCodeCacheSize=256m",
+        "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+        "spark.sql.ansi.enabled": "false",
+        "spark.sql.caseSensitive": "true",
+        "spark.sql.session.timeZone": "Asia/Tokyo",
+    }
+    session = SparkSession.builder.config(map=settings).getOrCreate()
+    yield session
+    session.stop()
+
+
+def collected(frame):
+    return [row.asDict() for row in frame.collect()]
+
+
+def assert_same_rows(on_spark, on_duckdb):
+    expected = on_duckdb.collect()
+    assert on_spark.columns == expected.columns
+    rows = [tuple(row) for row in on_spark.collect()]
+    assert_frame_equal(pl.DataFrame(rows, expected.schema, orient="row"), expected, rel_tol=1e-9)
+
+
+@pytest.fixture(scope="module")
+def small(spark):
+    rows, decisions = random_table(8, rows=20, attributes=4, values=3, kinds="??*-")
+    with load(rows, decisions, spark=spark) as table:
+        yield rows, decisions, table
+
+
+@pytest.mark.parametrize("relation", quick_only(RELATIONS, "equivalence"))
+def test_every_relation(small, relation):
+    rows, decisions, table = small
+    place = RELATIONS.index(relation)
+    kind, alpha = ("singleton", "subset", "concept")[place % 3], (1, Fraction(2, 3))[place % 2]
+    oracle = Oracle(rows, decisions, relation)
+    analysis = rough_sql.analyze(table, relation=relation, approximation=kind, alpha=alpha)
+    check_analysis(analysis, oracle, kind, alpha, collected)
+    check_pairs(analysis.pairs, oracle, collected)
+
+
+def test_bitmap_join_of_a_data_frame(spark):
+    rows, decisions = random_table(5, rows=80, attributes=5, values=3)
+    cells = [(*row, decision) for row, decision in zip(rows, decisions, strict=True)]
+    frame = spark.createDataFrame(cells, ["a0", "a1", "a2", "a3", "a4", "d"])
+    oracle = Oracle(rows, decisions)
+    with rough_sql.load(frame, decision="d", join="bitmap") as table:
+        analysis = rough_sql.analyze(table)
+        check_analysis(analysis, oracle, collected=collected)
+        check_pairs(analysis.pairs, oracle, collected)
+
+
+@slow
+def test_chunks_of_pairs_too_many_to_store_and_attributes_with_many_values(spark, monkeypatch):
+    monkeypatch.setattr(links, "_MOST_STORED_PAIRS", -1000)
+    monkeypatch.setattr(mdvt, "NARROW_UP_TO", 1)
+    rows, decisions = random_table(401, rows=12, attributes=2, values=3)
+    with load(rows, decisions, spark=spark, chunk_size=6) as table:
+        check_analysis(rough_sql.analyze(table), Oracle(rows, decisions), collected=collected)
+
+
+@slow
+def test_the_other_results_of_an_analysis(spark, patients, tmp_path):
+    options = {"decision": "diagnosis", "id": "patient", "discretize": "mdl"}
+    job = {"concept": "\"age\" > 50 and cough = 'yes'", "relation": "dvt"}
+    expected = rough_sql.analyze(patients, **options, **job)
+    with rough_sql.load(patients, spark=spark, **options) as table:
+        found = rough_sql.analyze(table, **job)
+        for name in "regions", "quality_curve", "cell_probabilities", "value_frequencies":
+            assert_same_rows(getattr(found, name), getattr(expected, name))
+        assert_same_rows(found.concepts, expected.concepts.lazy())
+        assert_same_rows(found.boundary(True), expected.boundary(True))
+        found.write(db=tmp_path / "results.duckdb")
+    positive = "select count(*) from regions where region = 'positive'"
+    saved = rough_sql.query(tmp_path / "results.duckdb", positive).frame.collect().item()
+    assert saved == expected.summary()["positive"]
+
+
+@pytest.mark.parametrize("method", quick_only(METHODS, "rough"))
+def test_every_imputer_fills_as_on_duckdb(small, method):
+    rows, decisions, table = small
+    found = rough_sql.impute(table, method=method)
+    expected = rough_sql.impute(load(rows, decisions), method=method)
+    assert found.filled == expected.filled > 0
+    assert_same_rows(found.table, expected.table)
+    assert_same_rows(found.cells, expected.cells)
+
+
+@slow
+@pytest.mark.parametrize("method", METHODS)
+def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_path, method):
+    job = "impute", patients, "--decision", "diagnosis", "--attributes", "age,cough,nausea"
+    for engine in "duckdb", "spark":
+        run = cli(*job, "--method", method, "--engine", engine, "--out", f"{engine}.csv")
+        assert run.status == 0
+    assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
+
+
+def coding(table):
+    codes = table.engine.fetch("engines/copy", relation=table.coded)
+    return sorted(codes), [(c.name, c.kind, c.size, c.missing, c.cuts) for c in table.attributes]
+
+
+@slow
+def test_cells_are_read_as_on_duckdb(spark):
+    columns = {
+        "text": ["e\u0301", "\u00e9", " x\u00a0", "x", "it's \\ ${env:HOME}", "1\n2", "?", "NA"],
+        "Text": ["1", "1.0", "-0", "0", "1e3", "inf", "NA", ""],
+        "comma": ["1,5", "1.234,5", "2", "(3,5)", "1,50", "7", "?", "8"],
+        "day": ["31/01/2024", "2024-01-31", "1 Feb 2024", "01/02/2024 1:30 PM", *["?"] * 4],
+        "zoned": ["2024-01-01T09:00:00+09:00", "2024-01-01T00:00Z", "2024-01-01", *[None] * 5],
+        "number": [1e10, 1e-7, float("nan"), None, -0.0, 0.0, 1.5, 1.5],
+    }
+    with rough_sql.load(columns, spark=spark) as table:
+        expected = rough_sql.load(columns)
+        assert coding(table) == coding(expected)
+        assert table.notices == expected.notices
+
+
+@slow
+def test_a_written_table_keeps_its_names_and_types(spark, tmp_path):
+    frame = pl.DataFrame(
+        {
+            "Age": pl.Series([1, 1, None, 200], dtype=pl.UInt8),
+            "age": pl.Series([0.1, None, 0.1, 2.5], dtype=pl.Float32),
+            "a.b `c`": [date(1500, 1, 1), None, date(1500, 1, 1), date(2024, 2, 29)],
+            "nanos": pl.Series([1, 1, None, 10**18 + 1]).cast(pl.Datetime("ns")),
+            "moment": [datetime(2024, 3, 31, 2, 30), None, None, datetime(2024, 3, 31, 2, 30)],
+            "price": [Decimal("1.50"), Decimal("1.50"), None, Decimal("2.25")],
+            "flag": [True, None, True, False],
+            "list": [[1], [], None, [2, 3]],
+        }
+    )
+    folder = tmp_path / "odd [1] 50%"
+    folder.mkdir()
+    for engine in "duckdb", "spark":
+        with rough_sql.load(frame, engine=engine, ignore="list", temp_dir=folder) as table:
+            rough_sql.impute(table, method="mdvt").write(tmp_path / f"{engine}.parquet")
+    found, expected = (pl.read_parquet(tmp_path / f"{e}.parquet") for e in ("spark", "duckdb"))
+    assert_frame_equal(found, expected)
+    assert found.schema == frame.schema
+
+
+def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path):
+    for number, values in (2, [3, 4, 5]), (10, [6]), (1, [1, 2]):
+        pl.DataFrame({"a": values}).write_parquet(tmp_path / f"part-{number}.parquet")
+    spark.range(1, 7, numPartitions=11).createOrReplaceTempView("counting")
+    for source in tmp_path.as_uri(), "counting":
+        engine = start_engine({"spark": spark})
+        relation = open_source(engine, source, {}).relation
+        assert sorted(engine.fetch("engines/copy", relation=relation)) == [
+            (n, n) for n in range(1, 7)
+        ]
+        engine.close()
+    spark.catalog.dropTempView("counting")
+
+
+def test_a_result_outlives_its_maker_and_belongs_to_the_callers_session(small, spark):
+    *_, table = small
+    before = spark.conf.getAll
+    regions = rough_sql.analyze(table, relation="equivalence").regions
+    assert spark.catalog.listTables() == []
+    assert spark.conf.getAll == before
+    assert regions.sparkSession is spark
+
+
+def test_nothing_is_left_after_a_failure(spark, cli, patients, tmp_path):
+    (tmp_path / "temp").mkdir()
+    (tmp_path / "shared").mkdir()
+    folders = "--temp-dir", "temp", "--shared-dir", "shared"
+    job = "analyze", patients, "--attributes", "cough", "--concept", "no_such_column > 1"
+    run = cli(*job, "--engine", "spark", *folders)
+    assert run.status == 2
+    assert "no_such_column" in run.err.splitlines()[-1]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["shared", "temp"]
+
+
+def test_bad_input(spark, tmp_path):
+    def refusal(source, **options):
+        with pytest.raises(InputError) as caught:
+            rough_sql.load(source, **options)
+        return str(caught.value)
+
+    assert "needs --engine spark" in refusal(spark.range(3), engine="duckdb")
+    assert "already running on local[1]" in refusal(spark.range(3), master="local[2]")
+    assert "more than one column" in refusal(spark.sql("select 1 as a, 2 as a"))
+    assert "does not exist" in refusal((tmp_path / "absent").as_uri(), spark=spark)
+    assert "no file 'absent'" in refusal("absent", spark=spark)
+    with pytest.raises(InputError, match="not reduct"):
+        rough_sql.reduct(spark.range(3), decision="id")
