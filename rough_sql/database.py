@@ -87,8 +87,6 @@ def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEng
 
 def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
     wait = engine.options.get("wait", 0)
-    if not wait >= 0:
-        raise InputError(f"--wait must be 0 or more seconds, not {wait}.")
     deadline, is_first_try = time.monotonic() + wait, True
     while True:
         try:
@@ -101,7 +99,7 @@ def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
         except duckdb.Error as error:
             if not re.search(_IN_USE, str(error)):
                 raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
-            if time.monotonic() >= deadline:
+            if not time.monotonic() < deadline:
                 fix = "raise --wait" if wait else "pass --wait SECONDS"
                 raise ResourceError(
                     f"{path} is locked by another program or connection. Close it there, or {fix}."

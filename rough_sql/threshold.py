@@ -27,6 +27,7 @@ class Threshold:
     value: float
     row: int | None = None
     """The first row whose degree set an automatic threshold."""
+    is_guess: bool = False
 
     @property
     def cut(self) -> float:
@@ -67,6 +68,12 @@ def automatic_threshold(links: Links) -> Threshold:
     return threshold
 
 
+def threshold_alone(links: Links) -> Threshold:
+    """Eq. 20, for a job that needs no classes. A search that runs out of suspects is proof."""
+    found = likely_threshold(links, share=1)
+    return automatic_threshold(links) if found.is_guess else found
+
+
 def threshold_from(links: Links, extremes: str) -> Threshold:
     """Eq. 20, from each profile's highest and lowest degrees."""
     found = links.profiles.engine.fetch(
@@ -76,17 +83,17 @@ def threshold_from(links: Links, extremes: str) -> Threshold:
     return Threshold(log, min(math.exp(log), 1.0), row)
 
 
-def likely_threshold(links: Links) -> Threshold:
+def likely_threshold(links: Links, share: float | None = None) -> Threshold:
     """A guess at λ that spares a pass over many pairs when it is right. It must be checked.
 
     The pairs seen so far bound every row's highest degree from below and its lowest from above.
     Each round finds all the pairs of the rows that are likeliest to set a term of Eq. 20, until
-    no row is left that could, or the search has cost a fair share of a pass.
+    no row is left that could, or the search has cost `share` of a pass.
     """
     engine = links.profiles.engine
     terms = {"first": 0.0, "second": -math.inf}
     batches = dict(_FIRST_BATCHES)
-    budget = _GUESS_SHARE * links.join.expected_pairs
+    budget = (share or _GUESS_SHARE) * links.join.expected_pairs
     with engine.progress.stage("threshold"), engine.scratch():
         bounds = engine.create("threshold/own_extremes", selves=links.selves)
         tried = engine.empty({"profile": "int"})
@@ -113,4 +120,4 @@ def likely_threshold(links: Links) -> Threshold:
                 terms = dict(zip(terms, found_terms, strict=True))
                 batches[term] = min(count * _GROWTH[term], _MOST_SUSPECTS)
     best = min(term for term in terms.values() if term > -math.inf)
-    return Threshold(best, math.exp(best))
+    return Threshold(best, min(math.exp(best), 1.0), is_guess=bool(batches))

@@ -15,6 +15,7 @@ PATIENTS = ("--decision", "diagnosis", "--id", "patient")
 
 
 def check(explained, oracle, x):
+    assert explained.summary()["threshold"] == (oracle.threshold and close(oracle.threshold))
     members = oracle.classes[x]
     assert [line["row"] - 1 for line in collected(explained.members)] == sorted(members)
     decision = oracle.decisions[x]
@@ -57,6 +58,15 @@ def test_every_relation_matches_the_oracle(relation):
                 table, row=x + 1, relation=relation, limit=100, method="none"
             )
             check(explained, oracle, x)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_threshold_found_without_a_pass_is_exact(seed, monkeypatch):
+    monkeypatch.setattr("rough_sql.threshold._FIRST_BATCHES", {"first": 1, "second": 1})
+    rows, decisions = random_table(seed, rows=24, attributes=4, values=2)
+    relation = GRADED[seed % 3]
+    explained = rough_sql.explain(load(rows, decisions), row=1, relation=relation, method="none")
+    check(explained, Oracle(rows, decisions, relation), 0)
 
 
 @pytest.mark.parametrize("relation", ["mdvt", "valued", "characteristic"])

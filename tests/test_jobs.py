@@ -57,6 +57,7 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
         (f'{HEAD}memory-limt = "1GB"\n{ANALYZE}', "Did you mean 'memory-limit'"),
         (f"{HEAD}{ANALYZE}{ANALYZE}min-qualty = 1", "step 2 (analyze): there is no key"),
         (f'{HEAD}{ANALYZE}{ANALYZE}relation = "mvdt"', "step 2 (analyze): --relation cannot"),
+        (f'{HEAD}[[steps]]\ncommand = "explain"\nrow = 1\nrelation = "x"', "--relation cannot"),
         (f"{HEAD}{ANALYZE}min-quality = 7", "--min-quality"),
         (f"{HEAD}threads = 1.5\n{ANALYZE}", "--threads"),
         (f"{HEAD}id = true\n{ANALYZE}", "id cannot be True"),
@@ -81,6 +82,16 @@ def test_a_bad_job_is_refused_before_the_table_is_read(cli, job, monkeypatch, te
     done = cli("run", job(text), "--json")
     assert (done.status, done.json["exit_status"]) == (2, 2)
     assert message in done.json["error"]
+
+
+def test_a_step_may_read_an_earlier_steps_model(cli, job):
+    file = job(
+        f'{HEAD}[[steps]]\ncommand = "rules"\nout = "model.json"\n'
+        '[[steps]]\ncommand = "classify"\nmodel = "model.json"\nout = "guesses.csv"\n'
+        '[[steps]]\ncommand = "evaluate rules"\nfolds = 2\n'
+    )
+    assert cli("run", file, "--json").json["steps"][2]["folds"] == 2
+    assert pl.read_csv(file.parent / "guesses.csv").height == 300
 
 
 def test_a_failed_gate_lets_every_step_write(cli, job):

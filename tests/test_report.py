@@ -148,7 +148,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(awkward_report, tmp_p
         assert (seen["overflow"], seen["foreign"], seen["clashes"]) == (0, 0, [])
         assert len(seen["charts"]) >= 4
         assert min(seen["charts"]) > 280
-        assert seen["smallest"] >= 10
+        assert seen["smallest"] >= 12
         assert {SCRIPT, FORMULA} <= set(seen["labels"])
 
 

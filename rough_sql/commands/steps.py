@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, cast, get_args
+from typing import Any, cast, get_args
 
 from rough_sql.commands.outcome import Command, DatabaseOutput, Outcome, Output, TableOutput
 from rough_sql.commands.parameters import parameters_of
@@ -150,7 +150,9 @@ class _TableNeededError(BaseException):
 class _UnreadTable(Table):
     """Stops a command at its first use of the table, by when it has checked its own options."""
 
-    def __getattribute__(self, name: str) -> NoReturn:
+    def __getattribute__(self, name: str) -> type:
+        if name == "__class__":
+            return _UnreadTable
         raise _TableNeededError
 
 

@@ -98,18 +98,22 @@ def summary_blocks(summary: Mapping[str, Any]) -> Iterator[Block]:
     for key, value in summary.items():
         if key == "notices" or value is None or value in ([], (), {}):
             continue
-        if isinstance(value, list | tuple) and isinstance(value[0], Mapping):
+        if _is_records(value):
             tables.append((key, value))
         else:
             facts.append([key.replace("_", " "), _flat(value)])
     yield Grid([], facts)
     for key, records in tables:
-        names = list(records[0])
+        names = [name for name, value in records[0].items() if not _is_records(value)]
         rows = [[_flat(record.get(name)) for name in names] for record in records[:_MOST_LINES]]
         yield Heading(key.replace("_", " ").capitalize())
         header = [name.replace("_", " ") for name in names]
         yield Grid(header, rows, left_out=len(records) - len(rows))
     yield from (Note(notice) for notice in summary.get("notices", ())[:_MOST_LINES])
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list | tuple) and bool(value) and isinstance(value[0], Mapping)
 
 
 def _flat(value: object) -> object:

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Unpack, cast
 
-from rough_sql.classes import find_classes
 from rough_sql.concepts import find_concepts
 from rough_sql.counts import Counts
 from rough_sql.database import may_hold_results
@@ -12,12 +11,14 @@ from rough_sql.errors import InputError, check_choice
 from rough_sql.explanation.evidence import Evidence, saved_evidence, table_evidence
 from rough_sql.explanation.fills import MOST_CELLS_UNASKED, find_fills
 from rough_sql.explanation.result import Explanation
+from rough_sql.join import Join
+from rough_sql.links import Links
 from rough_sql.options import LoadOptions, RunOptions
 from rough_sql.profiles import build_profiles
 from rough_sql.relations import relation_named
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
-from rough_sql.threshold import given_threshold
+from rough_sql.threshold import given_threshold, threshold_alone
 from rough_sql.wording import counted, listed
 
 __all__ = ["Explanation", "explain"]
@@ -71,8 +72,9 @@ def explain(
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table)
     if chosen.graded and not cut:
-        classes = find_classes(profiles, chosen, None)
-        counts, cut = classes.counts, classes.threshold
+        join = Join(profiles)
+        counts = Counts(join.profiles)
+        cut = threshold_alone(Links(join, counts, chosen))
     else:
         counts = Counts(profiles)
     explained = Explanation(table_evidence(table, concepts, counts, chosen, cut), found, limit)

@@ -18,7 +18,7 @@ _SIGNS = {"lost": "?", "do not care": "*", "attribute-concept": "-"}
 _BASES = {
     "lower": "the donors that have all of this row's known values agree on it",
     "upper": "the donors that are tolerant with this row agree on it",
-    "rough": "the donors disagree, and this value is their commonest",
+    "rough": "its donors do not settle it, and this is the commonest candidate",
     "model": "it is the model's best estimate from this row's other cells",
 }
 
@@ -59,7 +59,7 @@ def tell(explained: "Explanation") -> list[Block]:
 
 
 def name_of(row: ComparedRow) -> str:
-    return f"Row {row.row:,}" + ("" if row.id is None else f" ({row.id})")
+    return f"Row {row.row}" + ("" if row.id is None else f" ({row.id})")
 
 
 def degree_of(row: ComparedRow) -> str:
@@ -90,7 +90,7 @@ def side_by_side(
         ]
     ]
     if others and own.agreement is not None:
-        footer.append(["agreement", "", *(f"× {row.shared}/{len(lines)}" for row in others)])
+        footer.append(["agreement", "", *(f"×{row.shared}/{len(lines)}" for row in others)])
     if others and own.degree is not None:
         footer.append(["degree", "", *(f"= {degree_of(row)}" for row in others)])
     header = ["", Entry(name_of(own)), *(Entry(name_of(row), row.role) for row in others)]
@@ -109,7 +109,7 @@ def key(evidence: Evidence, *, has_roles: bool) -> str:
 
 
 def _verdict(explained: "Explanation") -> str:
-    decision, others = explained.evidence.decision, explained.class_size - 1
+    decision, others = f"“{explained.evidence.decision}”", explained.class_size - 1
     if explained.region == "unlabelled":
         return f"is unlabelled: it has no {decision}."
     place = "is positive" if explained.region == "positive" else "is in the boundary"
@@ -129,7 +129,7 @@ def _entry(cell: Cell, *, is_other: bool = False) -> Entry:
     is_uncertain = cell.missing or cell.differs
     notes = [f"in {cell.interval}"] if cell.interval and (is_uncertain or not is_other) else []
     if is_other and is_uncertain and cell.factor is not None:
-        notes.append(f"× {cell.factor:.3g}")
+        notes.append(f"×{cell.factor:.3g}")
     return Entry(text, " ".join(notes), cell.differs)
 
 

@@ -21,7 +21,7 @@ from rough_sql.wording import percent
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#e8912d", "#8794a5"
 _INK, _SOFT_INK, _RULE = "#1c2430", "#566173", "#e3e8ee"
-_WIDTH, _BAR_PITCH = 4.6, 0.36
+_WIDTH, _BAR_PITCH = 4.0, 0.33
 _LONGEST_LABEL = 64
 _STYLE = {
     # Text stays text: the browser draws it, in any script, and $ starts no formula.
@@ -69,8 +69,8 @@ def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
 def curve_chart(steps: Sequence[tuple[float, float]], log_used: float, quality: float) -> Markup:
     """Each step holds up to its threshold. The axis is in logarithms, which cannot underflow."""
     with _drawing():
-        figure = Figure(figsize=(_WIDTH, 2.9))
-        axes = figure.add_axes((0.115, 0.17, 0.86, 0.78))
+        figure = Figure(figsize=(_WIDTH, 2.5))
+        axes = figure.add_axes((0.135, 0.19, 0.84, 0.76))
         used = log_used / math.log(10)
         points = sorted([*((log / math.log(10), q) for log, q in steps), (used, quality)])
         left = min(points[0][0] * 1.05, -1)
