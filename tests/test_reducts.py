@@ -163,10 +163,12 @@ def test_attribute_concept_values():
     check(*learnable_table(2, 4, "?*--"), "characteristic", concept_values=True, all_reducts=True)
 
 
-def test_attributes_in_several_words():
+@pytest.mark.parametrize("relation", ["tolerance", "limited"])
+def test_attributes_in_several_words(relation, monkeypatch):
+    monkeypatch.setattr(witnesses, "_FRESH_ATTEMPTS", 1)
     rng = random.Random(0)
     rows = [[rng.choice("abcde?") for _ in range(45)] for _ in range(25)]
-    check(rows, [rng.choice("pq") for _ in rows], "tolerance")
+    check(rows, [rng.choice("pq") for _ in rows], relation)
 
 
 @pytest.mark.parametrize(

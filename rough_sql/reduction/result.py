@@ -25,7 +25,7 @@ class Reduct(Displayed):
 
         chosen = every[0] if every else search.reduct()
         self.reduct = self._names(chosen)
-        self.core = self._names(search.core())
+        self.core = self._names(search.core(chosen))
         """The attributes that cannot be dropped from the whole table."""
         self.reducts = None if every is None else [self._names(subset) for subset in every]
         self.lost = search.lost(chosen)

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from rough_sql.reduction.positive import PositiveRegion, Subset
 from rough_sql.reduction.witnesses import Witnesses
-from rough_sql.relations import RELATIONS
+from rough_sql.relations import RELATIONS, Relation
 
 _TOLERANCE = RELATIONS["tolerance"]
+_BLOCKS = 4
 
 
 class Search:
@@ -30,13 +31,14 @@ class Search:
     def keeps(self, subset: Subset) -> bool:
         """Whether enough of the positive rows stay positive under `subset`."""
         if subset not in self._verdicts:
-            self._verdicts[subset] = self._follows(subset) or self._test(subset)
+            self._verdicts[subset] = self._is_safe(subset) or (
+                not self.is_monotone and self._is_within(subset, self.region.relation)
+            )
         return self._verdicts[subset]
 
     def reduct(self) -> Subset:
         """The shortest run of the most useful attributes that will do, less all it can spare."""
-        while self.witnesses.refute(Subset(order := self.witnesses.cover())):
-            pass
+        order = self.witnesses.cover()
         if self.witnesses.are_proof:
             self._safe.append(Subset(order))
         shortest, longest = (0 if self.allowed else len(order)), len(order)
@@ -55,9 +57,13 @@ class Search:
                     subset -= {attribute}
         return subset
 
-    def core(self) -> Subset:
+    def core(self, reduct: Subset) -> Subset:
         """The attributes that the whole table cannot do without, each taken alone."""
         everything = self.region.everything
+        if len(everything) > max(2 * len(reduct), _BLOCKS):
+            # With so many to spare, one test is likely to clear a whole block.
+            for first in range(_BLOCKS):
+                self._is_safe(everything.difference(sorted(everything)[first::_BLOCKS]))
         return Subset(a for a in sorted(everything) if not self.keeps(everything - {a}))
 
     def lost(self, subset: Subset) -> int:
@@ -74,28 +80,29 @@ class Search:
     def _follows(self, subset: Subset) -> bool:
         return self.allowed >= self.region.positive or any(safe <= subset for safe in self._safe)
 
-    def _test(self, subset: Subset) -> bool:
+    def _is_safe(self, subset: Subset) -> bool:
+        """Whether `subset` can be shown to keep the region, and so every larger one too."""
+        if self._follows(subset):
+            return True
+        if self.witnesses.are_proof and not self.allowed:
+            is_safe = not self.witnesses.refute(subset)
+        elif self.is_monotone or not self.region.needs_pairs(subset):
+            failed = (other for other, kept in self._verdicts.items() if not kept)
+            is_doomed = self.is_monotone and any(subset <= other for other in failed)
+            is_safe = not is_doomed and self._is_within(subset, self.region.relation)
+        else:
+            is_safe = self._tolerance_may_decide and self._is_within(subset, _TOLERANCE)
+        if is_safe:
+            self._safe.append(subset)
+        return is_safe
+
+    def _is_within(self, subset: Subset, relation: Relation) -> bool:
         region = self.region
-        if self.is_monotone:
-            if any(subset <= other for other, kept in self._verdicts.items() if not kept):
-                return False
-            if self.witnesses.are_proof and not self.allowed:
-                return self._note(subset, not self.witnesses.refute(subset))
         if region.needs_pairs(subset) and region.surely_lost(subset) > self.allowed:
             return False
-        if self.is_monotone or not region.needs_pairs(subset):
-            return self._note(subset, region.loss(subset).lost <= self.allowed)
-        return (
-            self._tolerance_may_decide
-            and self._note(subset, region.loss(subset, _TOLERANCE).lost <= self.allowed)
-        ) or region.loss(subset).lost <= self.allowed
+        return region.loss(subset, relation).lost <= self.allowed
 
     @cached_property
     def _tolerance_may_decide(self) -> bool:
         """Related rows are always tolerant, so what tolerance keeps, every relation keeps."""
         return self.region.loss(self.region.everything, _TOLERANCE).lost <= self.allowed
-
-    def _note(self, subset: Subset, is_safe: bool) -> bool:
-        if is_safe:
-            self._safe.append(subset)
-        return is_safe

@@ -3,6 +3,7 @@
 A witness is the set of attributes that tell one positive row from one row of another decision.
 """
 
+import itertools
 from collections import defaultdict
 from typing import Any
 
@@ -12,6 +13,7 @@ from rough_sql.table.model import CONCEPT_VALUE, Table
 
 _BY_ATTRIBUTE = ("equivalence", "tolerance", "similarity", "characteristic")
 """The relations that keep y out of x's class when some one attribute does."""
+_FRESH_ATTEMPTS = 6
 _WORDS_PER_SCAN = 20_000_000
 _FEWEST_SUSPECTS, _MOST_SUSPECTS = 16, 1000
 
@@ -64,8 +66,19 @@ class Witnesses:
             return self._collect(subset, region.boundary(subset, region.relation))
 
     def cover(self) -> list[int]:
-        """A few attributes that meet every witness found, the most useful first."""
-        chosen, unmet = [], list(self._found)
+        """A few attributes that cannot be refuted, the most useful first."""
+        chosen: list[int] = []
+        for attempt in itertools.count():
+            if not self.refute(Subset(chosen)):
+                break
+            # A fresh choice is smaller, but among many attributes it would miss new pairs for ever.
+            is_fresh = attempt < _FRESH_ATTEMPTS
+            chosen = self._pruned(self._extended([])) if is_fresh else self._extended(chosen)
+        return chosen
+
+    def _extended(self, chosen: list[int]) -> list[int]:
+        """Add attributes greedily, until every witness found is met."""
+        unmet = [witness for witness in self._found if witness.isdisjoint(chosen)]
         while unmet:
             scores: dict[int, int] = defaultdict(int)
             for witness in unmet:
@@ -74,6 +87,9 @@ class Witnesses:
                     scores[attribute] += 10**9 // len(witness)
             chosen.append(min(scores, key=lambda attribute: (-scores[attribute], attribute)))
             unmet = [witness for witness in unmet if chosen[-1] not in witness]
+        return chosen
+
+    def _pruned(self, chosen: list[int]) -> list[int]:
         for attribute in chosen[::-1]:
             rest = set(chosen) - {attribute}
             if not any(rest.isdisjoint(witness) for witness in self._found):
