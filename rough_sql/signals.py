@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+_TRIES, _SECONDS_BETWEEN_TRIES = 10, 0.05
 _received: list[signal.Signals] = []
 
 
@@ -46,7 +47,9 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
     if watcher.interrupt:
         yield
         return
-    watcher.other_listener = signal.set_wakeup_fd(watcher.doorbell.fileno())
+    listener = signal.set_wakeup_fd(watcher.doorbell.fileno())
+    if listener != watcher.doorbell.fileno():
+        watcher.other_listener = listener
     try:
         watcher.interrupt = lambda: interrupt()
         yield
@@ -75,10 +78,19 @@ class _Watcher:
             with suppress(OSError):
                 os.write(self.other_listener, number)
             if signal.getsignal(number[0]) in (_stop, signal.default_int_handler):
-                # More than once, because a query that is only starting forgets the request.
-                while interrupt and interrupt is self.interrupt:
-                    interrupt()
-                    time.sleep(0.05)
+                self._interrupt(interrupt)
+
+    def _interrupt(self, interrupt: Callable[[], None] | None) -> None:
+        # More than once, because a query that is only starting forgets the request.
+        for _ in range(_TRIES):
+            if interrupt is None or interrupt is not self.interrupt:
+                return
+            with suppress(Exception):  # The engine may have closed meanwhile.
+                interrupt()
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+        # The handler's exception can strike inside the block's own exit, which then never ends it.
+        if interrupt is self.interrupt:
+            self.interrupt = None
 
 
 @cache

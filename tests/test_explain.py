@@ -65,7 +65,8 @@ def test_the_threshold_found_without_a_pass_is_exact(seed, monkeypatch):
     monkeypatch.setattr("rough_sql.threshold._FIRST_BATCHES", {"first": 1, "second": 1})
     rows, decisions = random_table(seed, rows=24, attributes=4, values=2)
     relation = GRADED[seed % 3]
-    explained = rough_sql.explain(load(rows, decisions), row=1, relation=relation, method="none")
+    table = load(rows, decisions)
+    explained = rough_sql.explain(table, row=1, relation=relation, limit=100, method="none")
     check(explained, Oracle(rows, decisions, relation), 0)
 
 

@@ -4,6 +4,7 @@ import os
 import random
 import signal
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -178,6 +179,15 @@ def test_a_signal_stops_a_long_query_and_cleans_up(analyze, folders, start, numb
     assert process.json["error"] == f"Stopped by {number.name}."
     assert "Traceback" not in process.err
     assert names(folders[0]) == names(folders[1]) == []
+
+
+def test_a_table_still_works_after_ctrl_c(patients):
+    table = rough_sql.load(patients, decision="diagnosis", threads=2)
+    threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        rough_sql.analyze(table, concept=ENDLESS)
+    time.sleep(0.6)
+    assert rough_sql.analyze(table, relation="tolerance").summary()["rows"] == 300
 
 
 def test_a_locked_database_is_noticed_first_or_waited_for(cli, analyze, folders, start):

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from rough_sql.engine.duckdb import DuckDBEngine
 
 LEAST_SECONDS_APART = 1.0
-WORK_PER_SAVE = 10
+WORK_PER_SAVE = 5
 """The next save waits until the job has worked this many times as long as the last one took."""
 
 _PLAIN_VALUES = {
