@@ -37,7 +37,7 @@ class Donors:
 
     def touching(self, cells: str) -> Iterator[Chunk]:
         """Those of the pairs that have the profile of one of these cells on either side."""
-        engine, profiles, pairs = self._engine, self.profiles, self._join.plan.pairs
+        engine, profiles, pairs = self._engine, self.profiles, self._join.expected_pairs
         with engine.scratch():
             changed = engine.create("donors/changed", cells=cells)
             count = engine.count(changed)
