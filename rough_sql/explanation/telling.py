@@ -75,7 +75,7 @@ def side_by_side(
     own, *others = rows
     lines = list(zip(*(row.cells for row in rows), strict=True))
     # On a wide table, the cells that tell the rows apart come first.
-    by_interest = sorted(range(len(lines)), key=lambda i: all(c.value for c in lines[i]))
+    by_interest = sorted(range(len(lines)), key=lambda place: _plainness(lines[place]))
     body: list[list[object]] = [
         [cells[0].attribute, _entry(cells[0]), *(_entry(c, is_other=True) for c in cells[1:])]
         for cells in (lines[place] for place in sorted(by_interest[:most]))
@@ -121,7 +121,11 @@ def _verdict(explained: "Explanation") -> str:
         )
     if others:
         return f"{place}: no row in its class has another {decision}."
-    return f"{place}: it can be told from every other row."
+    return f"{place}: no other row is in its class."
+
+
+def _plainness(cells: Sequence[Cell]) -> tuple[bool, bool]:
+    return not any(cell.missing for cell in cells), len({cell.value for cell in cells}) == 1
 
 
 def _entry(cell: Cell, *, is_other: bool = False) -> Entry:
@@ -156,5 +160,5 @@ def _fill(fill: Fill) -> str:
     others = ", ".join(f"{value} ({degree:.3g})" for value, degree in list(fill.others.items())[:3])
     return (
         f"impute ({fill.method}) fills it with {fill.value}, degree {fill.degree:.3g}: "
-        f"{_BASES[fill.basis]}." + (f" Next come {others}." if others else "")
+        f"{_BASES[fill.basis]}." + (f" Runners-up: {others}." if others else "")
     )

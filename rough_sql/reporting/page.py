@@ -141,7 +141,7 @@ def _curve(report: "Report") -> Section | None:
     finding = f"The share of certain rows runs from {lowest} to {highest} as the threshold rises."
     if lowest == highest:
         finding = f"The share of certain rows is {lowest} at every threshold."
-    origin = f"chosen automatically (set by row {threshold.row:,})" if threshold.row else "given"
+    origin = f"chosen automatically (set by row {threshold.row})" if threshold.row else "given"
     return Section(
         title,
         finding,
