@@ -10,8 +10,12 @@ if TYPE_CHECKING:
     from rough_sql.analysis import analyze as analyze
     from rough_sql.commands.jobs import JobResult as JobResult
     from rough_sql.commands.jobs import run as run
+    from rough_sql.comparison import RelationScores as RelationScores
+    from rough_sql.comparison import evaluate_relations as evaluate_relations
     from rough_sql.explanation import Explanation as Explanation
     from rough_sql.explanation import explain as explain
+    from rough_sql.forecast import Plan as Plan
+    from rough_sql.forecast import plan as plan
     from rough_sql.imputation import Imputation as Imputation
     from rough_sql.imputation import impute as impute
     from rough_sql.imputation.evaluation import ImputerScores as ImputerScores
@@ -42,6 +46,10 @@ __version__ = "0.1.0"
 _MODULES = {
     "Analysis": "analysis",
     "analyze": "analysis",
+    "Plan": "forecast",
+    "plan": "forecast",
+    "RelationScores": "comparison",
+    "evaluate_relations": "comparison",
     "Imputation": "imputation",
     "impute": "imputation",
     "families": "imputation.papers.families",

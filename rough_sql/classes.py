@@ -1,6 +1,6 @@
 """Each row's class R(x), summed up as its number of rows of each decision."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -53,10 +53,20 @@ class Classes:
             yield Chunk(engine.view("classes/related", pairs=chunk.pairs, cut=cut), chunk.profiles)
 
 
-def find_classes(profiles: Profiles, relation: Relation, threshold: Threshold | None) -> Classes:
-    """The classes under a relation. A graded relation with no threshold gets the automatic one."""
+def find_classes(
+    profiles: Profiles,
+    relation: Relation,
+    threshold: Threshold | None,
+    before_join: Callable[[Join, Relation, Threshold | None], None] | None = None,
+) -> Classes:
+    """The classes under a relation. A graded relation with no threshold gets the automatic one.
+
+    `before_join` may refuse the job once it is planned.
+    """
     if relation.matcher:
         join = Join(profiles)
+        if before_join:
+            before_join(join, relation, threshold)
         return classes_on(join, Counts(join.profiles), relation, threshold)
     engine = profiles.engine
     with engine.progress.stage("grouping"):
@@ -67,27 +77,35 @@ def find_classes(profiles: Profiles, relation: Relation, threshold: Threshold | 
 
 
 def classes_on(
-    join: Join, counts: Counts, relation: Relation, threshold: Threshold | None
+    join: Join,
+    counts: Counts,
+    relation: Relation,
+    threshold: Threshold | None,
+    *,
+    own_only: bool = False,
 ) -> Classes:
-    """As `find_classes`, so that several relations can share a join's plan and the counts."""
+    """As `find_classes`, so that several relations can share a join's plan and the counts.
+
+    `own_only` tallies every decision but a row's own as 0, for when there are very many.
+    """
     engine, links = join.profiles.engine, Links(join, counts, relation)
     if not relation.graded or threshold:
-        tally = _tally(links, threshold)
+        tally = _tally(links, threshold, own_only)
     elif links.are_few:
         threshold = automatic_threshold(links)
-        tally = _tally(links, threshold)
+        tally = _tally(links, threshold, own_only)
     else:
         guess = likely_threshold(links)
-        tally = _tally(links, guess)
+        tally = _tally(links, guess, own_only)
         threshold = threshold_from(links, tally)
         if threshold.log != guess.log:
             engine.drop(tally)
-            tally = _tally(links, threshold)
+            tally = _tally(links, threshold, own_only)
     granules = engine.view("classes/own_granule", profiles=join.profiles.relation)
     return Classes(relation, join.profiles, counts, links, threshold, granules, tally)
 
 
-def _tally(links: Links, threshold: Threshold | None) -> str:
+def _tally(links: Links, threshold: Threshold | None, own_only: bool) -> str:
     engine, relation = links.profiles.engine, links.relation
     shape = {
         "graded": relation.graded,
@@ -105,6 +123,6 @@ def _tally(links: Links, threshold: Threshold | None) -> str:
             if engine.count(tally) > 3 * merged_size:
                 engine.replace(tally, "classes/merged", tally=tally, **shape)
                 merged_size = engine.count(tally)
-            engine.append(tally, "classes/tally", **vars(chunk), **shape)
+            engine.append(tally, "classes/tally", **vars(chunk), own_only=own_only, **shape)
         engine.replace(tally, "classes/merged", tally=tally, **shape)
     return tally

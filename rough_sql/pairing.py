@@ -1,12 +1,11 @@
 """A relation as a table of pairs of rows."""
 
-import shutil
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
 from rough_sql.classes import Classes, find_classes
 from rough_sql.display import Displayed
-from rough_sql.errors import InputError
+from rough_sql.forecast import check_room, check_room_ahead
 from rough_sql.options import LoadOptions
 from rough_sql.outputs import PathLike, output_format, staged
 from rough_sql.profiles import build_profiles
@@ -16,13 +15,10 @@ from rough_sql.results import ResultTable
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
 from rough_sql.threshold import given_threshold
-from rough_sql.wording import counted, parse_size, size
+from rough_sql.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
-
-BYTES_PER_PAIR = 60
-"""On disk, while the pairs are sorted and written."""
 
 
 def pairs(
@@ -36,7 +32,8 @@ def pairs(
     chosen = relation_named(relation)
     given = given_threshold(threshold, chosen)
     table = load(source, **options)
-    return Pairs(find_classes(build_profiles(table, kinds=chosen.kinds), chosen, given))
+    profiles = build_profiles(table, kinds=chosen.kinds)
+    return Pairs(find_classes(profiles, chosen, given, before_join=check_room_ahead))
 
 
 class Pairs(Displayed):
@@ -80,7 +77,7 @@ class Pairs(Displayed):
     @cached_property
     def result(self) -> ResultTable:
         engine, classes = self._table.engine, self._classes
-        check_room(self._table, self.count)
+        check_room(engine, self.count)
         with engine.progress.stage("pairing"):
             related = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
             for chunk in classes.related():
@@ -92,17 +89,3 @@ class Pairs(Displayed):
             symmetric=classes.relation.symmetric,
         )
         return ResultTable(engine, view)
-
-
-def check_room(table: Table, count: float) -> None:
-    """Refuse to store more pairs than the disk can take."""
-    engine = table.engine
-    room = shutil.disk_usage(engine.folder).free
-    if "max_spill" in engine.options:
-        room = min(room, parse_size("--max-spill", engine.options["max_spill"]) + engine.memory)
-    if count * BYTES_PER_PAIR > room:
-        raise InputError(
-            f"About {count:,.0f} pairs would need {size(count * BYTES_PER_PAIR)} of disk, and "
-            f"there is room for {size(room)}. Raise --threshold, use more --attributes, name a "
-            "larger disk with --temp-dir or raise --max-spill; or run analyze, which stores no pairs."
-        )

@@ -6,6 +6,7 @@ from typing import Unpack
 from rough_sql.analysis.result import Analysis
 from rough_sql.classes import find_classes
 from rough_sql.concepts import find_concepts
+from rough_sql.forecast import check_room_ahead
 from rough_sql.options import LoadOptions
 from rough_sql.profiles import build_profiles
 from rough_sql.regions import Approximation, Regions
@@ -25,11 +26,13 @@ def analyze(
     approximation: str = "singleton",
     alpha: float | str | Fraction | None = None,
     concept: str | None = None,
+    with_pairs: bool = False,
     **options: Unpack[LoadOptions],
 ) -> Analysis:
     """Approximate each concept from below and from above.
 
     A row is positive when all the rows that it cannot be told from share its decision.
+    `with_pairs` says that the pairs will be wanted: if they cannot fit on disk, nothing is run.
 
     >>> table = {"fever": ["high", "high", "low"], "flu": ["yes", "no", "no"]}
     >>> analyze(table, decision="flu").regions.collect()["region"].to_list()
@@ -41,6 +44,6 @@ def analyze(
     table = load(source, **options)
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table, kinds=chosen.kinds, labels=concepts.of_rows)
-    classes = find_classes(profiles, chosen, given)
+    classes = find_classes(profiles, chosen, given, check_room_ahead if with_pairs else None)
     with table.engine.progress.stage("approximating"):
         return Analysis(Regions(classes, method), concepts)

@@ -9,6 +9,7 @@ import typer
 
 from rough_sql import __version__
 from rough_sql.commands.analyze import analyze, pairs
+from rough_sql.commands.compare import evaluate_relations
 from rough_sql.commands.explain import explain, report
 from rough_sql.commands.framework import App, command, table_command
 from rough_sql.commands.impute import evaluate_imputers, impute
@@ -34,12 +35,13 @@ app.command("impute")(table_command(impute, unread_with="model"))
 app.command("reduct")(table_command(reduct))
 app.command("rules")(table_command(rules))
 app.command("classify")(table_command(classify, reads_itself=BATCH_OPTIONS))
-evaluate.command("rules")(table_command(evaluate_rules))
 app.command("explain")(table_command(explain, reads_results=True))
 app.command("report")(table_command(report))
 app.command("query")(command(query))
-evaluate.command("imputers")(table_command(evaluate_imputers))
 app.command("run")(command(run))
+evaluate.command("relations")(table_command(evaluate_relations))
+evaluate.command("imputers")(table_command(evaluate_imputers))
+evaluate.command("rules")(table_command(evaluate_rules))
 app.add_typer(evaluate, name="evaluate")
 
 

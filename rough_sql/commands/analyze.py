@@ -9,6 +9,10 @@ from rough_sql.commands.framework import DatabaseOutput, Outcome, TableOutput
 from rough_sql.commands.shared_options import Concept, Relation, Threshold
 from rough_sql.errors import InputError
 
+_Plan = Annotated[
+    bool, typer.Option("--plan", help="Only estimate the pairs, the time and the disk space.")
+]
+
 
 def analyze(
     table: Any,
@@ -42,10 +46,13 @@ def analyze(
             min=0, help="Exit with 3 if more rows are in the boundary (below 1: a share)."
         ),
     ] = None,
+    plan: _Plan = False,
 ) -> Outcome:
     """Say which rows can be classified with certainty."""
     from rough_sql import analysis
 
+    if plan:
+        return _forecast(table, relation)
     if db_pairs and not db:
         raise InputError("--db-pairs needs --db. To write pairs to a file, run rough-sql pairs.")
     result = analysis.analyze(
@@ -55,6 +62,7 @@ def analyze(
         approximation=approximation,
         alpha=alpha,
         concept=concept,
+        with_pairs=db_pairs,
     )
     result.write(out, memberships=memberships, curve=curve, db=db, db_pairs=db_pairs)
 
@@ -74,13 +82,25 @@ def analyze(
 
 def pairs(
     table: Any,
-    out: Annotated[Path, typer.Option(help="Write x, y and degree."), TableOutput],
+    out: Annotated[Path | None, typer.Option(help="Write x, y and degree."), TableOutput] = None,
     relation: Relation = "mdvt",
     threshold: Threshold = "auto",
+    plan: _Plan = False,
 ) -> Outcome:
     """Write the related pairs of rows, with their degrees."""
     from rough_sql import pairing
 
+    if plan:
+        return _forecast(table, relation)
+    if not out:
+        raise InputError("Name a file for the pairs with --out.")
     result = pairing.pairs(table, relation=relation, threshold=threshold)
     result.write(out)
+    return Outcome(str(result), result.summary())
+
+
+def _forecast(table: Any, relation: str) -> Outcome:
+    from rough_sql import forecast
+
+    result = forecast.plan(table, relation=relation)
     return Outcome(str(result), result.summary())

@@ -91,11 +91,7 @@ def evaluate_imputers(
     """Hide known cells, and report how many each method gets back."""
     from rough_sql.imputation import evaluation
 
-    try:
-        shares = [float(rate) for rate in rates.split(",")]
-    except ValueError:
-        raise InputError(f"--rates must be numbers such as 0.1,0.3, not {rates!r}.") from None
     result = evaluation.evaluate_imputers(
-        table, methods=methods, rates=shares, repeats=repeats, seed=seed
+        table, methods=methods, rates=rates, repeats=repeats, seed=seed
     )
     return Outcome(str(result), result.summary())

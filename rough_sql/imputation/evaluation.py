@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, Unpack
 
 from rough_sql.display import Displayed
 from rough_sql.engine import refuse_spark
-from rough_sql.errors import InputError, check_choice
+from rough_sql.errors import check_choice
 from rough_sql.imputation import METHODS
 from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request, row_ranges
 from rough_sql.options import LoadOptions, Names
 from rough_sql.sources import SourceLike
 from rough_sql.table import Column, Table, load
+from rough_sql.trials import checked_rates
 from rough_sql.wording import counted, text_table
 
 BASELINE = "most-frequent"
@@ -93,7 +94,7 @@ def evaluate_imputers(
     source: SourceLike | Table,
     *,
     methods: Names | None = None,
-    rates: Sequence[float] = (0.1, 0.3),
+    rates: str | Sequence[float] = (0.1, 0.3),
     repeats: int = 3,
     seed: int = 0,
     **options: Unpack[LoadOptions],
@@ -102,14 +103,11 @@ def evaluate_imputers(
     names = methods.split(",") if isinstance(methods, str) else list(methods or METHODS)
     for name in names:
         check_choice("--methods", name, METHODS)
-    if not rates or not all(0 < rate < 1 for rate in rates):
-        raise InputError(f"--rates must be above 0 and below 1, not {list(rates)}.")
-    if repeats < 1:
-        raise InputError(f"--repeats must be 1 or more, not {repeats}.")
+    shares = checked_rates(rates, repeats)
     refuse_spark("evaluate imputers", source, options)
     table = load(source, **options)
     scores = []
-    for rate in dict.fromkeys(rates):
+    for rate in shares:
         marks: dict[str, list[_Marks]] = {name: [] for name in (BASELINE, *names)}
         for repeat in range(repeats):
             for name, found in _trial(table, list(marks), rate, seed + repeat):

@@ -2,9 +2,16 @@
 -- For each profile x and each decision: how many rows of other profiles with that decision are in R(x).
 -- The degrees are taken over all tolerant pairs, whether or not they reach the threshold.
 with partners as (
-    select pairs.*, decision, first_row, weight as others
+    select
+        pairs.*,
+        other.decision{{ ' * cast(other.decision = own.decision as int) as decision' if own_only }},
+        other.first_row,
+        other.weight as others
     from {{ pairs }} as pairs
-    inner join {{ profiles }} as profiles on profile = y
+    inner join {{ profiles }} as other on other.profile = y
+{% if own_only %}
+    inner join {{ profiles }} as own on own.profile = x
+{% endif %}
 )
 
 select
