@@ -51,7 +51,9 @@ class RunOptions(TypedDict, total=False):
     memory_limit: Annotated[
         str, "Memory for the engine, such as 1GB (default: half of what is there)."
     ]
-    threads: Annotated[int, "Worker threads (default: one per core)."]
+    threads: Annotated[
+        int, "Worker threads (default: one per core; at most one per 100MB of memory)."
+    ]
     temp_dir: Annotated[str | Path, "Where to spill (default: the system's temporary folder)."]
     max_spill: Annotated[str, "The most disk space to spill to, such as 50GB."]
     wait: Annotated[float, "Seconds to wait for a result database that is in use (default 0)."]

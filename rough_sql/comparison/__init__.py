@@ -8,6 +8,7 @@ from typing import Unpack
 from rough_sql.classes import Classes, classes_on, find_classes
 from rough_sql.comparison.result import RelationScore, RelationScores
 from rough_sql.counts import Counts
+from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError, check_choice
 from rough_sql.join import Join
 from rough_sql.options import LoadOptions, Names
@@ -40,6 +41,7 @@ def evaluate_relations(
     for name in names:
         check_choice("--relations", name, SYMMETRIC)
     shares = checked_rates(rates, repeats)
+    refuse_spark("evaluate relations", source, options)
     table = load(source, **options)
     engine = table.engine
 

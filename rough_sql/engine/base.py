@@ -29,6 +29,8 @@ class Engine(ABC):
     """What the engine raises for SQL that is wrong, as a user's may be."""
     memory: int
     """Bytes that one query may use; stages size their chunks from it."""
+    joins_per_query = 72
+    """Each join reserves some memory, however small its table, so long chains of them are split."""
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from rough_sql.engine.journal import Journal
 
 MIN_MEMORY = 32_000_000
+_BYTES_PER_THREAD = 100_000_000
+_BYTES_PER_JOIN = 8_000_000
 _BATCH_ROWS = 61_440
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 _OPTIMIZERS_OFF = {
@@ -48,8 +50,6 @@ class DuckDBEngine(Engine):
             "checkpoint_threshold": "1TB",  # A checkpoint would compress tables that soon go.
             "max_expression_depth": 100_000,
         }
-        if "threads" in options:
-            config["threads"] = options["threads"]
         self.connection = duckdb.connect(config=config)
         self._cleanup.callback(self.connection.close)
         # Threads share out a table by row groups, and the default one is larger than many tables.
@@ -67,6 +67,12 @@ class DuckDBEngine(Engine):
             default = self.connection.execute("select current_setting('memory_limit')").fetchall()
             self.memory = parse_size("memory", default[0][0]) * 5 // 8
         self.connection.execute(f"set memory_limit = '{self.memory}B'")
+        [(cores,)] = self.connection.execute("select current_setting('threads')").fetchall()
+        most_threads = max(self.memory // _BYTES_PER_THREAD, 1)
+        threads = min(self.options.get("threads", cores), most_threads)
+        self.connection.execute(f"set threads = {threads}")
+        joins = self.memory // threads // _BYTES_PER_JOIN
+        self.joins_per_query = min(max(joins, 6), self.joins_per_query)
         if "max_spill" in self.options:
             cap = parse_size("--max-spill", self.options["max_spill"])
             self.connection.execute(f"set max_temp_directory_size = '{cap}B'")
@@ -176,7 +182,6 @@ class DuckDBEngine(Engine):
                 ) from error
             if isinstance(error, duckdb.OutOfMemoryException):
                 raise ResourceError(
-                    f"The job does not fit in {size(self.memory)} of memory. "
-                    "Raise --memory-limit, or lower --threads."
+                    f"The job does not fit in {size(self.memory)} of memory. Raise --memory-limit."
                 ) from error
             raise

@@ -55,6 +55,8 @@ def plan_join(profiles: Profiles) -> JoinPlan:
         for field, left in order[:used]
     }
     groups = group_fields(limits, most_buckets=2**PATTERN_BITS - 1)
+    if len(groups) > (most := profiles.engine.joins_per_query):
+        groups, used = groups[:most], sum(map(len, groups[:most]))
     is_folded = any(digit.buckets < digit.field.size for group in groups for digit in group)
     return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
 

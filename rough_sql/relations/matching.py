@@ -7,7 +7,6 @@ from rough_sql.join import PAIRS, Chunk, Join
 from rough_sql.table.model import CONCEPT_VALUE
 
 DEGREES = {**PAIRS, "log_degree": "double"}
-_JOINS_PER_QUERY = 48
 
 
 class Matcher:
@@ -87,13 +86,13 @@ class Dvt(Matcher):
 
     def match(self, chunk: Chunk) -> str:
         pairs, fields = self.agreement(chunk), list(self.incomplete)
-        for start in range(0, len(fields), _JOINS_PER_QUERY):
+        for start in range(0, len(fields), self.engine.joins_per_query):
             self.engine.replace(
                 pairs,
                 "degrees/dvt",
                 pairs=pairs,
                 profiles=chunk.profiles,
-                fields=fields[start : start + _JOINS_PER_QUERY],
+                fields=fields[start : start + self.engine.joins_per_query],
                 factors=self._factors,
             )
         return pairs

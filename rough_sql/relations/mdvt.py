@@ -84,12 +84,12 @@ class _NarrowFactors:
 
     def __init__(self, profiles: Profiles, counts: Counts, fields: Sequence[Field]) -> None:
         engine = self._engine = profiles.engine
-        width = fields[-1].size
+        width, self._places = fields[-1].size, range(len(fields))
         places = engine.constants(
             {"place": "int", "attribute": "int", "word": "int", "mask": "bigint", "size": "int"},
             [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
         )
-        turns = math.ceil(len(counts.groups) / _LANES)
+        turns = math.ceil(len(counts.groups) / min(_LANES, engine.joins_per_query))
         lanes = [counts.groups[at : at + turns] for at in range(0, len(counts.groups), turns)]
         self._shape = {
             "fields": fields,
@@ -126,10 +126,15 @@ class _NarrowFactors:
             kept += self._kept.values()
 
     def apply(self, chunk: Chunk) -> str:
-        cells = self._kept or self._cells(chunk.profiles)
-        return self._engine.create(
-            "degrees/narrow_factors", pairs=chunk.pairs, **cells, **self._shape
-        )
+        engine, cells = self._engine, self._kept or self._cells(chunk.profiles)
+        pairs, step = chunk.pairs, engine.joins_per_query // 2 - 1
+        for start in range(0, len(self._places), step):
+            places, given = self._places[start : start + step], {**cells, **self._shape}
+            earlier = pairs
+            pairs = engine.create("degrees/narrow_factors", pairs=earlier, places=places, **given)
+            if start:
+                engine.drop(earlier)
+        return pairs
 
     def apply_to_selves(self, chunk: Chunk) -> str:
         distributions = self._distributions(chunk.profiles)
