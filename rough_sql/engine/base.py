@@ -75,6 +75,14 @@ class Engine(ABC):
         """A relation whose rows will each cost much, shared out among a cluster's cores."""
         return relation
 
+    def lookup(self, relation: str) -> str:
+        """A relation of at most `lookup_memory` bytes, which all of a cluster's cores will read."""
+        return relation
+
+    @property
+    def lookup_memory(self) -> int:
+        return self.memory
+
     def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
         """A template's rows, in Python. Only for summaries and bounded samples."""
         return self._fetch(self.render(template, **parameters))

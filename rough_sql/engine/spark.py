@@ -48,6 +48,7 @@ class SparkEngine(Engine):
     query_errors = (errors.PySparkException,)
     memory = 2**40
     """Spark partitions and spills a query by itself, and each one has a high fixed cost."""
+    lookup_memory = 600_000_000
 
     def __init__(self, options: LoadOptions) -> None:
         super().__init__(options)
@@ -96,6 +97,9 @@ class SparkEngine(Engine):
 
     def spread(self, relation: str) -> str:
         return self.view("engines/spread", relation=relation, partitions=self._partitions())
+
+    def lookup(self, relation: str) -> str:
+        return self.view("engines/lookup", relation=relation)
 
     def count(self, relation: str) -> int:
         stored = self._stored.get(relation)

@@ -6,7 +6,7 @@ from typing import Unpack, cast
 from rough_sql.concepts import find_concepts
 from rough_sql.counts import Counts
 from rough_sql.database import may_hold_results
-from rough_sql.engine import Engine
+from rough_sql.engine import Engine, refuse_spark
 from rough_sql.errors import InputError, check_choice
 from rough_sql.explanation.evidence import Evidence, saved_evidence, table_evidence
 from rough_sql.explanation.fills import MOST_CELLS_UNASKED, find_fills
@@ -66,6 +66,7 @@ def explain(
         from rough_sql.imputation import METHODS
 
         check_choice("--method", str(method), [*METHODS, "none"])
+    refuse_spark("explain", source, options)
     table = load(source, **options)
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.relation, table.rows, id_index, row, row_id)

@@ -35,7 +35,7 @@ class Join:
         chunk_size = engine.options.get("chunk_size")
         self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
         self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
-        self._most_xs = 4 * chunk_size if chunk_size else engine.memory // _BYTES_PER_X
+        self._most_xs = 4 * chunk_size if chunk_size else engine.lookup_memory // _BYTES_PER_X
         self._most_pairs = min(
             engine.memory // _BYTES_PER_PAIR, self._most_xs * self._most_ys, _MOST_PAIRS
         )
@@ -115,8 +115,9 @@ class Join:
         return min(done / (workload.pairs + per_profile * self.profiles.count), 1)
 
     def _scan(self, ys: range, xs: range) -> str:
-        span, words = self.profiles.span, self.profiles.words
-        return self._engine.create("pairs/scan", xs=span(xs), ys=span(ys), words=words, half=True)
+        engine, span = self._engine, self.profiles.span
+        sides = {"xs": engine.spread(span(xs)), "ys": engine.lookup(span(ys))}
+        return engine.create("pairs/scan", **sides, words=self.profiles.words, half=True)
 
     def _tiled(self, pairs: str) -> Iterator[Chunk]:
         with self._engine.scratch():

@@ -66,17 +66,18 @@ class BitmapJoin:
             )
             for group, size in zip(self._groups, sizes, strict=True)
         ]
-        levels = list(zip(self._tree, words, sizes, strict=False))
+        words = [engine.lookup(table) for table in words]
+        levels = list(zip(map(engine.lookup, self._tree), words, sizes, strict=False))
 
         def candidates(xs: range) -> str:
-            walk = {"xs": xs, "digit_words": digit_words, **shape}
+            walk = {"xs": xs, "digit_words": engine.spread(digit_words), **shape}
             started, stored = (
                 engine.create("pairs/descend", reached=None, levels=levels[:2], **walk),
                 2,
             )
             while stored < depth and engine.count(started) < _ROWS_TO_SHARE:
-                next_level = levels[stored : stored + 1]
-                engine.replace(started, "pairs/descend", reached=started, levels=next_level, **walk)
+                level, reached = levels[stored : stored + 1], engine.spread(started)
+                engine.replace(started, "pairs/descend", reached=reached, levels=level, **walk)
                 stored += 1
             alive = self._profiles.span(xs)
             if len(xs) > _ROWS_TO_SHARE:
@@ -86,9 +87,9 @@ class BitmapJoin:
             hits = engine.create(
                 "pairs/bitmap",
                 reached=engine.view(
-                    "pairs/descend", reached=started, levels=levels[stored:], **walk
+                    "pairs/descend", reached=engine.spread(started), levels=levels[stored:], **walk
                 ),
-                xs=alive,
+                xs=engine.lookup(alive),
                 prefix_shift=shifts[depth - 1],
                 steps=[(place, words[place], sizes[place]) for place in range(depth, len(words))],
                 **shape,

@@ -3,6 +3,7 @@
 from typing import Unpack
 
 from rough_sql.analysis import analyze
+from rough_sql.engine import refuse_spark
 from rough_sql.options import LoadOptions
 from rough_sql.relations import relation_named
 from rough_sql.reporting.result import Report, check_page_name
@@ -31,6 +32,7 @@ def report(
     times as long as the rest. By default, only a small table gets them.
     """
     given_threshold(threshold, relation_named(relation))
+    refuse_spark("report", source, options)
     table = load(source, **options)
     analysis = analyze(table, relation=relation, threshold=threshold)
     if reduct is None:
