@@ -161,7 +161,7 @@ def compare(job: str, table: Path, folder: Path, logs: Path | None) -> None:
         f"  DuckDB {duckdb_seconds:.1f} s, {between - before:.1f} CPU s\n"
         f"  Spark  {seconds:.1f} s, {after - between:.1f} CPU s with the cluster's start, "
         f"{spark['nanoseconds'] / 1e9:.1f} of them in tasks\n"
-        f"         {spark['shuffled'] / 1e6:.0f} MB shuffled, {spark['stored'] / 1e6:.0f} MB stored, "
+        f"    {spark['shuffled'] / 1e6:.0f} MB shuffled, {spark['stored'] / 1e6:.0f} MB stored, "
         f"{spark['ExecutorRemoved']} executors lost, {spark['failed']} tasks failed",
         flush=True,
     )

@@ -2,7 +2,6 @@
 
 import math
 import os
-import shutil
 from dataclasses import asdict, dataclass
 from typing import Any, Unpack
 
@@ -164,7 +163,7 @@ class _Sample:
 
 
 def _room(engine: Engine) -> int:
-    room = shutil.disk_usage(engine.folder).free
+    room = engine.free_space()
     if "max_spill" in engine.options:
         return min(
             room, parse_size("--max-spill", engine.options["max_spill"]) + engine.memory // 4

@@ -1,5 +1,6 @@
 """Spark gives the oracle's answers, and DuckDB's. Run with `-m spark`."""
 
+import gc
 import os
 import sys
 from datetime import date, datetime
@@ -121,7 +122,7 @@ def test_the_other_results_of_an_analysis(spark, patients, tmp_path):
     assert saved == expected.summary()["positive"]
 
 
-@pytest.mark.parametrize("method", quick_only(METHODS, "rough"))
+@pytest.mark.parametrize("method", quick_only(METHODS, "ensemble"))
 def test_every_imputer_fills_as_on_duckdb(small, method):
     rows, decisions, table = small
     found = rough_sql.impute(table, method=method)
@@ -200,13 +201,21 @@ def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path)
     spark.catalog.dropTempView("counting")
 
 
-def test_a_result_outlives_its_maker_and_belongs_to_the_callers_session(small, spark):
+def test_a_result_belongs_to_the_callers_session_which_stays_as_it_was(small, spark):
     *_, table = small
     before = spark.conf.getAll
     regions = rough_sql.analyze(table, relation="equivalence").regions
     assert spark.catalog.listTables() == []
     assert spark.conf.getAll == before
     assert regions.sparkSession is spark
+
+
+@slow
+def test_a_frame_made_from_a_result_outlives_the_result(spark):
+    frame = spark.sql("select id % 2 as a, id % 3 as d from range(5)")
+    rows = rough_sql.analyze(frame, decision="d", relation="equivalence").regions.select("row")
+    gc.collect()
+    assert [row for (row,) in rows.collect()] == [1, 2, 3, 4, 5]
 
 
 def test_nothing_is_left_after_a_failure(spark, cli, patients, tmp_path):
@@ -230,6 +239,7 @@ def test_bad_input(spark, tmp_path):
     assert "already running on local[1]" in refusal(spark.range(3), master="local[2]")
     assert "more than one column" in refusal(spark.sql("select 1 as a, 2 as a"))
     assert "does not exist" in refusal((tmp_path / "absent").as_uri(), spark=spark)
+    assert "no such folder" in refusal(spark.range(3), shared_dir=str(tmp_path / "absent"))
     assert "no file 'absent'" in refusal("absent", spark=spark)
     with pytest.raises(InputError, match="not reduct"):
         rough_sql.reduct(spark.range(3), decision="id")

@@ -1,6 +1,7 @@
 """What every stage may ask of a SQL engine."""
 
 import itertools
+import shutil
 import sys
 import weakref
 from abc import ABC, abstractmethod
@@ -89,6 +90,10 @@ class Engine(ABC):
 
     def count(self, relation: str) -> int:
         return int(self._fetch(f"select count(*) from {relation}")[0][0])
+
+    def free_space(self) -> int:
+        """Bytes left on the disk that takes large tables."""
+        return shutil.disk_usage(self.folder).free
 
     def constants(self, columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> str:
         """A few rows from Python as a view. `columns` maps each name to its SQL type."""

@@ -19,9 +19,9 @@ from rough_sql.engine.base import Engine, Row
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.spark_folder import SharedFolder, as_pattern
 from rough_sql.engine.spark_session import (
+    check_shared,
     cluster_errors,
     find_session,
-    is_on_this_machine,
     private_session,
 )
 from rough_sql.engine.templates import identifier, literal
@@ -57,11 +57,7 @@ class SparkEngine(Engine):
         self.session = find_session(options)
         context = self.session.sparkContext
         shared = options.get("shared_dir") or context.getCheckpointDir()
-        if not shared and not is_on_this_machine(str(context.master)):
-            raise InputError(
-                f"The workers of {context.master} need a folder that they and this machine can all "
-                "reach, such as hdfs:///tmp or an NFS mount. Name it with --shared-dir."
-            )
+        check_shared(str(context.master), shared)
         self.shared = self._cleanup.enter_context(
             closing(SharedFolder(self.session, shared or self.folder))
         )
@@ -77,8 +73,17 @@ class SparkEngine(Engine):
         options.update(temp_dir=self.folder, progress=False)
         return closing(DuckDBEngine(options))
 
-    def copied(self, frame: DataFrame) -> DataFrame:
-        return self._save(frame, self._sql)
+    @contextmanager
+    def copied(self, frame: DataFrame) -> Iterator[DataFrame]:
+        """A caller's DataFrame as stored files, for the length of the block."""
+        with cluster_errors(), self._cancelling():
+            place = self._write_files(frame)
+        copy = self._read_files(self._sql, _Stored(frame.schema, [place]))
+        # Even no rows make a file.
+        if not copy.inputFiles():
+            raise InputError("This machine cannot see what the workers wrote. Check --shared-dir.")
+        yield copy
+        self.shared.delete(place)
 
     def uploaded(self, file: Path) -> DataFrame:
         return self.parquet(as_pattern(self.shared.upload(file)))
@@ -109,11 +114,15 @@ class SparkEngine(Engine):
             stored.rows = super().count(relation)
         return stored.rows
 
+    def free_space(self) -> int:
+        return self.shared.free_space()
+
     def frame(self, relation: str, names: Sequence[str] | None = None) -> Any:
         """A DataFrame of the caller's session. It reads stored rows, whatever their settings."""
         with self._running(f"select * from {relation}") as rows:
             position = functions.monotonically_increasing_id().alias("rough_sql_position")
-            stored = self._save(rows.select("*", position), self.session)
+            rows = rows.select("*", position)
+            stored = self._read_files(self.session, _Stored(rows.schema, [self._write_files(rows)]))
         _with_frames.difference_update([e for e in _with_frames if not e.close.alive])
         _with_frames.add(self)
         ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
@@ -176,9 +185,12 @@ class SparkEngine(Engine):
                 self.shared.delete(place)
 
     def _publish(self, table: str, stored: _Stored) -> None:
-        rows = self._sql.read.schema(stored.schema).parquet(*map(as_pattern, stored.places))
-        rows.createOrReplaceTempView(table)
+        self._read_files(self._sql, stored).createOrReplaceTempView(table)
         self._stored[table] = stored
+
+    @staticmethod
+    def _read_files(session: SparkSession, stored: _Stored) -> DataFrame:
+        return session.read.schema(stored.schema).parquet(*map(as_pattern, stored.places))
 
     def _write_files(self, rows: DataFrame) -> str:
         place = self.shared.new_place()
@@ -209,7 +221,3 @@ class SparkEngine(Engine):
             raise
         finally:
             context.removeJobTag(tag)
-
-    def _save(self, rows: DataFrame, reader: SparkSession) -> DataFrame:
-        with cluster_errors(), self._cancelling():
-            return reader.read.schema(rows.schema).parquet(as_pattern(self._write_files(rows)))

@@ -19,7 +19,8 @@ class SharedFolder:
 
     def __init__(self, session: SparkSession, parent: str | Path) -> None:
         context: Any = session.sparkContext
-        self._path = context._jvm.org.apache.hadoop.fs.Path
+        hadoop = context._jvm.org.apache.hadoop.fs
+        self._path = hadoop.Path
         self._serial = itertools.count(1)
         location = str(parent) if "://" in str(parent) else _local(Path(parent))
         self.name = f"spark-tables-{uuid.uuid4().hex}"
@@ -27,7 +28,10 @@ class SharedFolder:
         root = self._path(self._root)
         try:
             self._files = root.getFileSystem(context._jsc.hadoopConfiguration())
-            self._files.create(self._path(root, "_in_use")).close()
+            if not self._files.isDirectory(root.getParent()):
+                raise InputError(f"Cannot use {parent} as --shared-dir: there is no such folder.")
+            # It holds a copy of the user's table. Workers that run as another user need the group.
+            self._files.mkdirs(root, hadoop.permission.FsPermission("770"))
         except Py4JJavaError as error:
             raise InputError(f"Cannot use {parent} as --shared-dir: {cause(error)}") from error
 
@@ -47,6 +51,9 @@ class SharedFolder:
             folder.glob("part-*"),
             key=lambda file: (int(file.name.split("-")[1]), len(file.name), file.name),
         )
+
+    def free_space(self) -> int:
+        return int(self._files.getStatus(self._path(self._root)).getRemaining())
 
     def delete(self, place: str) -> None:
         self._files.delete(self._path(place), True)

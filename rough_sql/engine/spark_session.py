@@ -4,6 +4,7 @@ import atexit
 import os
 import re
 import shutil
+import signal
 import subprocess
 import warnings
 from collections.abc import Iterator
@@ -32,6 +33,7 @@ _SQL_SETTINGS = {
     "spark.sql.ansi.doubleQuotedIdentifiers": "true",
     "spark.sql.caseSensitive": "false",
     "spark.sql.groupByOrdinal": "true",
+    "spark.sql.legacy.allowHashOnMapType": "true",
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.timestampType": "TIMESTAMP_LTZ",
@@ -46,6 +48,8 @@ _SQL_SETTINGS = {
     "spark.sql.maxPlanStringLength": "1024",
     "spark.sql.ui.explainMode": "simple",
     "spark.sql.adaptive.autoBroadcastJoinThreshold": "32MB",
+    # Java never compiles a longer method, and a wide table's query can make one.
+    "spark.sql.codegen.hugeMethodLimit": "8000",
     "spark.sql.broadcastTimeout": "-1",
 }
 
@@ -74,8 +78,12 @@ def private_session(session: SparkSession) -> SparkSession:
     return private
 
 
-def is_on_this_machine(master: str) -> bool:
-    return bool(re.fullmatch(_ON_THIS_MACHINE, master))
+def check_shared(master: str, shared: str | None) -> None:
+    if not shared and not re.fullmatch(_ON_THIS_MACHINE, master):
+        raise InputError(
+            f"The workers of {master} need a folder that they and this machine can all reach, "
+            "such as hdfs:///tmp or an NFS mount. Name it with --shared-dir."
+        )
 
 
 def cause(error: BaseException) -> str:
@@ -101,6 +109,8 @@ def cluster_errors() -> Iterator[None]:
             advice = "Raise --memory-limit, or lower --chunk-size."
         elif "No space left" in problem:
             advice = "Free some space, or name a larger disk with --temp-dir or --shared-dir."
+        elif "FileNotFound" in problem:
+            advice = "Check that every worker can reach --shared-dir and the source."
         raise ResourceError(f"The Spark job failed: {problem} {advice}") from error
 
 
@@ -113,6 +123,7 @@ def _start_session(options: LoadOptions) -> SparkSession:
     memory = parse_size(
         "--memory-limit", options.get("memory_limit", _DEFAULT_MEMORY), _LEAST_MEMORY
     )
+    check_shared(master, options.get("shared_dir"))
     _check_java()
     settings = {
         "spark.master": master,
@@ -128,18 +139,21 @@ def _start_session(options: LoadOptions) -> SparkSession:
         settings["spark.executor.memory"] = settings["spark.driver.memory"]
     if "temp_dir" in options:
         settings["spark.local.dir"] = str(Path(options["temp_dir"]).absolute())
-    if is_on_this_machine(master):
+    if re.fullmatch(_ON_THIS_MACHINE, master):
         settings |= dict.fromkeys(("spark.driver.bindAddress", "spark.driver.host"), "127.0.0.1")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     # pyspark would log each failed query as JSON, on top of raising it.
     PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         session = SparkSession.builder.config(map=dict(settings)).getOrCreate()
     except (Py4JError, PySparkException) as error:
         raise ResourceError(
             f"Cannot start Spark on {master}: {cause(error)} Check --master, and that it is up."
         ) from error
+    if signal.getsignal(signal.SIGINT) is not on_interrupt:
+        signal.signal(signal.SIGINT, on_interrupt)  # pyspark has put in its own.
     atexit.register(session.stop)
     return session
 

@@ -61,14 +61,10 @@ def _from_frame(engine: SparkEngine, name: str, frame: DataFrame) -> Source:
     position = functions.monotonically_increasing_id().alias("position")
     check_names(name, frame.columns)
     stored = frame.toDF(*positional(len(frame.columns)))
-    copy = engine.copied(stored.select(*_cells(stored), position))
-    placed = copy.withColumns(
-        {
-            "part": functions.shiftright("position", _PLACE_BITS).cast("string"),
-            "place": functions.col("position") % 2**_PLACE_BITS,
-        }
-    )
-    return _numbered(engine, name, frame.columns, placed)
+    with engine.copied(stored.select(*_cells(stored), position)) as copy:
+        part = functions.shiftright("position", _PLACE_BITS).cast("string")
+        placed = copy.withColumns({"part": part, "place": copy.position % 2**_PLACE_BITS})
+        return _numbered(engine, name, frame.columns, placed)
 
 
 def _from_url(engine: SparkEngine, url: str) -> Source:
