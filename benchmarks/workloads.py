@@ -18,6 +18,7 @@ GENERATED = {
     "wide": "--rows 2e4 --attributes 300",
     "not-wide": "--rows 2e4 --attributes 30",
     "small": "--rows 1e3",
+    "medium": "--rows 2e5",
     "complete": "--rows 1e6 --attributes 12 --missing 0",
     "growth-1e5": "--rows 1e5 --attributes 30 --missing 0.05",
     "growth-1e6": "--rows 1e6 --attributes 30 --missing 0.05",

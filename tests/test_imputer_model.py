@@ -81,6 +81,12 @@ def test_an_unsuitable_batch_is_refused(model, batch, message):
         filled(batch, model)
 
 
+@pytest.mark.parametrize("option", [{"ignore": "size"}, {"bins": 3}, {"method": "mdvt"}])
+def test_options_that_a_model_cannot_follow_are_refused(model, option):
+    with pytest.raises(rough_sql.InputError, match="model"):
+        rough_sql.impute(TRAINING, model=model, **option)
+
+
 def test_newer_and_damaged_models_are_refused(model, tmp_path):
     path = tmp_path / "model.zip"
     model.save(path)

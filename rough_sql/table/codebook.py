@@ -59,6 +59,9 @@ class Codebook:
             raise InputError("The model was fitted without --ignore-case. Fit it again with it.")
         options = cast(LoadOptions, {**self.options, **options})
         found = [source.column(c.name, "The model's attributes") for c in self.attributes]
+        ignored = source.named(options.get("ignore", ()), "--ignore")
+        if needed := [column.name for column in ignored if column in found]:
+            raise InputError(f"--ignore names {listed(needed)}, which the model uses. Leave it in.")
         saved = {new.index: old for new, old in zip(found, self.attributes, strict=True)}
         decision = _optional_column(source, self.decision)
         if decision and self.decision:
