@@ -66,7 +66,7 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
         (f"{HEAD}{ANALYZE}bins = 3", "Move it above"),
         (f'{HEAD}[[steps]]\ncommand = "analyse"', "no command 'analyse'"),
         (f'{HEAD}[[steps]]\ncommand = "run"', "no command 'run'"),
-        (f'{HEAD}[[steps]]\ncommand = "pairs"', "'out' is needed"),
+        (f'{HEAD}[[steps]]\ncommand = "report"', "'out' is needed"),
         (f'{HEAD}[[step]]\ncommand = "analyze"', "Did you mean 'steps'"),
         (HEAD, "at least one [[steps]]"),
         (ANALYZE, "needs one table"),
