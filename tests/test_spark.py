@@ -243,3 +243,13 @@ def test_bad_input(spark, tmp_path):
     assert "no file 'absent'" in refusal("absent", spark=spark)
     with pytest.raises(InputError, match="not reduct"):
         rough_sql.reduct(spark.range(3), decision="id")
+
+
+@slow
+@pytest.mark.parametrize("method", ["mdvt", "rough"])
+def test_the_donors_medians_are_as_on_duckdb(spark, method):
+    columns = {"n": [1, 12, 13, None, 14, 2, None], "a": list("uvvvwww"), "d": list("ppppppp")}
+    options = {"decision": "d", "cuts": {"n": [9.5]}}
+    expected = rough_sql.impute(columns, method=method, **options)
+    with rough_sql.load(columns, spark=spark, **options) as table:
+        assert_same_rows(rough_sql.impute(table, method=method).cells, expected.cells)
