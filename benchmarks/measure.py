@@ -22,7 +22,7 @@ class Measured:
 
 
 def measure(*command: object, watch: Path | None = None) -> Measured:
-    """Run a command. `watch` is a folder whose largest size counts as the spill."""
+    """Run a command. `watch` is its temporary folder, whose largest size counts as the spill."""
     finished, spill = threading.Event(), [0]
 
     def poll() -> None:
@@ -33,7 +33,10 @@ def measure(*command: object, watch: Path | None = None) -> Measured:
 
     threading.Thread(target=poll, daemon=True).start()
     start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
+    environment = {**os.environ, "TMPDIR": str(watch)} if watch else None
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, text=True, env=environment
+    ) as process:
         assert process.stdout
         stdout = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
@@ -47,8 +50,7 @@ def measure(*command: object, watch: Path | None = None) -> Measured:
 
 def rough_sql(*arguments: object) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
-        command = sys.executable, ROOT / "cli.py", *arguments, "--temp-dir", folder
-        return measure(*command, watch=Path(folder))
+        return measure(sys.executable, ROOT / "cli.py", *arguments, watch=Path(folder))
 
 
 def python(*arguments: object) -> Measured:
