@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 from python_calamine import CalamineWorkbook
 
+import rough_sql
 from rough_sql import InputError
 from rough_sql.engine import start_engine
 from rough_sql.engine.templates import literal
@@ -71,3 +72,14 @@ def test_an_unknown_extension_or_a_repeated_name_is_refused(engine, tmp_path):
         engine.write(["range(1)"], tmp_path / "t.doc")
     with pytest.raises(InputError, match="two columns named 'row'"):
         engine.write(["(select 1, 2)"], tmp_path / "t.csv", ["row", "row"])
+
+
+def test_the_work_folders_name_never_reaches_a_result(tmp_path):
+    folder = tmp_path / "run=[7]"
+    folder.mkdir()
+    table = rough_sql.load({"a": [1, 2], "d": ["x", "y"]}, decision="d", temp_dir=folder)
+    table.engine.write(["range(1)", "range(1, 2)"], tmp_path / "parts.csv")
+    assert (tmp_path / "parts.csv").read_text() == "range\n0\n1\n"
+    rough_sql.analyze(table).write(db=tmp_path / "r.duckdb")
+    saved = rough_sql.query(tmp_path / "r.duckdb", "from rows").frame.collect()
+    assert saved.columns == ["row", "a", "d"]

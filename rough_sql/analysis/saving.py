@@ -10,7 +10,6 @@ from typing import Any
 from rough_sql.analysis.tables import AnalysisTables
 from rough_sql.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.engine.templates import literal
 from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike, staged
 from rough_sql.provenance import run_record
@@ -141,8 +140,7 @@ def _fill(
     for name in _OPTIONAL_TABLES:
         writer.execute(f"drop table if exists {SCHEMA}.{name}")
     for name, file in files.items():
-        rows = f"read_parquet({literal(file)})"
-        writer.execute(f"create or replace table {SCHEMA}.{name} as from {rows}")
+        writer.execute(f"create or replace table {SCHEMA}.{name} as from {writer.read(file)}")
     for name, query in views.items():
         writer.execute(f"create or replace view {SCHEMA}.{name} as {query}")
     writer.execute("commit; use work; detach results")

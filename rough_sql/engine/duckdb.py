@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from rough_sql.engine.base import Engine, Row
-from rough_sql.engine.templates import literal
+from rough_sql.engine.scans import parquet_scan
 from rough_sql.engine.writers import write_table
 from rough_sql.errors import ResourceError
 from rough_sql.options import RunOptions
@@ -118,7 +118,7 @@ class DuckDBEngine(Engine):
             for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
                 self.write([relation], part)
                 self.progress.advance(done / (len(parts) + 1))
-            self.write([f"read_parquet([{', '.join(map(literal, parts))}])"], path, names)
+            self.write([parquet_scan(*parts)], path, names)
             for part in parts:
                 part.unlink()
             return
@@ -126,7 +126,7 @@ class DuckDBEngine(Engine):
         write_table(self, relations[0], path, names)
 
     def read(self, path: Path) -> str:
-        return f"read_parquet({literal(path)}, hive_partitioning = false)"
+        return parquet_scan(path)
 
     def _create(self, table: str, query: str) -> None:
         self._step(f"create table {table} as\n{query}", table)

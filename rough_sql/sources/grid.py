@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File, excerpt
 from rough_sql.sources.staging import (
@@ -17,7 +18,6 @@ from rough_sql.sources.staging import (
     check_width,
     positional,
     save_query,
-    staged_scan,
 )
 from rough_sql.wording import counted
 
@@ -117,7 +117,7 @@ def data_rows(file: File, layout: Layout, records: Iterable[Record]) -> Iterator
 def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Staged:
     """Leave out the empty rows and the unnamed empty columns, and name the other columns."""
     stored = positional(len(layout.names))
-    scan = staged_scan(parquet)
+    scan = parquet_scan(parquet)
     notices = list(layout.notices)
     # The first cell alone settles nearly every row, so it is tested apart.
     is_empty = f"coalesce(trim(s0), '') = '' and trim(concat({', '.join(stored)})) = ''"
@@ -131,7 +131,7 @@ def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Sta
             )
             kept = save_query(engine, f"from {scan} where not ({is_empty})", len(stored))
             parquet.unlink()
-            parquet, scan = kept, staged_scan(kept)
+            parquet, scan = kept, parquet_scan(kept)
 
     columns = dict(enumerate(layout.names))
     for position in reversed([position for position, name in columns.items() if not name]):

@@ -1,6 +1,7 @@
 """JSON Lines, or one JSON array of objects."""
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File
@@ -9,7 +10,6 @@ from rough_sql.sources.staging import (
     Staged,
     check_names,
     new_file,
-    path_literal,
     save_query,
     writing_to_work_folder,
 )

@@ -8,11 +8,12 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File
 from rough_sql.sources.source import Kind, Source, SourceColumn
-from rough_sql.sources.staging import Staged, check_names, path_literal, positional
+from rough_sql.sources.staging import Staged, check_names, positional
 from rough_sql.wording import listed
 
 _NULL_PARTITIONS = ("__HIVE_DEFAULT_PARTITION__", "NULL")
@@ -26,7 +27,7 @@ def stage_parquet_files(
     engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path
 ) -> Staged:
     nodes = engine.execute(
-        f"select file_name, name, num_children from parquet_schema({_list(files)})"
+        f"select file_name, name, num_children from parquet_schema({path_list(files)})"
     )
     names_by_file = {
         Path(file): _top_level_names([node[1:] for node in schema])
@@ -46,7 +47,7 @@ def stage_parquet_files(
 
 
 def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
-    files = _list(staged.files)
+    files = path_list(staged.files)
     counts: dict[str, int] = dict(
         engine.execute(f"select file_name, num_rows from parquet_file_metadata({files})")
     )
@@ -74,10 +75,6 @@ def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
     return Source(
         staged.name, "source", rows - 1, columns, staged.paths, staged.declared, staged.notices
     )
-
-
-def _list(files: Sequence[Path]) -> str:
-    return f"[{', '.join(map(path_literal, files))}]"
 
 
 def _by_file(values: Sequence[object]) -> str:

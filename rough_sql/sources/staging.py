@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from glob import escape
 from pathlib import Path
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.sources.source import Declarations
@@ -59,15 +59,6 @@ def cause(error: Exception) -> str:
     """The part of a library's message that says what is wrong."""
     first_line = str(error).strip().partition("\n")[0] or type(error).__name__
     return first_line[:300].split(" Error: ", 1)[-1].rstrip(".") + "."
-
-
-def path_literal(path: Path) -> str:
-    """One file for DuckDB, which would read [ ] * ? in its name as a pattern."""
-    return literal(escape(str(path.absolute())))
-
-
-def staged_scan(parquet: Path) -> str:
-    return f"read_parquet({path_literal(parquet)}, hive_partitioning = false)"
 
 
 def positional(width: int) -> list[str]:

@@ -15,11 +15,12 @@ from python_calamine import (
 )
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File
 from rough_sql.sources.grid import Record, data_rows, find_layout, lines_to_skip, take_head, tidy
 from rough_sql.sources.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
-from rough_sql.sources.staging import Staged, cause, save_query, save_records, staged_scan
+from rough_sql.sources.staging import Staged, cause, save_query, save_records
 from rough_sql.wording import listed
 
 _SQL_TYPES = {
@@ -56,7 +57,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         f"try_cast(s{position} as {_SQL_TYPES.get(frozenset(seen), 'string')}) as s{position}"
         for position, seen in enumerate(types)
     )
-    typed = save_query(engine, f"select {casts} from {staged_scan(staged.files[0])}", len(types))
+    typed = save_query(engine, f"select {casts} from {parquet_scan(staged.files[0])}", len(types))
     return replace(staged, files=[typed], notices=[*notices, *staged.notices])
 
 

@@ -1,0 +1,21 @@
+"""Naming files in DuckDB's SQL, which would otherwise read meaning into their paths."""
+
+from collections.abc import Iterable
+from glob import escape
+from pathlib import Path
+
+from rough_sql.engine.templates import literal
+
+
+def path_literal(path: Path) -> str:
+    """One file, even if its path has [ ] * or ?, which make a pattern."""
+    return literal(escape(str(path.absolute())))
+
+
+def path_list(paths: Iterable[Path]) -> str:
+    return f"[{', '.join(map(path_literal, paths))}]"
+
+
+def parquet_scan(*paths: Path) -> str:
+    """Our own files, one after another. A folder named key=value above them adds no column."""
+    return f"read_parquet({path_list(paths)}, hive_partitioning = false)"
