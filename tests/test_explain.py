@@ -4,6 +4,7 @@ import random
 from math import prod
 
 import duckdb
+import numpy as np
 import pytest
 from oracle import GRADED, RELATIONS, Oracle, known
 from tables import close, collected, load, random_table
@@ -129,3 +130,18 @@ def test_a_database_without_results_is_read_as_a_table(tmp_path):
     assert rough_sql.explain(tmp_path / "own.duckdb", row=2, **options).conflicts == 1
     with pytest.raises(InputError, match="Several rows"):
         rough_sql.explain(tmp_path / "own.duckdb", row_id=7, **options)
+
+
+def test_threads_never_change_a_bit_of_a_degree():
+    draws = np.random.default_rng(0)
+    cells = np.where(draws.random((6, 40_000)) < 0.3, np.nan, draws.integers(0, 5, (6, 40_000)))
+    cells[:, 0] = [1, *[np.nan] * 5]
+    table = {f"a{i}": column for i, column in enumerate(cells)} | {"d": np.arange(40_000) % 2}
+    one, four = (
+        rough_sql.explain(
+            table, decision="d", row=1, threshold=1e-9, method="none", threads=threads
+        ).members.collect()
+        for threads in (1, 4)
+    )
+    assert len(one) > 5000
+    assert one.equals(four)

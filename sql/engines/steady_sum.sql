@@ -1,0 +1,6 @@
+{# A sum of doubles that is the same in any order, since it adds whole multiples of 2^-100.
+   It must stay below 2^26. #}
+{% macro steady_sum(term) %}
+{% set unit = (2.0 ** 100) | literal %}
+(cast(sum({{ huge('(%s) * %s' % (term, unit)) }}) as double) / {{ unit }})
+{%- endmacro %}
