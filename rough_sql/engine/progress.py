@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 _QUIET_SECONDS = 0.5
 _SECONDS_PER_LOG_LINE = 30
@@ -23,40 +23,45 @@ class Progress:
         self.seconds: dict[str, float] = {}
         self.on_piece_done: Callable[[], None] = lambda: None
         """Called after each chunk and each stage, when few tables are alive."""
-        self.visible = visible
-        self._stage: str | None = None
-        self._share_done = 0.0
+        self.share_done = 0.0
+        """Of the outermost stage. It gives the time left only while it is between 0 and 1."""
+        self._visible = visible
+        self._depth = 0
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         """Time a block. A stage inside another counts as part of the outer one."""
-        if self._stage is not None:
-            yield
-        else:
-            with self._timed(name):
+        self._depth += 1
+        try:
+            with self._timed(name) if self._depth == 1 else nullcontext():
                 yield
+        finally:
+            self._depth -= 1
         self.on_piece_done()
 
     def advance(self, share_done: float) -> None:
-        self._share_done = share_done
+        """Say how far the current stage is. An inner one cannot tell how far the outer one is."""
+        if self._depth == 1:
+            # A stage that starts over has an unknown number of passes to go.
+            self.share_done = share_done if share_done >= self.share_done else 1.0
         self.on_piece_done()
 
     @contextmanager
     def _timed(self, name: str) -> Iterator[None]:
-        self._stage, self._share_done = name, 0.0
+        self.share_done = 0.0
         start, finished = time.monotonic(), threading.Event()
         ticker = threading.Thread(target=self._tick, args=(name, start, finished), daemon=True)
-        if self.visible:
+        if self._visible:
             ticker.start()
         try:
             yield
         finally:
             finished.set()
-            if self.visible:
+            if self._visible:
                 ticker.join()
-            self._stage, seconds = None, time.monotonic() - start
+            seconds = time.monotonic() - start
             self.seconds[name] = self.seconds.get(name, 0.0) + seconds
-        if self.visible and seconds >= _QUIET_SECONDS and not sys.stderr.isatty():
+        if self._visible and seconds >= _QUIET_SECONDS and not sys.stderr.isatty():
             log(f"{name}: done in {seconds:.1f} s")
 
     def _tick(self, name: str, start: float, finished: threading.Event) -> None:
@@ -64,11 +69,11 @@ class Progress:
         next_log = _SECONDS_PER_LOG_LINE
         while not finished.wait(_QUIET_SECONDS):
             elapsed = time.monotonic() - start
-            if self._share_done != share:
-                share = self._share_done
+            if self.share_done != share:
+                share = self.share_done
                 expected_end = elapsed / share if share else 0.0
             line = f"{name}: {elapsed:.0f} s"
-            if share:
+            if 0 < share < 1:
                 line += f", {share:.0%} done, about {max(expected_end - elapsed, 1):.0f} s left"
             if at_terminal:
                 print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)

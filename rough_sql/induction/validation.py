@@ -112,15 +112,16 @@ def evaluate_rules(
         raise InputError(
             f"{counted(labelled, 'row')} with a decision cannot make {folds} folds. Lower --folds."
         )
-    with table.engine.scratch():
+    engine, scores = table.engine, []
+    with engine.progress.stage("evaluating"), engine.scratch():
         shown = table.hide(hide, seed) if hide else table
         if not shown.attributes:
             raise InputError(f"--hide {hide} hid every known cell. Lower it.")
-        dealt = table.engine.create(
-            "rules/folds", coded=shown.coded_with_kinds, folds=folds, seed=seed
-        )
-        scores = tuple(_score(shown, dealt, fold, request) for fold in range(folds))
-    return RuleEvaluation(scores, hide, seed, table.notices)
+        dealt = engine.create("rules/folds", coded=shown.coded_with_kinds, folds=folds, seed=seed)
+        for fold in range(folds):
+            scores.append(_score(shown, dealt, fold, request))
+            engine.progress.advance(len(scores) / folds)
+    return RuleEvaluation(tuple(scores), hide, seed, table.notices)
 
 
 def _score(table: Table, dealt: str, fold: int, request: Request) -> Fold:
