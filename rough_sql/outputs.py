@@ -73,6 +73,16 @@ def staged(
         raise
 
 
+@contextmanager
+def staged_file(
+    target: PathLike, inputs: Sequence[Path] = (), *, streamed: bool = False
+) -> Iterator[Path]:
+    """As `staged`, for one file."""
+    with staged([target], inputs, streamed=streamed) as (draft,):
+        assert draft
+        yield draft
+
+
 def _unwritable(targets: Sequence[PathLike | None], cause: str) -> ResourceError:
     names = " and ".join(str(target) for target in targets if target is not None)
     return ResourceError(f"Cannot write {names}: {cause}. Free some space, or write elsewhere.")

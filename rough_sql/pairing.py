@@ -7,7 +7,7 @@ from rough_sql.classes import Classes, find_classes
 from rough_sql.display import Displayed
 from rough_sql.forecast import check_room, check_room_ahead
 from rough_sql.options import LoadOptions
-from rough_sql.outputs import PathLike, output_format, staged
+from rough_sql.outputs import PathLike
 from rough_sql.profiles import build_profiles
 from rough_sql.relations import relation_named
 from rough_sql.relations.matching import DEGREES
@@ -56,10 +56,7 @@ class Pairs(Displayed):
         return self.result.frame()
 
     def write(self, out: PathLike) -> None:
-        output_format(out)
-        with staged([out], self._table.source.paths) as (draft,):
-            assert draft
-            self.result.write(draft)
+        self.result.publish(out, self._table.source.paths)
 
     def summary(self) -> dict[str, Any]:
         return {

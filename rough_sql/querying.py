@@ -10,7 +10,7 @@ from rough_sql.display import Block, Displayed, Grid
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
-from rough_sql.outputs import PathLike, output_format, staged
+from rough_sql.outputs import PathLike
 from rough_sql.results import ResultTable
 from rough_sql.wording import text_table
 
@@ -45,10 +45,7 @@ class Answer(Displayed):
         return self._engine.frame("answer")
 
     def write(self, out: PathLike) -> None:
-        output_format(out)
-        with staged([out], [self._db]) as (draft,):
-            assert draft
-            ResultTable(self._engine, "answer").write(draft)
+        ResultTable(self._engine, "answer").publish(out, [self._db])
 
     def summary(self) -> dict[str, Any]:
         if self.count > MOST_JSON_ROWS:

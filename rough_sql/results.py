@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rough_sql.engine import Engine
+from rough_sql.outputs import PathLike, output_format, staged_file
 from rough_sql.table import Table
 
 if TYPE_CHECKING:
@@ -34,6 +35,12 @@ class ResultTable:
 
     def frame(self) -> "pl.LazyFrame":
         return self.engine.frame(self.relation, self.names)
+
+    def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
+        """Write a user's file, whole or not at all, and never over one of `inputs`."""
+        output_format(out)
+        with staged_file(out, inputs) as draft:
+            self.write(draft)
 
     def write(self, path: Path) -> None:
         with self.engine.progress.stage("writing"):

@@ -11,7 +11,7 @@ from rough_sql.analysis.tables import AnalysisTables
 from rough_sql.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.options import RunOptions
-from rough_sql.outputs import PathLike, staged
+from rough_sql.outputs import PathLike, staged_file
 from rough_sql.provenance import run_record
 from rough_sql.results import ResultTable, unique_names
 
@@ -46,8 +46,7 @@ def save_analysis(
         # Built apart, so that a kill leaves neither half a database nor its log beside the target.
         built = writer.folder / "results.duckdb"
         _fill(writer, built, files, views)
-        with staged([db], table.source.paths, streamed=True) as (draft,):
-            assert draft
+        with staged_file(db, table.source.paths, streamed=True) as draft:
             shutil.copyfile(built, draft)
             # A log left by a deleted database would be replayed into this one.
             Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)

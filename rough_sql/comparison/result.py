@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid, Note, as_text
 from rough_sql.errors import InputError
-from rough_sql.outputs import PathLike, staged
+from rough_sql.outputs import PathLike, staged_file
 from rough_sql.wording import counted
 
 if TYPE_CHECKING:
@@ -79,8 +79,7 @@ class RelationScores(Displayed):
         figure = Figure(figsize=(7, 4.2), layout="constrained")
         self.draw(figure.add_subplot())
         figure.legend(loc="outside right center", frameon=False)
-        with staged([path]) as (draft,):
-            assert draft
+        with staged_file(path) as draft:
             figure.savefig(draft, format=plot_format(path), dpi=130)
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from rough_sql.induction.result import Rules
 from rough_sql.induction.text import rule_text
 from rough_sql.induction.voting import MATCHES, Election
 from rough_sql.options import BATCH_OPTIONS, LoadOptions
-from rough_sql.outputs import PathLike, output_format, staged
+from rough_sql.outputs import PathLike
 from rough_sql.results import ResultTable, unique_names
 from rough_sql.sources import Source, SourceLike, open_source, reading_errors
 from rough_sql.table import Table
@@ -121,10 +121,7 @@ class Classification(Displayed):
         }
 
     def write(self, out: PathLike) -> None:
-        output_format(out)
-        with staged([out], self._inputs) as (draft,):
-            assert draft is not None
-            self._result.write(draft)
+        self._result.publish(out, self._inputs)
 
     def __str__(self) -> str:
         table = text_table(

@@ -10,7 +10,7 @@ from rough_sql.concepts import find_concepts
 from rough_sql.errors import InputError
 from rough_sql.explanation.evidence import table_evidence
 from rough_sql.explanation.neighbourhood import ComparedRow, Neighbourhood
-from rough_sql.outputs import PathLike, staged
+from rough_sql.outputs import PathLike, staged_file
 from rough_sql.wording import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -64,8 +64,7 @@ class Report:
     def write(self, out: PathLike) -> None:
         check_page_name(out)
         content = self.html.encode(errors="replace")
-        with staged([out], self._tables.table.source.paths) as (draft,):
-            assert draft
+        with staged_file(out, self._tables.table.source.paths) as draft:
             draft.write_bytes(content)
 
     def summary(self) -> dict[str, Any]:
