@@ -60,6 +60,8 @@ def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
 
 def cell_text(value: object) -> str:
     if isinstance(value, float):
+        # A confidence of 1.000 must mean that there is no exception.
+        value = 0.999 if 0.999 < value < 1 else value
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
     if isinstance(value, int) and not isinstance(value, bool):
         return f"{value:,}"

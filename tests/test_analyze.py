@@ -15,6 +15,7 @@ from oracle import SYMMETRIC, Oracle
 from tables import as_columns, close, load, random_table
 
 import rough_sql
+from rough_sql.wording import cell_text
 
 PATIENTS = "--decision", "diagnosis", "--id", "patient"
 
@@ -86,6 +87,32 @@ def test_a_condition_sees_numbers_and_missing_cells(patients):
     old = int((ages > 9.5).sum())
     sizes = [(concept["decision"], concept["size"]) for concept in analysis.summary()["concepts"]]
     assert sizes == [(True, old), (False, len(ages) - old)]
+
+
+@pytest.mark.parametrize("left_out", [{"ignore": "n,a,void"}, {"attributes": "b"}, {"id": "n"}])
+def test_a_condition_reads_columns_that_are_no_attributes(left_out):
+    table = {"n": ["9", "?", "10"], "a": [" x", "?", "y"], "void": ["?"] * 3, "b": [1, 2, 3]}
+    with rough_sql.load(table, **left_out) as loaded:
+        for condition, expected in {
+            "N > 9": [False, False, True],
+            "a != 'x'": [False, False, True],
+            "a is null and void is null": [False, True, False],
+        }.items():
+            regions = rough_sql.analyze(loaded, concept=condition, relation="equivalence").regions
+            assert regions.collect()["decision"].to_list() == expected
+
+
+def test_a_share_just_below_one_is_not_printed_as_one():
+    shares = [cell_text(share) for share in (0.9999, 1.0, 1.0001)]
+    assert shares == ["0.999", "1.000", "1.000"]
+
+
+def test_a_closed_table_says_so():
+    with rough_sql.load({"a": [1, 2], "d": [1, 2]}, decision="d") as table:
+        analysis = rough_sql.analyze(table)
+    for use in (lambda: analysis.concepts, lambda: rough_sql.analyze(table)):
+        with pytest.raises(rough_sql.InputError, match="table is closed"):
+            use()
 
 
 def test_a_decision_keeps_its_type_and_an_id_may_take_one_of_our_names():

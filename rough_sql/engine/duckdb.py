@@ -11,7 +11,7 @@ import duckdb
 from rough_sql.engine.base import Engine, Row
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.engine.writers import write_table
-from rough_sql.errors import ResourceError
+from rough_sql.errors import InputError, ResourceError
 from rough_sql.options import RunOptions
 from rough_sql.signals import interruptible
 from rough_sql.wording import parse_size, size
@@ -84,7 +84,8 @@ class DuckDBEngine(Engine):
 
     def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
         self._catch_up()
-        cursor = self.connection.cursor()
+        with self._resource_errors():
+            cursor = self.connection.cursor()
         cursor.execute(_SESSION)
         frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
 
@@ -168,6 +169,11 @@ class DuckDBEngine(Engine):
     def _resource_errors(self) -> Iterator[None]:
         try:
             yield
+        except duckdb.ConnectionException as error:
+            raise InputError(
+                "The table is closed, and its results with it. "
+                "Collect or write them inside the `with` block, or load the table without one."
+            ) from error
         except (duckdb.OperationalError, duckdb.FatalException, OSError) as error:
             message = str(error)
             if "max_temp_directory_size" in message:

@@ -36,7 +36,8 @@ def tell(explained: "Explanation") -> list[Block]:
     blocks: list[Block] = [
         Heading(f"{name_of(own)} {_verdict(explained)}"),
         f"Its class is the rows that it cannot be told from under {evidence.relation.name}{cut}"
-        f"{method}: {members}{f' and {more:,} more' if more else ''}.",
+        f"{method}: {'row' if explained.class_size == 1 else 'rows'} {members}"
+        f"{f' and {more:,} more' if more else ''}.",
         Grid([evidence.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
         side_by_side(evidence, [own, *explained.compared]),
     ]

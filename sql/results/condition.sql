@@ -1,5 +1,5 @@
 -- The concept that a user's condition picks, as a decision: 1 if a row meets it, 2 if not.
--- The condition sees each column under its own name, with its missing cells as null.
+-- The condition sees the columns that it names, with their missing cells as null.
 {% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
 with named as (
     select
@@ -20,6 +20,9 @@ with named as (
         {{ cell }}
     {% endif %}
         as {{ column.name | identifier }}
+{% endfor %}
+{% for column in empty %}
+        , null as {{ column.name | identifier }}
 {% endfor %}
     from {{ source }} as source
     inner join {{ coded }} as coded on coded.row_id = source.row_id
