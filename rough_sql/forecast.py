@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Unpack
 
 from rough_sql.counts import Counts
-from rough_sql.display import Block, Displayed, Grid, Note, as_text
+from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.join import Chunk, Join
@@ -32,7 +32,7 @@ _PER_ATTRIBUTE_PAIR = 500
 _WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plan(Displayed):
     rows: int
     distinct_rows: int
@@ -61,8 +61,7 @@ class Plan(Displayed):
             ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
             ["room on disk", size(self.free_bytes)],
         ]
-        notices = (Note(f"Notice: {notice}") for notice in self.notices)
-        return [Grid(["plan", self.relation], facts), *notices]
+        return [Grid(["plan", self.relation], facts), *notice_blocks(self.notices)]
 
     def __str__(self) -> str:
         return as_text(self.blocks())

@@ -15,7 +15,7 @@ from rough_sql.results import ResultTable
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
 from rough_sql.threshold import given_threshold
-from rough_sql.wording import counted
+from rough_sql.wording import counted, with_notices
 
 if TYPE_CHECKING:
     import polars as pl
@@ -68,8 +68,8 @@ class Pairs(Displayed):
     def __str__(self) -> str:
         threshold = self._classes.threshold
         cut = f" at threshold {threshold}" if threshold else ""
-        lines = [f"{counted(self.count, 'related pair')} under {self._classes.relation.name}{cut}."]
-        return "\n".join(lines + [f"Notice: {notice}" for notice in self._table.notices])
+        line = f"{counted(self.count, 'related pair')} under {self._classes.relation.name}{cut}."
+        return with_notices([line], self._table.notices)
 
     @cached_property
     def result(self) -> ResultTable:

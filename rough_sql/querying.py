@@ -67,8 +67,6 @@ class Answer(Displayed):
             text += f"\n... and {self.count - _SHOWN_ROWS:,} more rows; --out writes them all."
         return text
 
-    __repr__ = __str__
-
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
         rows = self._engine.execute(f"select * from answer limit {count}")
         return [name for name, *_ in self._engine.execute("describe answer")], rows

@@ -43,6 +43,15 @@ def listed(names: Sequence[object], most: int = 8) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def notice_lines(notices: Sequence[str]) -> list[str]:
+    return [f"Notice: {printable(notice)}" for notice in notices]
+
+
+def with_notices(paragraphs: Sequence[str], notices: Sequence[str]) -> str:
+    """A result's text, which ends with its notices."""
+    return "\n\n".join(filter(None, [*paragraphs, "\n".join(notice_lines(notices))]))
+
+
 def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     """Aligned columns: text to the left, numbers to the right."""
     lines = [list(header), *([cell_text(value) for value in row] for row in rows)]

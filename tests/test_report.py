@@ -16,6 +16,7 @@ from oracle import Oracle, known
 from tables import close, load, random_table
 
 import rough_sql
+from rough_sql.display import Displayed
 
 SCRIPT, FORMULA = "<script>alert(1)</script>", r"$\frac{1} & $5"
 AWKWARD = {
@@ -171,6 +172,7 @@ def test_results_display_in_a_notebook(awkward, awkward_report, tmp_path):
         assert page.tags["table"]
         assert not {"script", "img", "b"} & page.tags.keys()
         assert SCRIPT in page.text
+        assert repr(result) == str(result)
     assert Page(awkward_report._repr_html_()).tags == {"iframe": 1}
 
 
@@ -178,4 +180,5 @@ def test_every_public_result_has_a_display():
     exported = [getattr(rough_sql, name) for name in rough_sql.__all__]
     results = [kind for kind in exported if isinstance(kind, type) and hasattr(kind, "summary")]
     assert len(results) > 8
-    assert [kind for kind in results if not hasattr(kind, "_repr_html_")] == []
+    assert [kind for kind in results if not issubclass(kind, Displayed)] == []
+    assert [kind for kind in results if kind.__repr__ is not Displayed.__repr__] == []

@@ -91,7 +91,6 @@ class Analysis(Displayed):
         return self._rows(concept, "negative")
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
         table, regions = self._table, self.tables.approximated
         return {
             **regions.classes.summary(),
@@ -130,8 +129,6 @@ class Analysis(Displayed):
 
     def __str__(self) -> str:
         return describe(self._table.source.name, self.summary(), self.tables.classes.threshold)
-
-    __repr__ = __str__
 
     def _rows(self, concept: object, region: str) -> "pl.LazyFrame":
         labels = [known["decision"] for known in self._concepts]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from rough_sql.threshold import Threshold
-from rough_sql.wording import counted, text_table
+from rough_sql.wording import counted, text_table, with_notices
 
 _MOST_LINES = 30
 _COLUMNS = ("decision", "size", "lower", "upper", "boundary", "accuracy")
@@ -23,9 +23,7 @@ def describe(name: str, summary: Mapping[str, Any], threshold: Threshold | None)
     if summary["cuts"]:
         cuts = [(f"  {column}", ", ".join(ends)) for column, ends in summary["cuts"].items()]
         blocks.append(_shortened(text_table(("Cut into intervals", "at"), cuts), "columns"))
-    if summary["notices"]:
-        blocks.append("\n".join(f"Notice: {notice}" for notice in summary["notices"]))
-    return "\n\n".join(blocks)
+    return with_notices(blocks, summary["notices"])
 
 
 def _method(summary: Mapping[str, Any], threshold: Threshold | None) -> str:

@@ -38,7 +38,7 @@ class JobResult(Displayed):
             blocks += [Heading(f"Step {number}"), *summary_blocks(step)]
         return blocks + [Note(gate) for gate in self.failed_gates]
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self._text
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Block, Displayed, Grid, Note, as_text
+from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
 from rough_sql.errors import InputError
 from rough_sql.outputs import PathLike, staged_file
 from rough_sql.wording import counted
@@ -32,7 +32,7 @@ class RelationScore:
     """The standard deviation over the repeats."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RelationScores(Displayed):
     source: str
     rows: int
@@ -54,7 +54,7 @@ class RelationScores(Displayed):
             f"{self.source}: accuracy of each relation, as the mean and standard deviation of "
             f"{counted(self.repeats, 'repeat')}",
             Grid(["relation", *rates], rows),
-            *(Note(f"Notice: {notice}") for notice in self.notices),
+            *notice_blocks(self.notices),
         ]
 
     def draw(self, axes: "Axes") -> None:

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from rough_sql.wording import cell_text, printable, text_table
+from rough_sql.wording import cell_text, notice_lines, printable, text_table
 
 _MOST_LINES, _MOST_ITEMS, _MOST_CHARACTERS = 20, 20, 300
 _LINE_WIDTH = 100
@@ -55,13 +55,22 @@ Block = str | Heading | Note | Grid
 
 
 class Displayed(ABC):
-    """Gives a result its display in a notebook: by default, its summary."""
+    """A result. It has a summary for programs, and prints and displays for people."""
 
     @abstractmethod
-    def summary(self) -> Mapping[str, Any]: ...
+    def summary(self) -> Mapping[str, Any]:
+        """What `--json` prints."""
 
     def blocks(self) -> list[Block]:
+        """What a notebook shows: by default, the summary."""
         return [Heading(type(self).__name__), *summary_blocks(self.summary())]
+
+    @abstractmethod
+    def __str__(self) -> str:
+        """What the command prints."""
+
+    def __repr__(self) -> str:
+        return str(self)
 
     def _repr_html_(self) -> str:
         return render("notebook", blocks=self.blocks())
@@ -74,6 +83,10 @@ def render(template: str, **parameters: Any) -> str:
 
 def as_text(blocks: Sequence[Block]) -> str:
     return "\n\n".join(map(_block_text, blocks))
+
+
+def notice_blocks(notices: Sequence[str]) -> list[Block]:
+    return [Note(line) for line in notice_lines(notices)]
 
 
 def clipped(text: str, most: int = _MOST_CHARACTERS) -> str:
@@ -109,7 +122,7 @@ def summary_blocks(summary: Mapping[str, Any]) -> Iterator[Block]:
         yield Heading(key.replace("_", " ").capitalize())
         header = [name.replace("_", " ") for name in names]
         yield Grid(header, rows, left_out=len(records) - len(rows))
-    yield from (Note(notice) for notice in summary.get("notices", ())[:_MOST_LINES])
+    yield from notice_blocks(summary.get("notices", ())[:_MOST_LINES])
 
 
 def _is_records(value: object) -> bool:

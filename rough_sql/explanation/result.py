@@ -48,7 +48,6 @@ class Explanation(Displayed):
         return engine.frame(view, ["row", "decision", "degree"])
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
         own, threshold = self.own, self.evidence.threshold
         return {
             "row": self.row,
@@ -78,8 +77,6 @@ class Explanation(Displayed):
 
     def __str__(self) -> str:
         return as_text(self.blocks())
-
-    __repr__ = __str__
 
     @property
     def _width(self) -> int:

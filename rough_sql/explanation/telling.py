@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from rough_sql.display import Block, Entry, Grid, Heading, Note
+from rough_sql.display import Block, Entry, Grid, Heading, Note, notice_blocks
 from rough_sql.explanation.evidence import Evidence
 from rough_sql.explanation.fills import Fill
 from rough_sql.explanation.neighbourhood import Candidate, Cell, ComparedRow, MissingCell
@@ -56,7 +56,7 @@ def tell(explained: "Explanation") -> list[Block]:
                 "and share its decision."
             )
         )
-    return blocks + [Note(f"Notice: {notice}") for notice in explained.notices]
+    return blocks + notice_blocks(explained.notices)
 
 
 def name_of(row: ComparedRow) -> str:

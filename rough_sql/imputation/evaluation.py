@@ -54,7 +54,7 @@ class _Marks(NamedTuple):
     distance: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class ImputerScores(Displayed):
     rows: int
     repeats: int
@@ -87,7 +87,7 @@ class ImputerScores(Displayed):
                 text_table(["accuracy", *methods], accuracies),
                 *([text_table(["mean error", *methods], errors)] if errors else []),
             ]
-        return "\n\n".join([*parts, *(f"Note: {notice}" for notice in self.notices)])
+        return "\n\n".join([*parts, *(f"Notice: {notice}" for notice in self.notices)])
 
 
 def evaluate_imputers(

@@ -117,7 +117,7 @@ class Imputation(Displayed):
                 ),
             ]
         if self.notices:
-            parts.append("\n".join(f"Note: {notice}" for notice in self.notices))
+            parts.append("\n".join(f"Notice: {notice}" for notice in self.notices))
         return "\n\n".join(parts)
 
     @property

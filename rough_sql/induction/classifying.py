@@ -18,7 +18,7 @@ from rough_sql.results import ResultTable, unique_names
 from rough_sql.sources import Source, SourceLike, open_source, reading_errors
 from rough_sql.table import Table
 from rough_sql.table.notation import check_notations
-from rough_sql.wording import counted, listed, text_table
+from rough_sql.wording import counted, listed, text_table, with_notices
 
 if TYPE_CHECKING:
     import polars as pl
@@ -112,7 +112,6 @@ class Classification(Displayed):
         return self._result.frame()
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
         return {
             "rows": self.rows,
             "predictions": {label: sum(rows.values()) for label, rows in self._counts.items()},
@@ -128,7 +127,4 @@ class Classification(Displayed):
             ["prediction", "rows", "complete match", "partial match", "no match"],
             [(label, sum(rows.values()), *rows.values()) for label, rows in self._counts.items()],
         )
-        notices = "\n".join(f"Notice: {notice}" for notice in self.notices)
-        return f"Classified {counted(self.rows, 'row')}.\n\n{table}\n\n{notices}".rstrip()
-
-    __repr__ = __str__
+        return with_notices([f"Classified {counted(self.rows, 'row')}.", table], self.notices)

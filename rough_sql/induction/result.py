@@ -10,6 +10,7 @@ from rough_sql.induction.export import sql_expression
 from rough_sql.induction.model import Model
 from rough_sql.induction.text import describe
 from rough_sql.outputs import PathLike, staged
+from rough_sql.wording import with_notices
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,7 +49,6 @@ class Rules(Displayed):
         return sql_expression(self.model, dialect)
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
         return {
             "rows": sum(self.model.sizes.values()),
             "decision": self.model.decision,
@@ -74,10 +74,7 @@ class Rules(Displayed):
                     draft.write_bytes(self._content(extension, sql_dialect).encode())
 
     def __str__(self) -> str:
-        notices = "\n".join(f"Notice: {notice}" for notice in self.notices)
-        return f"{describe(self.model, _SHOWN_PER_KIND)}\n\n{notices}".rstrip()
-
-    __repr__ = __str__
+        return with_notices([describe(self.model, _SHOWN_PER_KIND)], self.notices)
 
     def _content(self, extension: str, sql_dialect: str) -> str:
         if extension == ".txt":

@@ -16,7 +16,7 @@ from rough_sql.induction.voting import MATCHES, Election, by_size
 from rough_sql.options import LoadOptions
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
-from rough_sql.wording import counted, text_table
+from rough_sql.wording import counted, text_table, with_notices
 
 MOST_FOLDS = 100
 
@@ -44,7 +44,6 @@ class RuleEvaluation(Displayed):
         return sum(fold.right.total() for fold in self.folds) / self._rows
 
     def summary(self) -> dict[str, Any]:
-        """What `--json` prints."""
         rows = sum((fold.rows for fold in self.folds), Counter[str]())
         right = sum((fold.right for fold in self.folds), Counter[str]())
         accuracies = [fold.right.total() / fold.rows.total() for fold in self.folds]
@@ -76,11 +75,8 @@ class RuleEvaluation(Displayed):
             f"with {summary['rules']:,.0f} rules on average.\n"
             f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
             text_table(["match", "rows", "accuracy"], matches),
-            "\n".join(f"Notice: {notice}" for notice in self.notices),
         ]
-        return "\n\n".join(parts).rstrip()
-
-    __repr__ = __str__
+        return with_notices(parts, self.notices)
 
     @property
     def _rows(self) -> int:

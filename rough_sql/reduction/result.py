@@ -5,7 +5,7 @@ from typing import Any
 from rough_sql.display import Displayed
 from rough_sql.reduction.positive import Subset
 from rough_sql.reduction.search import Search
-from rough_sql.wording import counted, printable, text_table
+from rough_sql.wording import counted, printable, text_table, with_notices
 
 _MOST_LINES = 30
 
@@ -107,12 +107,7 @@ class Reduct(Displayed):
             if more := len(self.reducts) - len(listing):
                 listing.append(f"... and {more:,} more; --json lists them all.")
             blocks.append("\n".join([f"All reducts ({len(self.reducts):,}):", *listing]))
-        if self.notices:
-            blocks.append("\n".join(f"Notice: {notice}" for notice in self.notices))
-        return "\n\n".join(blocks)
-
-    def __repr__(self) -> str:
-        return f"<Reduct {self.reduct}>"
+        return with_notices(blocks, self.notices)
 
     def _names(self, subset: Subset) -> list[str]:
         return [column.name for column in self._table.attributes if column.index in subset]

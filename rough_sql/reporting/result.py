@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.analysis import Analysis
 from rough_sql.concepts import find_concepts
+from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.explanation.evidence import table_evidence
 from rough_sql.explanation.neighbourhood import ComparedRow, Neighbourhood
@@ -25,7 +26,7 @@ def check_page_name(out: PathLike) -> None:
         raise InputError(f"A report is a web page, so {out} must end in .html.")
 
 
-class Report:
+class Report(Displayed):
     def __init__(self, analysis: Analysis, reduct: "Reduct | None") -> None:
         self.analysis, self.reduct = analysis, reduct
         self._tables = analysis.tables
@@ -81,8 +82,6 @@ class Report:
     def __str__(self) -> str:
         rows = counted(self.evidence.rows, "row")
         return printable(f"{self.evidence.name}, {rows}. {self.verdict}")
-
-    __repr__ = __str__
 
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles and the notebook's stay apart.

@@ -140,5 +140,5 @@ class Table(Displayed):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return f"<Table {self.source.name}: {self.rows:,} rows, {len(self.attributes)} attributes>"
