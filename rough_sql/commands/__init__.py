@@ -8,16 +8,9 @@ from typing import Annotated
 import typer
 
 from rough_sql import __version__
-from rough_sql.commands.analyze import analyze, pairs
-from rough_sql.commands.compare import evaluate_relations
-from rough_sql.commands.explain import explain, report
-from rough_sql.commands.framework import App, command, table_command
-from rough_sql.commands.impute import evaluate_imputers, impute
-from rough_sql.commands.query import query
-from rough_sql.commands.reduct import reduct
-from rough_sql.commands.rules import classify, evaluate_rules, rules
+from rough_sql.commands.catalog import COMMANDS
+from rough_sql.commands.framework import App, command
 from rough_sql.commands.run import run
-from rough_sql.options import BATCH_OPTIONS
 
 app = typer.Typer(
     name="rough-sql",
@@ -29,19 +22,10 @@ app = typer.Typer(
 )
 evaluate = typer.Typer(help="Score methods on your own table.", no_args_is_help=True)
 
-app.command("analyze")(table_command(analyze))
-app.command("pairs")(table_command(pairs))
-app.command("impute")(table_command(impute, unread_with="model"))
-app.command("reduct")(table_command(reduct))
-app.command("rules")(table_command(rules))
-app.command("classify")(table_command(classify, reads_itself=BATCH_OPTIONS))
-app.command("explain")(table_command(explain, reads_results=True))
-app.command("report")(table_command(report))
-app.command("query")(command(query))
+for name, function in COMMANDS.items():
+    group = evaluate if name.startswith("evaluate ") else app
+    group.command(name.removeprefix("evaluate "))(function)
 app.command("run")(command(run))
-evaluate.command("relations")(table_command(evaluate_relations))
-evaluate.command("imputers")(table_command(evaluate_imputers))
-evaluate.command("rules")(table_command(evaluate_rules))
 app.add_typer(evaluate, name="evaluate")
 
 

@@ -3,13 +3,13 @@
 import difflib
 import inspect
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from rough_sql.commands import app
+from rough_sql.commands.catalog import COMMANDS
 from rough_sql.commands.parameters import (
     WORK_DIR,
     load_parameters,
@@ -54,12 +54,12 @@ def parse_job(settings: Mapping[str, Any], file: Path | None) -> Job:
 
 
 def _step(number: int, settings: Mapping[str, Any], job: str, folder: Path) -> Step:
-    given, commands = dict(settings), dict(_commands(app))
+    given = dict(settings)
     name = given.pop("command", None)
-    if not isinstance(name, str) or name not in commands:
+    if not isinstance(name, str) or name not in COMMANDS:
         problem = "it needs a command" if name is None else f"there is no command {name!r}"
-        raise InputError(f"{job}, step {number}: {problem}. Choose from: {', '.join(commands)}.")
-    command, reads_itself, unread_with = commands[name]
+        raise InputError(f"{job}, step {number}: {problem}. Choose from: {', '.join(COMMANDS)}.")
+    command, reads_itself, unread_with = vars(COMMANDS[name])["as_step"]
     label = f"step {number} ({name})"
     own = [parameter for parameter in parameters_of(command) if parameter.name != "table"]
     shared = {"source", "work_dir", *LoadOptions.__annotations__} - {p.name for p in own}
@@ -71,15 +71,6 @@ def _step(number: int, settings: Mapping[str, Any], job: str, folder: Path) -> S
     arguments = _parse(own, given, f"{job}, {label}", folder)
     unread = BATCH_OPTIONS if arguments.get(unread_with) else reads_itself
     return Step(name, command, arguments, unread, label)
-
-
-def _commands(group: typer.Typer, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    for command in group.registered_commands:
-        if command.name != "run":
-            yield f"{prefix}{command.name}", vars(command.callback)["as_step"]
-    for inner in group.registered_groups:
-        assert inner.typer_instance
-        yield from _commands(inner.typer_instance, f"{prefix}{inner.name} ")
 
 
 def _parse(

@@ -1,69 +1,17 @@
-"""Reading a file, a database or a frame into the engine.
-
-Reading has two steps. `stage` turns any source into Parquet files, with every cell as it was
-spelt, and `open_staged` makes those files a relation.
-"""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
-
-import duckdb
+"""Reading a file, a database or a frame into the engine."""
 
 from rough_sql.engine import Engine
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.errors import InputError
 from rough_sql.options import ReadOptions
-from rough_sql.sources.formats import check_options, stage_path
-from rough_sql.sources.parquet import open_staged
-from rough_sql.sources.source import Declarations, Kind, Source, SourceColumn
-from rough_sql.sources.staging import Staged, cause
+from rough_sql.sources.local import SourceLike, open_locally, reading_errors
+from rough_sql.sources.source import Kind, Source, SourceColumn
 
-__all__ = [
-    "Declarations",
-    "Kind",
-    "Source",
-    "SourceColumn",
-    "SourceLike",
-    "Staged",
-    "open_source",
-    "reading_errors",
-    "stage",
-]
-
-SourceLike = str | Path | Any
-"""A path or glob, a Polars, pandas or Spark frame, Arrow data, or a DuckDB relation."""
+__all__ = ["Kind", "Source", "SourceColumn", "SourceLike", "open_source", "reading_errors"]
 
 
 def open_source(engine: Engine, source: SourceLike, options: ReadOptions) -> Source:
-    if not isinstance(engine, DuckDBEngine):
-        from rough_sql.sources.spark import open_on_spark
+    if isinstance(engine, DuckDBEngine):
+        return open_locally(engine, source, options)
+    from rough_sql.sources.spark import open_on_spark
 
-        return open_on_spark(engine, source, options)
-    staged = stage(engine, source, options)
-    with reading_errors(staged.name):
-        return open_staged(engine, staged)
-
-
-def stage(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Staged:
-    """The source as Parquet files: its own, or one in the engine's folder."""
-    if isinstance(source, str | Path):
-        with reading_errors(str(source)):
-            return stage_path(engine, source, options)
-    from rough_sql.sources.frames import stage_frame
-
-    check_options("the table", "frame", options)
-    with reading_errors("the table"):
-        return stage_frame(engine, source)
-
-
-@contextmanager
-def reading_errors(name: str) -> Iterator[None]:
-    """Blame the input for what fails in its first scan. Damage in Parquet shows only then."""
-    try:
-        yield
-    except duckdb.InterruptException:
-        raise
-    except (duckdb.Error, UnicodeDecodeError) as error:
-        raise InputError(f"Cannot read {name}: {cause(error)}") from error
+    return open_on_spark(engine, source, options)

@@ -19,8 +19,8 @@ from rough_sql.engine.spark import SparkEngine
 from rough_sql.engine.spark_session import cause, cluster_errors
 from rough_sql.errors import InputError
 from rough_sql.options import ReadOptions
-from rough_sql.sources import SourceLike, open_source, reading_errors
 from rough_sql.sources.formats import check_options, natural_order
+from rough_sql.sources.local import SourceLike, open_locally, reading_errors
 from rough_sql.sources.source import Kind, Source, SourceColumn
 from rough_sql.sources.staging import check_names, positional, save_query
 
@@ -103,7 +103,7 @@ def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFram
 
 def _from_this_machine(engine: SparkEngine, source: SourceLike, options: ReadOptions) -> Source:
     with engine.local_engine() as reader:
-        read = open_source(reader, source, options)
+        read = open_locally(reader, source, options)
         cells = [
             f"s{c.index}"
             if c.is_nested or re.fullmatch(_SPARK_READS, c.type)
