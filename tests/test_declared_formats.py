@@ -5,7 +5,7 @@ from reading import attribute, cells, codes, damaged, refusal, saved
 
 from rough_sql import InputError, load
 from rough_sql.engine import start_engine
-from rough_sql.sources import stage
+from rough_sql.sources.local import stage
 
 ARFF = r"""% A comment, with an apostrophe's worth of trouble
 @RELATION 'a relation'
@@ -154,7 +154,7 @@ def test_published_files(shared, name, rows, columns, missing, decision):
     table = load(shared / "data" / "as-saved" / name, no_header=name.endswith(".data"))
     assert (table.rows, len(table.source.columns)) == (rows, columns)
     assert sum(column.missing for column in table.attributes) == missing
-    assert table.source.decision == decision
+    assert table.source.declared.decision == decision
 
 
 def test_one_table_gives_one_result_from_four_formats(shared, cli, tmp_path):

@@ -24,12 +24,12 @@ SourceLike = str | Path | Any
 
 
 def open_locally(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Source:
-    staged = _stage(engine, source, options)
+    staged = stage(engine, source, options)
     with reading_errors(staged.name):
         return open_staged(engine, staged)
 
 
-def _stage(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Staged:
+def stage(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Staged:
     """The source as Parquet files: its own, or one in the engine's folder."""
     if isinstance(source, str | Path):
         with reading_errors(str(source)):

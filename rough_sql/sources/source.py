@@ -58,11 +58,6 @@ class Source:
     declared: Declarations = field(default_factory=Declarations)
     notices: Sequence[str] = ()
 
-    @property
-    def decision(self) -> str | None:
-        """The decision column, if the format declares one."""
-        return self.declared.decision
-
     def column(self, name: str, option: str) -> SourceColumn:
         """Find a column by name, in any case if that is unambiguous."""
         found = self._matching(name)
