@@ -10,11 +10,10 @@ from rough_sql.options import LoadOptions
 from rough_sql.sources import Source, SourceColumn
 from rough_sql.table import Column
 from rough_sql.table.model import MissingTokens
+from rough_sql.table.notation import habits
 from rough_sql.table.roles import Roles
 from rough_sql.table.survey import missing_tokens, survey, tokens_from
 from rough_sql.wording import counted
-
-_OPTION_FOR = {"point": "decimal", "comma": "decimal", "day-first": "dates", "month-first": "dates"}
 
 
 @dataclass(frozen=True)
@@ -62,11 +61,9 @@ def _notations(
     }
     if not spelt or not source.rows:
         return {}
-    habits = {
-        _OPTION_FOR[a.notation]: a.notation for a in spelt.values() if a.notation in _OPTION_FOR
-    }
+    usual = habits(attribute.notation for attribute in spelt.values())
     roles = Roles(None, None, list(spelt), True, frozenset(), {}, {})
-    settings = cast(LoadOptions, habits | options | {"missing": list(tokens.codes)})
+    settings = cast(LoadOptions, usual | options | {"missing": list(tokens.codes)})
     with engine.scratch():
         found = survey(engine, source, roles, settings).columns
     return {

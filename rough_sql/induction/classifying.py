@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from rough_sql.display import Displayed
-from rough_sql.engine import Engine, refuse_spark, start_engine
+from rough_sql.engine import Engine, refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.induction.batch import read_batch
 from rough_sql.induction.model import Model
@@ -15,9 +15,8 @@ from rough_sql.induction.voting import MATCHES, Election
 from rough_sql.options import BATCH_OPTIONS, LoadOptions
 from rough_sql.outputs import PathLike
 from rough_sql.results import ResultTable, unique_names
-from rough_sql.sources import Source, SourceLike, open_source, reading_errors
-from rough_sql.table import Table
-from rough_sql.table.notation import check_notations
+from rough_sql.sources import Source, SourceLike, reading_errors
+from rough_sql.table import Table, opened
 from rough_sql.wording import counted, listed, text_table, with_notices
 
 if TYPE_CHECKING:
@@ -42,15 +41,8 @@ def classify(
         )
     if isinstance(source, Table):
         return Classification(rules, source.engine, source.source, source.options | options)
-    check_notations(options)
-    engine = start_engine(options)
-    try:
-        with engine.progress.stage("reading"):
-            opened = open_source(engine, source, options)
-        return Classification(rules, engine, opened, options)
-    except BaseException:
-        engine.close()
-        raise
+    with opened(source, options) as (engine, read):
+        return Classification(rules, engine, read, options)
 
 
 def hold_election(

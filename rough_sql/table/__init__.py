@@ -1,7 +1,8 @@
 """Loading a source as a coded table."""
 
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Unpack, cast
 
 from rough_sql.engine import Engine, start_engine
@@ -13,7 +14,7 @@ from rough_sql.table.encode import encode
 from rough_sql.table.model import Column, Table
 from rough_sql.table.notation import check_notations
 
-__all__ = ["Column", "Table", "load", "load_with"]
+__all__ = ["Column", "Table", "load", "load_with", "opened"]
 
 
 def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
@@ -37,13 +38,23 @@ def load_with(
             raise InputError(f"This table is already loaded. Pass {', '.join(options)} to load().")
         return source
     check_discretization(options)
+    with (
+        opened(source, options) as (engine, read),
+        engine.progress.stage("encoding"),
+        reading_errors(read.name),
+    ):
+        return encoder(engine, read, options)
+
+
+@contextmanager
+def opened(source: SourceLike, options: LoadOptions) -> Iterator[tuple[Engine, Source]]:
+    """A new engine that has read a source. It outlives the block, unless the block fails."""
     check_notations(options)
     engine = start_engine(options, source)
     try:
         with engine.progress.stage("reading"):
-            opened = open_source(engine, source, options)
-        with engine.progress.stage("encoding"), reading_errors(opened.name):
-            return encoder(engine, opened, options)
+            read = open_source(engine, source, options)
+        yield engine, read
     except BaseException:
         engine.close()
         raise

@@ -4,7 +4,7 @@ A notation must read every known cell of its column. Where two do and they disag
 or the table's other columns decide; failing those, the user is asked.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
@@ -48,6 +48,15 @@ class Fit(NamedTuple):
 def check_notations(options: ColumnOptions) -> None:
     check_choice("--decimal", options.get("decimal", "point"), DECIMAL_MARKS)
     check_choice("--dates", options.get("dates", "day-first"), DATE_ORDERS)
+
+
+def habits(notations: Iterable[str]) -> dict[str, str]:
+    """The options that read a later batch the same way. A small one may not show it by itself."""
+    return {
+        "decimal" if notation in DECIMAL_MARKS else "dates": notation
+        for notation in notations
+        if notation in (*DECIMAL_MARKS, *DATE_ORDERS)
+    }
 
 
 def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates: bool) -> list[Fit]:
