@@ -70,17 +70,12 @@ def _with_columns(table: Table, columns: Sequence[SourceColumn]) -> Table:
 
 
 def _rows_that_meet(table: Table, named: Sequence[SourceColumn], condition: str) -> str:
-    coded: dict[int, tuple[SourceColumn, str | None]] = {
-        c.index: (c, f"c{c.index}") for c in table.attributes
-    }
-    if table.decision:
-        coded[table.decision.index] = (table.decision, "decision")
     try:
         return table.engine.create(
             "results/condition",
             source=table.source.relation,
             coded=table.coded,
-            columns=[coded.get(c.index, (c, None)) for c in named if c not in table.empty],
+            columns=table.with_code_names(c for c in named if c not in table.empty),
             empty=[c for c in named if c in table.empty],
             has_decision=table.decision is not None,
             condition=condition,

@@ -8,6 +8,7 @@ import duckdb
 from rough_sql.database import open_database
 from rough_sql.display import Block, Displayed, Grid
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 _SHOWN_ROWS, _NOTEBOOK_ROWS = 1000, 20
 MOST_JSON_ROWS = 100_000
+_ANSWER = "work.answer.rows"
+"""Off the search path, so that SHOW TABLES does not list it."""
 
 
 def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
@@ -28,8 +31,8 @@ def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
             statements = engine.connection.extract_statements(sql)
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise InputError("Give one SELECT statement. The database is opened read-only.")
-            select = statements[0].query.strip().removesuffix(";")
-            engine.execute(f"create table work.main.answer as from (\n{select}\n)")
+            engine.execute("create schema work.answer")
+            engine.execute(f"create table {_ANSWER} as from query({literal(sql)})")
         except (*engine.query_errors, duckdb.IOException) as error:
             raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
     return Answer(engine, Path(db))
@@ -38,14 +41,14 @@ def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
 class Answer(Displayed):
     def __init__(self, engine: DuckDBEngine, db: Path) -> None:
         self._engine, self._db = engine, db
-        self.count: int = engine.count("answer")
+        self.count: int = engine.count(_ANSWER)
 
     @property
     def frame(self) -> "pl.LazyFrame":
-        return self._engine.frame("answer")
+        return self._engine.frame(_ANSWER)
 
     def write(self, out: PathLike) -> None:
-        ResultTable(self._engine, "answer").publish(out, [self._db])
+        ResultTable(self._engine, _ANSWER).publish(out, [self._db])
 
     def summary(self) -> dict[str, Any]:
         if self.count > MOST_JSON_ROWS:
@@ -68,8 +71,8 @@ class Answer(Displayed):
         return text
 
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
-        rows = self._engine.execute(f"select * from answer limit {count}")
-        return [name for name, *_ in self._engine.execute("describe answer")], rows
+        rows = self._engine.execute(f"select * from {_ANSWER} limit {count}")
+        return [name for name, *_ in self._engine.execute(f"describe {_ANSWER}")], rows
 
 
 def _as_text(rows: list[tuple[Any, ...]]) -> list[list[str]]:

@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
@@ -105,6 +106,34 @@ def test_a_condition_reads_columns_that_are_no_attributes(left_out):
 def test_a_share_just_below_one_is_not_printed_as_one():
     shares = [cell_text(share) for share in (0.9999, 1.0, 1.0001)]
     assert shares == ["0.999", "1.000", "1.000"]
+
+
+def test_saved_rows_of_a_text_file_hold_numbers_times_and_nulls(tmp_path):
+    source, db = tmp_path / "t.csv", tmp_path / "t.duckdb"
+    source.write_text(
+        "id,n,x,day,long,word,d\n"
+        "01,9,1.50,2024-01-31,12345678901234567891,a,y\n"
+        "?,?,NA,?,?,*,?\n"
+        "03,10,2,2024-02-01,12345678901234567892,b,n\n"
+    )
+    rough_sql.analyze(source, decision="d", id="id").write(db=db)
+    rows = rough_sql.query(db, "from rows").frame.collect()
+    assert rows.schema["n"] == pl.Int64
+    assert rows.rows() == [
+        (1, "01", 9, 1.5, datetime(2024, 1, 31), "12345678901234567891", "a", "y"),
+        (2, "?", None, None, None, None, None, None),
+        (3, "03", 10, 2.0, datetime(2024, 2, 1), "12345678901234567892", "b", "n"),
+    ]
+    assert "1.50" in str(rough_sql.explain(db, row=1))
+
+
+def test_a_query_may_end_in_a_comment_and_lists_only_saved_tables(cli, tmp_path):
+    db = tmp_path / "t.duckdb"
+    rough_sql.analyze({"a": [1, 2], "d": [1, 2]}, decision="d").write(db=db)
+    shown = cli("query", db, "show tables; -- what's there", "--threads", "1").out.split()
+    assert "regions" in shown
+    assert "answer" not in shown
+    assert shown.count("rows") == 1
 
 
 def test_a_closed_table_says_so():

@@ -14,8 +14,9 @@ from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike, staged_file
 from rough_sql.provenance import run_record
 from rough_sql.results import ResultTable, unique_names
+from rough_sql.table import Table
 
-_OPTIONAL_TABLES = ("pairs", "quality_curve")
+_OPTIONAL_TABLES = ("pairs", "quality_curve", "coded_spellings")
 _LEAST_MEMORY = 200_000_000
 
 
@@ -90,7 +91,7 @@ def _tables(
     user_names = unique_names((column.name for column in table.source.columns), ["row"])
     tables = {
         "run": ResultTable(engine, run),
-        "rows": by_row(table.source.relation, ["row", *user_names]),
+        "rows": by_row(_rows_as_read(table), ["row", *user_names]),
         "regions": analysis.regions,
         "concepts": analysis.concepts,
         "memberships": analysis.memberships,
@@ -101,11 +102,26 @@ def _tables(
         "coded_frequencies": ResultTable(engine, counts.frequencies),
         "coded_cooccurrences": ResultTable(engine, counts.cooccurrences),
     }
+    if any(c.type == "string" and c.kind != "text" for c in table.attributes):
+        # explain quotes numbers and times as the input spells them.
+        tables["coded_spellings"] = by_row(table.source.relation)
     if analysis.classes.relation.graded:
         tables["quality_curve"] = analysis.quality_curve
     if with_pairs:
         tables["pairs"] = analysis.pairs
     return tables
+
+
+def _rows_as_read(table: Table) -> str:
+    types = dict(table.engine.fetch("database/number_types", distinct_values=table.distinct_values))
+    times = [c for c in (*table.attributes, table.decision) if c and c.kind == "time"]
+    return table.engine.view(
+        "database/rows",
+        source=table.source.relation,
+        coded=table.coded_with_kinds,
+        columns=table.with_code_names(table.source.columns),
+        types=types | {c.index: "string" if c.notation == "clock" else "timestamp" for c in times},
+    )
 
 
 def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:

@@ -17,6 +17,7 @@ def query(
         Path | None, typer.Option(help="Write the answer to a file."), TableOutput
     ] = None,
     memory_limit: Annotated[str | None, typer.Option(help="Memory for the query.")] = None,
+    threads: Annotated[int | None, typer.Option(min=1, help="Worker threads.")] = None,
     wait: Annotated[float, typer.Option(help="Seconds to wait if the database is in use.")] = 0,
 ) -> Outcome:
     """Run SQL on saved results."""
@@ -25,6 +26,8 @@ def query(
     options: RunOptions = {"wait": wait}
     if memory_limit:
         options["memory_limit"] = memory_limit
+    if threads:
+        options["threads"] = threads
     answer = querying.query(db, sql, **options)
     if out:
         answer.write(out)

@@ -101,6 +101,8 @@ def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
             relation, log = relation_named(summary["relation"]), summary["log_threshold"]
             method = f"{summary['approximation']} approximations, alpha {summary['alpha']:.4g}"
             is_plain = summary["approximation"] == "singleton" and summary["alpha"] == 1
+            tables = engine.execute(f"show tables from {saved}")
+            cells = "coded_spellings" if ("coded_spellings",) in tables else "rows"
             stored = ", ".join(f"s{index}" for index in range(width))
             yield Evidence(
                 engine,
@@ -111,7 +113,7 @@ def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
                 decision or "concept",
                 relation,
                 Threshold(log, summary["threshold"]) if relation.graded else None,
-                f"(from {saved}.rows as stored(row_id, {stored}))",
+                f"(from {saved}.{cells} as stored(row_id, {stored}))",
                 f"{saved}.coded_rows",
                 f"{saved}.coded_values",
                 engine.view("explain/saved_decisions", regions=f"{saved}.regions", row=None),

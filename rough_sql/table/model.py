@@ -84,6 +84,15 @@ class Table(Displayed):
             raise InputError("This job needs a decision column. Name it with --decision.")
         return self.decision
 
+    def with_code_names(
+        self, columns: Iterable[SourceColumn]
+    ) -> list[tuple[SourceColumn, str | None]]:
+        """Each column as it was read, and its name in `coded` if it is there."""
+        coded = {c.index: (c, f"c{c.index}") for c in self.attributes}
+        if self.decision:
+            coded[self.decision.index] = (self.decision, "decision")
+        return [coded.get(column.index, (column, None)) for column in columns]
+
     def with_attributes(self, attributes: Iterable[Column]) -> Self:
         return replace(self, attributes=tuple(sorted(attributes, key=lambda c: c.index)))
 

@@ -1,25 +1,12 @@
 -- The concept that a user's condition picks, as a decision: 1 if a row meets it, 2 if not.
 -- The condition sees the columns that it names, with their missing cells as null.
-{% from 'encode/parse.sql' import cleaned, magnitude, missing_code %}
+{% from 'results/value_read.sql' import value_read %}
 with named as (
     select
         source.row_id as rough_sql_row,
         {{ 'decision > 0' if has_decision else 'true' }} as rough_sql_labelled
-{% for column, coded_name in columns %}
-    {% set cell = 's%d' % column.index %}
-        ,
-    {% if coded_name %}
-        case when {{ coded_name }} > 0 then
-        {% if column.type != 'string' %} {{ cell }}
-        {% elif column.kind == 'number' %} {{ magnitude(column) }}
-        {% elif column.kind == 'time' %} {{ from_microseconds(magnitude(column)) }}
-        {% else %} {{ cleaned(cell) }}
-        {% endif %}
-        end
-    {% else %}
-        {{ cell }}
-    {% endif %}
-        as {{ column.name | identifier }}
+{% for column, code in columns %}
+        , {{ value_read(column, code) }} as {{ column.name | identifier }}
 {% endfor %}
 {% for column in empty %}
         , null as {{ column.name | identifier }}
