@@ -8,10 +8,10 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.duckdb import DuckDBEngine, is_database
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
-from rough_sql.errors import InputError, ResourceError
+from rough_sql.errors import InputError, ResourceError, check_version
 from rough_sql.options import RunOptions
 from rough_sql.outputs import PathLike
 
@@ -29,11 +29,7 @@ def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
         [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
     except (duckdb.CatalogException, duckdb.BinderException, ValueError):
         return None
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version}, and this rough-sql knows up to "
-            f"{FORMAT_VERSION}. Upgrade rough-sql."
-        )
+    check_version(path, version, FORMAT_VERSION)
     return int(version)
 
 
@@ -52,9 +48,7 @@ def may_hold_results(source: object, options: Mapping[str, object]) -> bool:
     if not isinstance(source, str | Path) or options.get("table") or options.get("select"):
         return False
     with suppress(OSError):
-        if Path(source).is_file():
-            with Path(source).open("rb") as file:
-                return file.read(12)[8:] == b"DUCK"
+        return Path(source).is_file() and is_database(Path(source))
     return False
 
 

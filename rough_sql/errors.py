@@ -22,3 +22,12 @@ class ResourceError(RoughSqlError):
 def check_choice(option: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"{option} cannot be {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def check_version(file: object, version: int, known: int) -> None:
+    """Refuse a result database or a model that a newer release wrote."""
+    if version > known:
+        raise InputError(
+            f"{file} has format version {version}, and this rough-sql knows up to {known}. "
+            "Upgrade rough-sql."
+        )

@@ -7,7 +7,7 @@ import duckdb
 
 from rough_sql.database import open_database
 from rough_sql.display import Block, Displayed, Grid
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.duckdb import DuckDBEngine, is_one_select
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
@@ -28,8 +28,7 @@ def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
     """Run one SELECT on a result database, which is opened read-only and closed again."""
     with open_database(db, options) as (engine, _):
         try:
-            statements = engine.connection.extract_statements(sql)
-            if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+            if not is_one_select(sql):
                 raise InputError("Give one SELECT statement. The database is opened read-only.")
             engine.execute("create schema work.answer")
             engine.execute(f"create table {_ANSWER} as from query({literal(sql)})")

@@ -34,6 +34,16 @@ _OPTIMIZERS_OFF = {
 """What each of the macros' hints switches off."""
 
 
+def is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(12)[8:] == b"DUCK"
+
+
+def is_one_select(sql: str) -> bool:
+    """For a user's SQL. Bad syntax raises DuckDB's error."""
+    return [s.type for s in duckdb.extract_statements(sql)] == [duckdb.StatementType.SELECT]
+
+
 class DuckDBEngine(Engine):
     dialect = "duckdb"
     query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)

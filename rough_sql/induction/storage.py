@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, check_version
 from rough_sql.induction.model import (
     KINDS,
     MOST_CONCEPTS,
@@ -92,11 +92,8 @@ def read_model(path: Path) -> Model:
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise InputError(f"{path} is not a rule model. {advice}")
     version = document.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version}, and this rough-sql knows up to "
-            f"{FORMAT_VERSION}. Upgrade rough-sql."
-        )
+    if isinstance(version, int):
+        check_version(path, version, FORMAT_VERSION)
     try:
         _one_of(version, [FORMAT_VERSION])
         return _model(document)

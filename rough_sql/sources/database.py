@@ -2,7 +2,7 @@
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.duckdb import DuckDBEngine, is_database, is_one_select
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.sources.file import File
@@ -37,9 +37,8 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
 
 
 def _attach(engine: DuckDBEngine, file: File) -> None:
-    with file.path.open("rb") as content:
-        if content.read(12)[8:] != b"DUCK":
-            raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
+    if not is_database(file.path):
+        raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
     try:
         engine.execute(f"attach {literal(file.path.absolute())} as given (type duckdb, read_only)")
     except duckdb.IOException as error:
@@ -53,10 +52,10 @@ def _attach(engine: DuckDBEngine, file: File) -> None:
 
 def _select(file: File) -> str:
     try:
-        statements = duckdb.extract_statements(file.options["select"])
+        is_select = is_one_select(file.options["select"])
     except duckdb.Error as error:
         raise InputError(f"--select is not valid SQL: {cause(error)}") from error
-    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+    if not is_select:
         raise InputError("--select must be one SELECT statement.")
     return file.options["select"]
 
