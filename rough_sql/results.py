@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rough_sql.chunks import row_chunks
 from rough_sql.engine import Engine
 from rough_sql.outputs import PathLike, output_format, staged_file
 from rough_sql.table import Table
@@ -28,10 +29,10 @@ class ResultTable:
         cls, table: Table, view: Callable[[range], str], names: Sequence[str] | None = None
     ) -> "ResultTable":
         """A result that `view` can give for any range of row numbers."""
-        rows = range(1, table.rows + 1)
-        step = table.engine.memory // _BYTES_PER_SORTED_ROW
-        parts = [view(rows[start : start + step]) for start in range(0, len(rows), step)]
-        return cls(table.engine, view(rows) if parts[1:] else parts[0], names, parts)
+        chunks = row_chunks(table.rows, table.engine.memory // _BYTES_PER_SORTED_ROW)
+        parts = list(map(view, chunks))
+        whole = view(range(1, table.rows + 1)) if parts[1:] else parts[0]
+        return cls(table.engine, whole, names, parts)
 
     def frame(self) -> "pl.LazyFrame":
         return self.engine.frame(self.relation, self.names)

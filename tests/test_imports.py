@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).parent.parent / "rough_sql"
 
 # A module or folder may import only from itself and from the lines above its own.
 LAYERS = """
-    errors options folders signals
+    errors options folders signals chunks
     wording drafts trials
     outputs display
     engine

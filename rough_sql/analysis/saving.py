@@ -113,7 +113,9 @@ def _tables(
 
 
 def _rows_as_read(table: Table) -> str:
-    types = dict(table.engine.fetch("database/number_types", distinct_values=table.distinct_values))
+    types: dict[int, str] = dict(
+        table.engine.fetch("database/number_types", distinct_values=table.distinct_values)
+    )
     times = [c for c in (*table.attributes, table.decision) if c and c.kind == "time"]
     return table.engine.view(
         "database/rows",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rough_sql.chunks import row_chunks
 from rough_sql.engine import Engine
 from rough_sql.induction.matching import ConditionBits
 from rough_sql.induction.model import Rule
@@ -36,7 +37,7 @@ class Election:
         total = sum(sizes.values())
         self._concepts = [(c, place, sizes[c] / total) for place, c in enumerate(by_size(sizes))]
         step = min(engine.memory // (_BYTES_PER_VOTE * (len(sizes) + 4)), _MOST_CHUNK_ROWS)
-        self.chunks = [range(start, start + step) for start in range(1, max(rows, 1) + 1, step)]
+        self.chunks = row_chunks(rows, step)
 
     def verdicts(self) -> str:
         """A table of row_id, concept, confidence, rule and match."""

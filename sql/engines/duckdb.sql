@@ -18,7 +18,6 @@
 {% macro element(items, position) %}{{ items }}[{{ position }}]{% endmacro %}
 {% macro sorted_list(x) %}list_sort(list({{ x }})){% endmacro %}
 {% macro map_list(items, name, body) %}list_transform({{ items }}, lambda {{ name }}: {{ body }}){% endmacro %}
-{% macro join_list(items, separator) %}array_to_string({{ items }}, {{ separator }}){% endmacro %}
 {# At most one per select list. #}
 {% macro unnest(items) %}unnest({{ items }}){% endmacro %}
 {# A table of the integers from 0 below `count`, in the column `id`. #}

@@ -15,7 +15,6 @@
 {% macro element(items, position) %}try_element_at({{ items }}, cast({{ position }} as int)){% endmacro %}
 {% macro sorted_list(x) %}sort_array(collect_list({{ x }})){% endmacro %}
 {% macro map_list(items, name, body) %}transform({{ items }}, {{ name }} -> {{ body }}){% endmacro %}
-{% macro join_list(items, separator) %}array_join({{ items }}, {{ separator }}){% endmacro %}
 {% macro unnest(items) %}explode({{ items }}){% endmacro %}
 {% macro integers(count) %}(select id from range(0, {{ count }}, 1, 1)){% endmacro %}
 
