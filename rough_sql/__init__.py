@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from rough_sql.induction.classifying import classify as classify
     from rough_sql.induction.inducing import rules as rules
     from rough_sql.induction.result import Rules as Rules
-    from rough_sql.induction.validation import RuleEvaluation as RuleEvaluation
+    from rough_sql.induction.validation import RuleScores as RuleScores
     from rough_sql.induction.validation import evaluate_rules as evaluate_rules
     from rough_sql.pairing import Pairs as Pairs
     from rough_sql.pairing import pairs as pairs
@@ -67,7 +67,7 @@ _MODULES = {
     "classify": "induction.classifying",
     "rules": "induction.inducing",
     "Rules": "induction.result",
-    "RuleEvaluation": "induction.validation",
+    "RuleScores": "induction.validation",
     "evaluate_rules": "induction.validation",
     "Explanation": "explanation",
     "explain": "explanation",

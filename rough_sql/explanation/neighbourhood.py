@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rough_sql.explanation.evidence import Evidence
-from rough_sql.table.model import CONCEPT_VALUE, DO_NOT_CARE, LOST
+from rough_sql.table.model import MISSING_KINDS
 
 _ROLES = ("self", "conflict", "near miss", "in class", "outside")
-_MISSING = {LOST: "lost", DO_NOT_CARE: "do not care", CONCEPT_VALUE: "attribute-concept"}
 MOST_CANDIDATES = 10
 
 
@@ -121,7 +120,7 @@ class Neighbourhood:
                     Cell(
                         attribute.name,
                         spelt[row][attribute.index].strip() if kind > 0 else None,
-                        _MISSING.get(kind),
+                        MISSING_KINDS.get(kind),
                         label if attribute.is_cut else None,
                         (kind > 0) != (attribute.index in self._own),
                         factor,

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from rough_sql.explanation.result import Explanation
 
 _MOST_ATTRIBUTES, _MOST_DECISIONS = 40, 10
-_SIGNS = {"lost": "?", "do not care": "*", "attribute-concept": "-"}
+_SIGNS = {"lost": "?", "do-not-care": "*", "attribute-concept": "-"}
 _BASES = {
     "lower": "the donors that have all of this row's known values agree on it",
     "upper": "the donors that are tolerant with this row agree on it",

@@ -21,7 +21,7 @@ from rough_sql.induction.model import (
 from rough_sql.induction.text import rule_text
 from rough_sql.sources import Kind
 from rough_sql.table import notation
-from rough_sql.table.model import CONCEPT_VALUE, DO_NOT_CARE, LOST
+from rough_sql.table.model import MISSING_KINDS
 from rough_sql.table.survey import tokens_from
 
 FORMAT, FORMAT_VERSION = "rough-sql rules", 1
@@ -29,7 +29,6 @@ DECISION_TYPES = (
     *("string", "boolean", "tinyint", "smallint", "integer", "bigint", "float", "double"),
     *("utinyint", "usmallint", "uinteger", "ubigint", "date", "timestamp"),
 )
-_MISSING = {LOST: "lost", DO_NOT_CARE: "do-not-care", CONCEPT_VALUE: "attribute-concept"}
 _COUNTS = ("size", "lower", "lower_covered", "upper", "upper_covered")
 _MOST_ROWS = 2**40
 
@@ -72,7 +71,7 @@ def to_json(model: Model) -> str:
         "format_version": FORMAT_VERSION,
         "decision": model.decision,
         "decision_type": model.decision_type,
-        "missing": {token: _MISSING[code] for token, code in model.tokens.codes.items()},
+        "missing": {token: MISSING_KINDS[code] for token, code in model.tokens.codes.items()},
         "ignore_case": model.ignore_case,
         "concepts": described_concepts(model),
         "attributes": [asdict(attribute) for attribute in model.attributes],
@@ -140,7 +139,7 @@ def _model(document: dict[str, Any]) -> Model:
         kind = _one_of(entry["kind"], KINDS)
         return Rule(codes[entry["decision"]], conditions, kind, support, matched)
 
-    kinds = {name: code for code, name in _MISSING.items()}
+    kinds = {name: code for code, name in MISSING_KINDS.items()}
     return Model(
         decision=_text(document["decision"]),
         decision_type=_one_of(document["decision_type"], DECISION_TYPES),

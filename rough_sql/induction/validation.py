@@ -32,9 +32,9 @@ class Fold:
 
 
 @dataclass(frozen=True, repr=False)
-class RuleEvaluation(Displayed):
+class RuleScores(Displayed):
     folds: tuple[Fold, ...]
-    hidden: float
+    hide: float
     seed: int
     notices: tuple[str, ...]
 
@@ -50,10 +50,10 @@ class RuleEvaluation(Displayed):
         return {
             "rows": self._rows,
             "folds": len(self.folds),
-            "hide": self.hidden,
+            "hide": self.hide,
             "seed": self.seed,
             "accuracy": self.accuracy,
-            "deviation": stdev(accuracies),
+            "std": stdev(accuracies),
             "fold_accuracies": accuracies,
             "baseline": sum(fold.commonest for fold in self.folds) / self._rows,
             "rules": fmean(fold.rules for fold in self.folds),
@@ -67,11 +67,11 @@ class RuleEvaluation(Displayed):
 
     def __str__(self) -> str:
         summary = self.summary()
-        hidden = f", with {self.hidden:.0%} of the cells hidden" if self.hidden else ""
+        hidden = f", with {self.hide:.0%} of the cells hidden" if self.hide else ""
         matches = [list(line.values()) for line in summary["matches"]]
         parts = [
             f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.\n"
-            f"Accuracy {self.accuracy:.3f} (standard deviation {summary['deviation']:.3f}), "
+            f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
             f"with {summary['rules']:,.0f} rules on average.\n"
             f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
             text_table(["match", "rows", "accuracy"], matches),
@@ -93,7 +93,7 @@ def evaluate_rules(
     min_support: int = 1,
     max_rules: int | None = None,
     **options: Unpack[LoadOptions],
-) -> RuleEvaluation:
+) -> RuleScores:
     """Predict each row by rules from the other folds, after hiding a share of the cells."""
     request = Request(kind, min_support, max_rules)
     if not isinstance(folds, int) or not 2 <= folds <= MOST_FOLDS:
@@ -117,7 +117,7 @@ def evaluate_rules(
         for fold in range(folds):
             scores.append(_score(shown, dealt, fold, request))
             engine.progress.advance(len(scores) / folds)
-    return RuleEvaluation(tuple(scores), hide, seed, table.notices)
+    return RuleScores(tuple(scores), hide, seed, table.notices)
 
 
 def _score(table: Table, dealt: str, fold: int, request: Request) -> Fold:

@@ -13,6 +13,7 @@ from rough_sql.sources import Source, SourceColumn
 from rough_sql.sources.missing import NOT_AVAILABLE
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
+MISSING_KINDS = {LOST: "lost", DO_NOT_CARE: "do-not-care", CONCEPT_VALUE: "attribute-concept"}
 CONTINUOUS_ABOVE = 20
 """A numeric or time column with more distinct values than this is continuous."""
 
@@ -122,7 +123,7 @@ class Table(Displayed):
         """How each column in use was read."""
         columns = [
             {
-                "column": column.name,
+                "name": column.name,
                 "role": "decision" if column is self.decision else "attribute",
                 "kind": column.kind if column.cuts is None else f"{column.kind}, in intervals",
                 "values": column.size,
