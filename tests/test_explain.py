@@ -145,3 +145,11 @@ def test_threads_never_change_a_bit_of_a_degree():
     )
     assert len(one) > 5000
     assert one.equals(four)
+
+
+def test_explaining_many_rows_does_not_fill_the_engine(patients):
+    table = rough_sql.load(patients, decision="diagnosis")
+    before = table.engine.count("duckdb_tables()")
+    explained = rough_sql.explain(table, row=1, method="mdvt")
+    assert table.engine.count("duckdb_tables()") == before + 1
+    assert explained.members.collect().height == explained.class_size

@@ -15,10 +15,10 @@ from rough_sql.join import Join
 from rough_sql.links import Links
 from rough_sql.options import LoadOptions, RunOptions
 from rough_sql.profiles import build_profiles
-from rough_sql.relations import relation_named
+from rough_sql.relations import Relation, relation_named
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
-from rough_sql.threshold import given_threshold, threshold_alone
+from rough_sql.threshold import Threshold, given_threshold, threshold_alone
 from rough_sql.wording import counted, listed
 
 __all__ = ["Explanation", "explain"]
@@ -70,23 +70,35 @@ def explain(
     table = load(source, **options)
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.relation, table.rows, id_index, row, row_id)
+    with table.engine.scratch() as kept:
+        explained = Explanation(_evidence(table, concept, chosen, cut), found, limit)
+        kept.append(explained.ties)
+        if explained.missing_cells and method != "none":
+            _add_fills(explained, table, method)
+    return explained
+
+
+def _add_fills(explained: Explanation, table: Table, method: str | None) -> None:
+    if method or table.rows * len(table.attributes) <= MOST_CELLS_UNASKED:
+        explained.fills = find_fills(table, explained.row, method or "ensemble")
+    else:
+        explained.notices.append(
+            "To see what impute fills in, pass --method ensemble. It imputes the whole table."
+        )
+
+
+def _evidence(
+    table: Table, concept: str | None, relation: Relation, cut: Threshold | None
+) -> Evidence:
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table)
-    if chosen.graded and not cut:
+    if relation.graded and not cut:
         join = Join(profiles)
         counts = Counts(join.profiles)
-        cut = threshold_alone(Links(join, counts, chosen))
+        cut = threshold_alone(Links(join, counts, relation))
     else:
         counts = Counts(profiles)
-    explained = Explanation(table_evidence(table, concepts, counts, chosen, cut), found, limit)
-    if explained.missing_cells and method != "none":
-        if method or table.rows * len(table.attributes) <= MOST_CELLS_UNASKED:
-            explained.fills = find_fills(table, found, method or "ensemble")
-        else:
-            explained.notices.append(
-                "To see what impute fills in, pass --method ensemble. It imputes the whole table."
-            )
-    return explained
+    return table_evidence(table, concepts, counts, relation, cut)
 
 
 def _find_row(

@@ -21,7 +21,8 @@ class Explanation(Displayed):
         engine = evidence.engine
         with engine.progress.stage("explaining"), engine.scratch() as kept:
             near = Neighbourhood(evidence, row)
-            self._ties = near.ties
+            self.ties = near.ties
+            """The one table that is read after this."""
             kept.append(near.ties)
             self.own, *self.compared = near.closest(limit)
             """The row itself, and the rows that say the most about it."""
@@ -44,7 +45,7 @@ class Explanation(Displayed):
     def members(self) -> "pl.LazyFrame":
         """row, decision, degree: the whole class."""
         engine = self.evidence.engine
-        view = engine.view("explain/members", ties=self._ties, most=None)
+        view = engine.view("explain/members", ties=self.ties, most=None)
         return engine.frame(view, ["row", "decision", "degree"])
 
     def summary(self) -> dict[str, Any]:
