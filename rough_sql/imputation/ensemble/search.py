@@ -20,6 +20,7 @@ SMOOTHING = 5.0
 FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
+"""With the rounds above, a plan has at most 241 links, which must stay within MOST_LINKS."""
 _RESIDUAL_AXES = 3
 # Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
 _MOST_COUNTS, _MOST_SAMPLE_CELLS = 2**20, 200_000
