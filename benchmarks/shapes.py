@@ -30,10 +30,12 @@ TARGETS = {
 CHECKED = ("million", "ten-million", "half-empty", "dense", "empty-rows")
 NAMES = [*TARGETS, "repeats", "wide", "small", *ALTERED, "relations", "growth"]
 OTHER_RELATIONS = "dvt valued tolerance limited similarity characteristic equivalence"
-GROUP_BY_ALL = (
-    "import duckdb, sys; duckdb.sql('set enable_progress_bar = false');"
-    "duckdb.sql(f\"select count(*) from (select *, count(*) from '{sys.argv[1]}' group by all)\").fetchall()"
-)
+GROUP_BY_ALL = """
+import duckdb, sys
+duckdb.sql("set enable_progress_bar = false")
+groups = duckdb.sql(f"select *, count(*) from '{sys.argv[1]}' group by all")
+groups.aggregate("count(*)").fetchall()
+"""
 
 
 class Bench:
