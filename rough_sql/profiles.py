@@ -66,9 +66,9 @@ class Profiles:
         """The columns that tell profiles apart."""
         return _key(len(self.words), self.kinds)
 
-    def span(self, span: range) -> str:
+    def span(self, *spans: range) -> str:
         """A view of the profiles with these numbers."""
-        return self.engine.view("profiles/span", profiles=self.relation, span=span)
+        return self.engine.view("profiles/span", profiles=self.relation, spans=spans)
 
     def members(self, relation: str | None = None, rows: range | None = None) -> str:
         """A view of `relation` (one row per profile), with a line for each of its row_ids."""

@@ -1,7 +1,7 @@
 """Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -61,9 +61,9 @@ class Join:
         engine = self._engine
         # A chunk has a fixed cost downstream, so the tiles that have few pairs are gathered.
         gathered = engine.empty(PAIRS)
-        for pairs, spanned in self._tiles():
+        for pairs, spans in self._tiles():
             if engine.count(pairs) >= self._most_pairs // 4 or self._bitmap is None:
-                yield from self._verified(pairs, spanned)
+                yield from self._verified(pairs, spans)
                 continue
             engine.append(gathered, "engines/copy", relation=pairs)
             if engine.count(gathered) >= self._most_pairs // 4:
@@ -76,23 +76,24 @@ class Join:
         """Every tolerant pair (x, y) for the few profiles y that a table names."""
         engine, everyone = self._engine, self.profiles.relation
         ys = engine.create("profiles/chosen", profiles=everyone, chosen=chosen)
-        pairs = engine.create(
-            "pairs/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False
-        )
+        found = engine.view("pairs/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False)
+        pairs = engine.create("pairs/tiled", pairs=found, shift=9)
         return Chunk(pairs, engine.create("pairs/involved", profiles=everyone, pairs=pairs))
 
-    def _tiles(self) -> Iterator[tuple[str, range]]:
-        """The candidates between a range of ys and a range of xs, and the profiles they span."""
+    def _tiles(self) -> Iterator[tuple[str, Sequence[range]]]:
+        """The candidates between a range of ys and a range of xs, and those ranges."""
         engine, count, workload = self._engine, self.profiles.count, self._workload
         start, found, correction = 0, 0, 1.0
         while start < count:
-            size = min(workload.reach(start, self._most_pairs / correction), self._most_ys)
+            # A square tile has the fewest profiles to look up for its pairs.
+            strip = workload.reach(start, self._most_pairs / correction)
+            size = min(math.isqrt(strip * (count - start)), self._most_ys)
             if start + size < count:
                 size = max(size - size % self._block_size, self._block_size)
             ys = range(start, min(start + size, count))
             expected = correction * (workload.before(ys.stop) - workload.before(start))
             parts = max(
-                math.ceil((count - start) / self._most_xs), int(expected / self._most_pairs)
+                math.ceil((count - start) / self._most_xs), round(expected / self._most_pairs)
             )
             step = math.ceil((count - start) / parts)
             with engine.scratch():
@@ -103,7 +104,7 @@ class Join:
                         with engine.scratch() as kept:
                             kept.append(pairs := find(xs))
                         found += engine.count(pairs)
-                        yield pairs, range(ys.start, max(xs.stop, ys.stop))
+                        yield pairs, (ys, xs)
             start = ys.stop
             correction = (found + 1000) / (workload.before(start) + 1000)
             engine.progress.advance(self._share_done(start))
@@ -121,16 +122,17 @@ class Join:
 
     def _tiled(self, pairs: str) -> Iterator[Chunk]:
         with self._engine.scratch():
-            tiled = self._engine.create("pairs/tiled", pairs=pairs)
-            yield from self._verified(tiled, range(self.profiles.count))
+            tiled = self._engine.create("pairs/tiled", pairs=pairs, shift=14)
+            yield from self._verified(tiled, [range(self.profiles.count)])
 
-    def _verified(self, pairs: str, spanned: range) -> Iterator[Chunk]:
-        engine, profiles = self._engine, self.profiles.span(spanned)
+    def _verified(self, pairs: str, spans: Sequence[range]) -> Iterator[Chunk]:
+        engine, profiles = self._engine, self.profiles.span(*spans)
         if not (candidates := engine.count(pairs)):
             return
         # With many pairs to each profile, nearly all profiles are involved.
-        if len(spanned) > min(candidates // 4, self._most_xs):
+        if sum(map(len, spans)) > min(candidates // 4, self._most_xs):
             profiles = engine.create("pairs/involved", profiles=profiles, pairs=pairs)
+        profiles = engine.store(profiles)
         if not self.plan.is_exact:
             pairs = engine.create(
                 "pairs/verified", pairs=pairs, profiles=profiles, words=self.profiles.words

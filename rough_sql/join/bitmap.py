@@ -71,10 +71,8 @@ class BitmapJoin:
 
         def candidates(xs: range) -> str:
             walk = {"xs": xs, "digit_words": engine.spread(digit_words), **shape}
-            started, stored = (
-                engine.create("pairs/descend", reached=None, levels=levels[:2], **walk),
-                2,
-            )
+            stored = 2
+            started = engine.create("pairs/descend", reached=None, levels=levels[:stored], **walk)
             while stored < depth and engine.count(started) < _ROWS_TO_SHARE:
                 level, reached = levels[stored : stored + 1], engine.spread(started)
                 engine.replace(started, "pairs/descend", reached=reached, levels=level, **walk)

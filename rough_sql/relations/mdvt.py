@@ -17,8 +17,6 @@ _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
 _LANES = 20
 """The most groups that are summed by one join each; a wider table's take turns in these lanes."""
-_REUSE_FROM_PAIRS = 8
-"""Per profile. From this many on, most chunks need most profiles' probabilities."""
 
 
 class Mdvt(Matcher):
@@ -29,13 +27,6 @@ class Mdvt(Matcher):
         narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
         broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
         self._factors: list[_NarrowFactors | _BroadFactors] = [*narrow, *broad]
-        self._are_kept = (
-            join.expected_pairs >= _REUSE_FROM_PAIRS * profiles.count
-            and sum(f.bytes_per_profile for f in narrow) * profiles.count <= self.engine.memory / 2
-        )
-        if self._are_kept:
-            for factors in narrow:
-                factors.keep_for(profiles.relation)
         needed = max((factors.bytes_per_profile for factors in self._factors), default=1)
         self._most_profiles = math.ceil(self.engine.memory / 2 / needed)
 
@@ -55,7 +46,7 @@ class Mdvt(Matcher):
         """Split a chunk by one side and then the other, while its probabilities would not fit."""
         engine = self.engine
         parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
-        if parts <= 1 or not sides or self._are_kept:
+        if parts <= 1 or not sides:
             return self._score(chunk)
         degrees = engine.empty(DEGREES)
         for part in range(parts):
@@ -114,19 +105,13 @@ class _NarrowFactors:
                 blank=lanes[-1][0][1],
             ),
         }
-        self._kept: dict[str, str] = {}
         self.bytes_per_profile = sum(
             _BYTES_PER_POINTER + _BYTES_PER_PROBABILITY * f.size * _missing_share(profiles, f)
             for f in fields
         )
 
-    def keep_for(self, profiles: str) -> None:
-        with self._engine.scratch() as kept:
-            self._kept = self._cells(profiles)
-            kept += self._kept.values()
-
     def apply(self, chunk: Chunk) -> str:
-        engine, cells = self._engine, self._kept or self._cells(chunk.profiles)
+        engine, cells = self._engine, self._cells(chunk.profiles)
         pairs, step = chunk.pairs, engine.joins_per_query // 2 - 1
         for start in range(0, len(self._places), step):
             places, given = self._places[start : start + step], {**cells, **self._shape}

@@ -8,6 +8,9 @@
    within the stored keys' range. This is `key` itself, with a range that the planner cannot bound. #}
 {% macro array_key(key) %}case xor({{ key }}, 0) when -1 then -2147483647 when -2 then 2147483647 else {{ key }} end{% endmacro %}
 
+{# An order that changes no result, but lets later lookups stay in the processor's cache. #}
+{% macro for_cache(key) %}order by {{ key }}{% endmacro %}
+
 {% macro div(a, b) %}(({{ a }}) // {{ b }}){% endmacro %}
 {% macro xor(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
 {% macro huge(x) %}cast({{ x }} as hugeint){% endmacro %}

@@ -5,6 +5,8 @@
 {% macro filters_as_written() %}{% endmacro %}
 {% macro array_key(key) %}{{ key }}{% endmacro %}
 
+{% macro for_cache(key) %}{% endmacro %}
+
 {% macro div(a, b) %}(({{ a }}) div {{ b }}){% endmacro %}
 {% macro xor(a, b) %}(({{ a }}) ^ ({{ b }})){% endmacro %}
 {% macro huge(x) %}cast({{ x }} as decimal(38, 0)){% endmacro %}

@@ -23,3 +23,4 @@ with step_0 as (
 select x, {{ span.start }} + block * {{ block_size }} as first_y, word
 from step_{{ steps | length }}
 where word != 0
+{{ for_cache("(x >> 9) * cast(65536 as bigint) + block") }}

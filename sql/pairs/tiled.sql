@@ -1,2 +1,2 @@
 -- Pairs in an order that keeps both sides' lookups within the processor's cache.
-select x, y from {{ pairs }} as pairs order by x >> 14, y
+select x, y from {{ pairs }} as pairs {{ for_cache('x >> %d, y' % shift) }}

@@ -1,1 +1,2 @@
-select * from {{ profiles }} as profiles where profile between {{ span.start }} and {{ span.stop - 1 }}
+select * from {{ profiles }} as profiles
+where {% for span in spans %}{{ ' or ' if not loop.first }}profile between {{ span.start }} and {{ span.stop - 1 }}{% endfor %}
