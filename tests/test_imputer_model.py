@@ -89,8 +89,8 @@ def test_options_that_a_model_cannot_follow_are_refused(model, option):
 
 def test_newer_and_damaged_models_are_refused(model, tmp_path):
     path = tmp_path / "model.zip"
-    model.save(path)
-    assert rough_sql.ImputerModel.load(path).attributes == list(TRAINING)
+    model.write(path)
+    assert rough_sql.ImputerModel.read(path).attributes == list(TRAINING)
     with zipfile.ZipFile(path) as archive:
         manifest = json.loads(archive.read("manifest.json"))
     with zipfile.ZipFile(path, "w") as archive:

@@ -66,7 +66,7 @@ def impute(
     )
     with staged([save_model], table.source.paths if fitted else ()) as (draft,):
         if fitted and draft:
-            fitted.save(draft)
+            fitted.write(draft)
         result.write(out, cells=cells)
     failures = []
     if max_unfilled is not None:

@@ -53,7 +53,7 @@ def impute(
         table = load(source, **options)
         candidates = METHODS[method](table, request)
     elif method == "ensemble":
-        model = model if isinstance(model, ImputerModel) else ImputerModel.load(model)
+        model = model if isinstance(model, ImputerModel) else ImputerModel.read(model)
         table, candidates = model.apply(source, options, audit)
     else:
         raise InputError(f"--method {method} has no saved model. Only the ensemble has.")

@@ -13,7 +13,7 @@ from rough_sql.options import LoadOptions, Names
 from rough_sql.sources import SourceLike
 from rough_sql.table import Column, Table, load
 from rough_sql.trials import checked_rates
-from rough_sql.wording import counted, text_table
+from rough_sql.wording import counted, text_table, with_notices
 
 BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
@@ -87,7 +87,7 @@ class ImputerScores(Displayed):
                 text_table(["accuracy", *methods], accuracies),
                 *([text_table(["mean error", *methods], errors)] if errors else []),
             ]
-        return "\n\n".join([*parts, *(f"Notice: {notice}" for notice in self.notices)])
+        return with_notices(parts, self.notices)
 
 
 def evaluate_imputers(

@@ -10,16 +10,18 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
+from rough_sql.display import Displayed
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, check_version
 from rough_sql.imputation.ensemble.filling import fill
 from rough_sql.imputation.ensemble.fitting import TABLES, Ensemble, fit, sliced
 from rough_sql.imputation.ensemble.plan import Feature, Link, Plan
 from rough_sql.options import LoadOptions
-from rough_sql.outputs import PathLike, staged
+from rough_sql.outputs import PathLike, staged_file
 from rough_sql.sources import Source, SourceLike
 from rough_sql.table import Table, load, load_with
 from rough_sql.table.codebook import Codebook
+from rough_sql.wording import counted, listed
 
 FORMAT, FORMAT_VERSION = "rough-sql imputer", 1
 _MANIFEST = "manifest.json"
@@ -27,7 +29,7 @@ _SETTLED = ("attributes", "discretize", "bins", "cuts", "categorical")
 _PARTS = ("values", *TABLES)
 
 
-class ImputerModel:
+class ImputerModel(Displayed):
     """A fitted ensemble: a zip archive of a JSON manifest and Parquet tables. It holds no code."""
 
     def __init__(self, content: bytes, path: Path | None = None) -> None:
@@ -36,7 +38,9 @@ class ImputerModel:
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 manifest = json.loads(archive.read(_MANIFEST))
-                _check_version(manifest, name)
+                if manifest["format"] != FORMAT:
+                    raise ValueError(manifest["format"])
+                check_version(name, manifest["version"], FORMAT_VERSION)
                 if archive.testzip() or {f"{p}.parquet" for p in _PARTS} - {*archive.namelist()}:
                     raise zipfile.BadZipFile
             self.codebook = Codebook.from_json(manifest["codebook"])
@@ -49,21 +53,28 @@ class ImputerModel:
             ) from error
 
     @classmethod
-    def load(cls, path: PathLike) -> Self:
+    def read(cls, path: PathLike) -> Self:
         try:
             return cls(Path(path).read_bytes(), Path(path))
         except OSError as error:
             raise InputError(f"Cannot read the model {path}: {error.strerror}.") from error
 
-    def save(self, path: PathLike) -> None:
-        with staged([path]) as (draft,):
-            assert draft is not None
+    def write(self, out: PathLike) -> None:
+        with staged_file(out) as draft:
             draft.write_bytes(self.content)
 
     @property
     def attributes(self) -> list[str]:
         """The columns that the model fills. A batch must have them all."""
         return [column.name for column in self.codebook.attributes]
+
+    def summary(self) -> dict[str, Any]:
+        decision = self.codebook.decision
+        return {"attributes": self.attributes, "decision": decision.name if decision else None}
+
+    def __str__(self) -> str:
+        names = self.attributes
+        return f"An imputer for {counted(len(names), 'attribute')}: {listed(names)}."
 
     def apply(
         self, source: SourceLike | Table, options: LoadOptions, audit: bool
@@ -141,16 +152,6 @@ def fit_imputer(
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
     # A bare ZipInfo has a fixed date.
     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
-
-
-def _check_version(manifest: Mapping[str, Any], name: str) -> None:
-    if manifest["format"] != FORMAT:
-        raise ValueError(manifest["format"])
-    if manifest["version"] > FORMAT_VERSION:
-        raise InputError(
-            f"{name} has format version {manifest['version']}, and this rough-sql reads up to "
-            f"{FORMAT_VERSION}. Upgrade rough-sql, or fit the model again."
-        )
 
 
 def _plan(saved: Mapping[str, Any]) -> Plan:

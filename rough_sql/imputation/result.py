@@ -9,7 +9,7 @@ from rough_sql.display import Displayed
 from rough_sql.imputation.method import row_ranges
 from rough_sql.outputs import PathLike, staged
 from rough_sql.table import Table
-from rough_sql.wording import counted, text_table
+from rough_sql.wording import counted, text_table, with_notices
 
 if TYPE_CHECKING:
     import polars as pl
@@ -80,11 +80,11 @@ class Imputation(Displayed):
         """A row per candidate: row, attribute, value, degree, chosen, basis."""
         return self._table.engine.joined_frame(self._audit_parts(), CELL_FIELDS)
 
-    def write(self, path: PathLike | None = None, *, cells: PathLike | None = None) -> None:
+    def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
         engine = self._table.engine
         with (
-            staged([path, cells], self._table.source.paths) as (table_draft, cells_draft),
+            staged([out, cells], self._table.source.paths) as (table_draft, cells_draft),
             engine.progress.stage("writing"),
         ):
             if table_draft:
@@ -116,9 +116,7 @@ class Imputation(Displayed):
                     [tuple(vars(column).values()) for column in self.columns if column.missing],
                 ),
             ]
-        if self.notices:
-            parts.append("\n".join(f"Notice: {notice}" for notice in self.notices))
-        return "\n\n".join(parts)
+        return with_notices(parts, self.notices)
 
     @property
     def _names(self) -> list[str]:
