@@ -1,8 +1,18 @@
 """The options of an experiment that hides cells."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, check_choice
+
+
+def checked_names(
+    option: str, given: str | Sequence[str] | None, choices: Collection[str]
+) -> list[str]:
+    """What to score, from a list or from text such as a,b. By default, all the choices."""
+    names = given.split(",") if isinstance(given, str) else list(given or choices)
+    for name in names:
+        check_choice(option, name, choices)
+    return names
 
 
 def checked_rates(rates: str | Sequence[float], repeats: int) -> list[float]:

@@ -9,14 +9,14 @@ from rough_sql.classes import Classes, classes_on, find_classes
 from rough_sql.comparison.result import RelationScore, RelationScores
 from rough_sql.counts import Counts
 from rough_sql.engine import refuse_spark
-from rough_sql.errors import InputError, check_choice
+from rough_sql.errors import InputError
 from rough_sql.join import Join
 from rough_sql.options import LoadOptions, Names
 from rough_sql.profiles import build_profiles
 from rough_sql.relations import RELATIONS
 from rough_sql.sources import SourceLike
 from rough_sql.table import Table, load
-from rough_sql.trials import checked_rates
+from rough_sql.trials import checked_names, checked_rates
 
 __all__ = ["RelationScores", "evaluate_relations"]
 
@@ -37,9 +37,7 @@ def evaluate_relations(
     E(x) is x's equivalence class before hiding. The identity relation is always scored too,
     because it is perfect on a table with no repeated rows.
     """
-    names = relations.split(",") if isinstance(relations, str) else list(relations or SYMMETRIC)
-    for name in names:
-        check_choice("--relations", name, SYMMETRIC)
+    names = checked_names("--relations", relations, SYMMETRIC)
     shares = checked_rates(rates, repeats)
     refuse_spark("evaluate relations", source, options)
     table = load(source, **options)

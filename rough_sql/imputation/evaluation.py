@@ -6,13 +6,12 @@ from typing import Any, NamedTuple, Unpack
 
 from rough_sql.display import Displayed
 from rough_sql.engine import refuse_spark
-from rough_sql.errors import check_choice
 from rough_sql.imputation import METHODS
 from rough_sql.imputation.method import CANDIDATE_COLUMNS, Request, row_ranges
 from rough_sql.options import LoadOptions, Names
 from rough_sql.sources import SourceLike
 from rough_sql.table import Column, Table, load
-from rough_sql.trials import checked_rates
+from rough_sql.trials import checked_names, checked_rates
 from rough_sql.wording import counted, text_table, with_notices
 
 BASELINE = "most-frequent"
@@ -100,19 +99,19 @@ def evaluate_imputers(
     **options: Unpack[LoadOptions],
 ) -> ImputerScores:
     """Hide each share in `rates` of the known cells, and score every method on the same holes."""
-    names = methods.split(",") if isinstance(methods, str) else list(methods or METHODS)
-    for name in names:
-        check_choice("--methods", name, METHODS)
+    names = checked_names("--methods", methods, METHODS)
     shares = checked_rates(rates, repeats)
     refuse_spark("evaluate imputers", source, options)
     table = load(source, **options)
-    scores = []
-    for rate in shares:
-        marks: dict[str, list[_Marks]] = {name: [] for name in (BASELINE, *names)}
-        for repeat in range(repeats):
-            for name, found in _trial(table, list(marks), rate, seed + repeat):
-                marks[name] += found
-        scores += [_score(table, name, rate, found) for name, found in marks.items()]
+    scores, progress = [], table.engine.progress
+    with progress.stage("evaluating"):
+        for done, rate in enumerate(shares):
+            marks: dict[str, list[_Marks]] = {name: [] for name in (BASELINE, *names)}
+            for repeat in range(repeats):
+                for name, found in _trial(table, list(marks), rate, seed + repeat):
+                    marks[name] += found
+                progress.advance((done + (repeat + 1) / repeats) / len(shares))
+            scores += [_score(table, name, rate, found) for name, found in marks.items()]
     return ImputerScores(table.rows, repeats, seed, scores, list(table.notices))
 
 

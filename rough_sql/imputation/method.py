@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from rough_sql.chunks import row_chunks
 from rough_sql.table import Table
 
 CANDIDATE_COLUMNS = {
@@ -41,5 +42,5 @@ def row_ranges(table: Table, bytes_per_row: float) -> Iterator[dict[str, int]]:
     """The table's rows as ranges from `first` to `last`, each small enough to work on at once."""
     budget = min(table.engine.memory // 4, _MOST_RANGE_BYTES)
     step = max(int(budget / max(bytes_per_row, 1)), 100)
-    for first in range(1, table.rows + 1, step):
-        yield {"first": first, "last": min(first + step - 1, table.rows)}
+    for rows in row_chunks(table.rows, step):
+        yield {"first": rows[0], "last": rows[-1]}
