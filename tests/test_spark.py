@@ -51,6 +51,8 @@ def spark(tmp_path_factory):
         "spark.sql.caseSensitive": "true",
         "spark.sql.session.timeZone": "Asia/Tokyo",
     }
+    if earlier := SparkSession.getActiveSession():
+        earlier.stop()
     session = SparkSession.builder.config(map=settings).getOrCreate()
     yield session
     session.stop()
