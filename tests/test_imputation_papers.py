@@ -86,7 +86,7 @@ def table_for(seed, numbers=0, **shape):
     return [[cell(b, value) for b, value in enumerate(row)] for row in rows], decisions
 
 
-def check(expected, rows, decisions, **options):
+def check(expected, rows, decisions, rows_of=lambda frame: frame.collect().rows(), **options):
     columns = as_columns(rows, decisions)
     attributes = list(columns)[:-1]
     cuts = {
@@ -99,7 +99,7 @@ def check(expected, rows, decisions, **options):
         columns, decision=decision, attributes=attributes, cuts=cuts, **options
     )
     found = {}
-    for row, name, value, degree, chosen, basis in result.cells.collect().rows():
+    for row, name, value, degree, chosen, basis in rows_of(result.cells):
         found.setdefault((row - 1, int(name[1:])), {})[value] = (degree, chosen, basis)
     listed = None if options.get("audit", True) else 1
     left = "rough" if options.get("leave_rough") else None
@@ -113,7 +113,7 @@ def check(expected, rows, decisions, **options):
     filled = [list(row) for row in rows]
     for (x, b), [(value, _, basis), *_] in expected.items():
         filled[x][b] = None if basis == left else value
-    assert [list(row[:-1]) for row in result.table.collect().rows()] == filled
+    assert [list(row[:-1]) for row in rows_of(result.table)] == filled
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -7,16 +7,17 @@ from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 
+import imputation_oracle
 import polars as pl
 import pytest
 from oracle import RELATIONS, Oracle
 from polars.testing import assert_frame_equal
 from tables import check_analysis, check_pairs, load, random_table
+from test_imputation_papers import check, table_for
 
 import rough_sql
 from rough_sql import InputError, links
 from rough_sql.engine import start_engine
-from rough_sql.imputation import METHODS
 from rough_sql.relations import mdvt
 from rough_sql.sources import open_source
 
@@ -124,24 +125,36 @@ def test_the_other_results_of_an_analysis(spark, patients, tmp_path):
     assert saved == expected.summary()["positive"]
 
 
-@pytest.mark.parametrize("method", quick_only(METHODS, "ensemble"))
-def test_every_imputer_fills_as_on_duckdb(small, method):
+@slow
+@pytest.mark.parametrize("method", ["rough", "mdvt"])
+def test_the_papers_imputers(spark, method):
+    rows, decisions = table_for(1, numbers=1, rows=12, attributes=3)
+    expected = imputation_oracle.rough(rows, decisions)
+    if method == "mdvt":
+        expected = imputation_oracle.mdvt(rows, decisions)
+    assert expected
+    check(expected, rows, decisions, lambda frame: frame.collect(), method=method, spark=spark)
+
+
+def test_the_ensemble_fills_as_on_duckdb(small):
     rows, decisions, table = small
-    found = rough_sql.impute(table, method=method)
-    expected = rough_sql.impute(load(rows, decisions), method=method)
+    found = rough_sql.impute(table)
+    expected = rough_sql.impute(load(rows, decisions))
     assert found.filled == expected.filled > 0
     assert_same_rows(found.table, expected.table)
     assert_same_rows(found.cells, expected.cells)
 
 
 @slow
-@pytest.mark.parametrize("method", METHODS)
-def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_path, method):
+def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_path):
     job = "impute", patients, "--decision", "diagnosis", "--attributes", "age,cough,nausea"
     for engine in "duckdb", "spark":
-        run = cli(*job, "--method", method, "--engine", engine, "--out", f"{engine}.csv")
-        assert run.status == 0
-    assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
+        saving = "--save-model", f"{engine}.model"
+        assert cli(*job, *saving, "--engine", engine, "--out", f"{engine}.csv").status == 0
+    applying = "--model", "spark.model", "--engine", "spark", "--out", "applied.csv"
+    assert cli("impute", patients, *applying).status == 0
+    for name in "spark.csv", "applied.csv":
+        assert (tmp_path / name).read_text() == (tmp_path / "duckdb.csv").read_text()
 
 
 def coding(table):

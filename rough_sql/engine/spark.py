@@ -17,6 +17,7 @@ from pyspark.sql.types import StructType
 
 from rough_sql.engine.base import Engine, Row
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import parquet_scan
 from rough_sql.engine.spark_folder import SharedFolder, as_pattern
 from rough_sql.engine.spark_session import (
     check_shared,
@@ -24,7 +25,7 @@ from rough_sql.engine.spark_session import (
     find_session,
     private_session,
 )
-from rough_sql.engine.templates import identifier, literal
+from rough_sql.engine.templates import identifier
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 
@@ -149,8 +150,7 @@ class SparkEngine(Engine):
                 else identifier(name)
                 for name in rows.columns
             )
-            scan = f"read_parquet([{', '.join(map(literal, files))}], hive_partitioning = false)"
-            writer.write([f"(select {cells} from {scan})"], path, names)
+            writer.write([f"(select {cells} from {parquet_scan(*files)})"], path, names)
 
     def _create(self, table: str, query: str) -> None:
         with self._running(query) as rows:
