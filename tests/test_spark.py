@@ -129,9 +129,7 @@ def test_the_other_results_of_an_analysis(spark, patients, tmp_path):
 @pytest.mark.parametrize("method", ["rough", "mdvt"])
 def test_the_papers_imputers(spark, method):
     rows, decisions = table_for(1, numbers=1, rows=12, attributes=3)
-    expected = imputation_oracle.rough(rows, decisions)
-    if method == "mdvt":
-        expected = imputation_oracle.mdvt(rows, decisions)
+    expected = getattr(imputation_oracle, method)(rows, decisions)
     assert expected
     check(expected, rows, decisions, lambda frame: frame.collect(), method=method, spark=spark)
 
