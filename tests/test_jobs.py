@@ -64,6 +64,7 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
         (f"{HEAD}cuts = {{ age = 3 }}\n{ANALYZE}", "a list for each column"),
         (f"{HEAD}{ANALYZE}min-quality = 1\nmin_quality = 0", "twice"),
         (f"{HEAD}{ANALYZE}bins = 3", "Move it above"),
+        (f'{HEAD}relation = "dvt"\n{ANALYZE}', "options go in its"),
         (f'{HEAD}[[steps]]\ncommand = "analyse"', "no command 'analyse'"),
         (f'{HEAD}[[steps]]\ncommand = "run"', "no command 'run'"),
         (f'{HEAD}[[steps]]\ncommand = "report"', "'out' is needed"),

@@ -96,6 +96,8 @@ def _parse(
         if _key(key) not in known:
             near = difflib.get_close_matches(_key(key), [*known, *other_keys], n=1)
             hint = f"Did you mean {near[0]!r}?" if near else f"The keys are: {', '.join(known)}."
+            if other_keys and not near:
+                hint = f"A command's own options go in its [[steps]] table. {hint}"
             raise InputError(f"{where}: there is no key {key!r}. {hint}")
         parameter = known[_key(key)]
         if parameter.name in values:
