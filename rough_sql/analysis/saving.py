@@ -16,7 +16,7 @@ from rough_sql.provenance import run_record
 from rough_sql.results import ResultTable, unique_names
 from rough_sql.table import Table
 
-_OPTIONAL_TABLES = ("pairs", "quality_curve", "coded_spellings")
+_OPTIONAL_TABLES = ("pairs", "quality_curve")
 _LEAST_MEMORY = 200_000_000
 
 
@@ -89,6 +89,8 @@ def _tables(
         [(c.index, c.name, c.kind, c.size, c.domain_size, c.missing) for c in table.attributes],
     )
     user_names = unique_names((column.name for column in table.source.columns), ["row"])
+    spelt = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
+    spellings = engine.view("database/spellings", source=table.source.relation, columns=spelt)
     tables = {
         "run": ResultTable(engine, run),
         "rows": by_row(_rows_as_read(table), ["row", *user_names]),
@@ -98,13 +100,11 @@ def _tables(
         "value_frequencies": analysis.value_frequencies,
         "attributes": ResultTable(engine, attributes),
         "coded_rows": by_row(table.coded_with_kinds),
+        "coded_spellings": by_row(spellings),
         "coded_values": ResultTable(engine, table.values),
         "coded_frequencies": ResultTable(engine, counts.frequencies),
         "coded_cooccurrences": ResultTable(engine, counts.cooccurrences),
     }
-    if any(c.type == "string" and c.kind != "text" for c in table.attributes):
-        # explain quotes numbers and times as the input spells them.
-        tables["coded_spellings"] = by_row(table.source.relation)
     if analysis.classes.relation.graded:
         tables["quality_curve"] = analysis.quality_curve
     if with_pairs:

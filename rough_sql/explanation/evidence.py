@@ -101,9 +101,13 @@ def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
             relation, log = relation_named(summary["relation"]), summary["log_threshold"]
             method = f"{summary['approximation']} approximations, alpha {summary['alpha']:.4g}"
             is_plain = summary["approximation"] == "singleton" and summary["alpha"] == 1
-            tables = engine.execute(f"show tables from {saved}")
-            cells = "coded_spellings" if ("coded_spellings",) in tables else "rows"
-            stored = ", ".join(f"s{index}" for index in range(width))
+            source = engine.view(
+                "explain/saved_source",
+                rows=f"{saved}.rows",
+                cells=[f"s{index}" for index in range(width)],
+                spellings=f"{saved}.coded_spellings",
+                spelt={name for name, *_ in engine.execute(f"describe {saved}.coded_spellings")},
+            )
             yield Evidence(
                 engine,
                 db.name,
@@ -113,7 +117,7 @@ def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
                 decision or "concept",
                 relation,
                 Threshold(log, summary["threshold"]) if relation.graded else None,
-                f"(from {saved}.{cells} as stored(row_id, {stored}))",
+                source,
                 f"{saved}.coded_rows",
                 f"{saved}.coded_values",
                 engine.view("explain/saved_decisions", regions=f"{saved}.regions", row=None),
