@@ -226,6 +226,15 @@ def test_strategy_chunks_threads_and_memory_never_change_a_bit(tmp_path):
     assert all(other == written[0] for other in written[1:])
 
 
+def test_the_profiles_that_reach_a_block_are_joined_in_runs(monkeypatch):
+    table = clustered(6000, 14, 0.1)
+    expected = rough_sql.pairs(table, relation="tolerance", join="scan").frame.collect()
+    monkeypatch.setattr("rough_sql.join.bitmap._ROWS_TO_SHARE", 10)
+    monkeypatch.setattr("rough_sql.join.bitmap._BYTES_PER_ALIVE", 1_000_000)
+    options = {"join": "bitmap", "memory_limit": "1GB", "chunk_size": 1000}
+    assert rough_sql.pairs(table, relation="tolerance", **options).frame.collect().equals(expected)
+
+
 def test_results_are_written_in_parts_in_input_order(monkeypatch, tmp_path):
     rows, decisions = random_table(1, rows=24)
     analysis = rough_sql.analyze(load(rows, decisions))

@@ -76,7 +76,8 @@ class DuckDBEngine(Engine):
             # all that it allocates. This makes it half.
             default = self.connection.execute("select current_setting('memory_limit')").fetchall()
             self.memory = parse_size("memory", default[0][0]) * 5 // 8
-        self.connection.execute(f"set memory_limit = '{self.memory}B'")
+        # A tenth is held back for what DuckDB allocates without counting it.
+        self.connection.execute(f"set memory_limit = '{self.memory * 9 // 10}B'")
         [(cores,)] = self.connection.execute("select current_setting('threads')").fetchall()
         most_threads = max(self.memory // _BYTES_PER_THREAD, 1)
         threads = min(self.options.get("threads", cores), most_threads)

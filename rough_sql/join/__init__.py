@@ -15,7 +15,7 @@ __all__ = ["PAIRS", "Chunk", "Join"]
 PAIRS = {"x": "int", "y": "int"}
 _BYTES_PER_PAIR = 80
 _MOST_PAIRS = 30_000_000
-_BYTES_PER_X = 300
+_BYTES_PER_X = 80
 _BYTES_PER_Y = 3000
 
 

@@ -7,6 +7,7 @@ patterns share that work, through a tree of prefixes.
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rough_sql.join.plan import PATTERN_BITS
 from rough_sql.profiles import Digit, Group, Profiles, patterns
@@ -14,10 +15,12 @@ from rough_sql.profiles import Digit, Group, Profiles, patterns
 BLOCK_SIZE = 63
 MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
 """DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
+_HITS = {"x": "int", "first_y": "int", "word": "bigint"}
+_BYTES_PER_ALIVE = 400
 _LEAST_SHARING = 2
 """A level of the tree pays off while a prefix stands for this many profiles."""
 _ROWS_TO_SHARE = 150_000
-"""The engine shares out work by rows, so levels are stored until one has this many."""
+"""The engine shares out work by rows, so the last level is stored too if it starts from fewer."""
 
 
 def path_shifts(groups: Sequence[Group]) -> list[int]:
@@ -44,57 +47,83 @@ class BitmapJoin:
 
         The function returned makes a table of the pairs x > y that are tolerant on the groups.
         """
-        engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
+        engine = self._engine
         shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}
+        placed = engine.create(
+            "pairs/placed", ys=self._profiles.span(ys), words=self._profiles.words, **shape
+        )
         digit_words = engine.create(
             "pairs/digit_words",
-            ys=self._profiles.span(ys),
+            placed=placed,
             blocks=math.ceil(len(ys) / self._block_size),
             slots=engine.constants({"slot": "int", "missing_slot": "int"}, self._slots),
             slot_count=len(self._slots),
             first_slots=self._first_slots,
             **shape,
         )
-        sizes = [patterns(group) for group in self._groups]
         words = [
             engine.create(
                 "pairs/group_words",
                 group=group,
-                patterns=size,
+                patterns=patterns(group),
                 digit_words=digit_words,
                 first_slots=self._first_slots,
             )
-            for group, size in zip(self._groups, sizes, strict=True)
+            for group in self._groups
         ]
-        words = [engine.lookup(table) for table in words]
-        levels = list(zip(map(engine.lookup, self._tree), words, sizes, strict=False))
+        lookups = list(zip(map(engine.lookup, words), map(patterns, self._groups), strict=True))
+        return partial(
+            self._candidates, lookups, {"digit_words": engine.spread(digit_words), **shape}
+        )
 
-        def candidates(xs: range) -> str:
-            walk = {"xs": xs, "digit_words": engine.spread(digit_words), **shape}
-            stored = 2
-            started = engine.create("pairs/descend", reached=None, levels=levels[:stored], **walk)
-            while stored < depth and engine.count(started) < _ROWS_TO_SHARE:
-                level, reached = levels[stored : stored + 1], engine.spread(started)
-                engine.replace(started, "pairs/descend", reached=reached, levels=level, **walk)
-                stored += 1
-            alive = self._profiles.span(xs)
-            if len(xs) > _ROWS_TO_SHARE:
-                alive = engine.create(
-                    "pairs/alive", xs=alive, reached=started, shift=shifts[min(stored, depth) - 1]
+    def _candidates(
+        self, lookups: Sequence[tuple[str, int]], shape: dict[str, object], span_of_xs: range
+    ) -> str:
+        """`lookups` has each group's words and its number of patterns."""
+        engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
+        levels = [(engine.lookup(tree), *lookups[level]) for level, tree in enumerate(self._tree)]
+        steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
+        walk = {"xs": span_of_xs, **shape}
+
+        stored = min(depth, max(depth - 1, 2))
+        reached = engine.create("pairs/descend", reached=None, levels=levels[:2], **walk)
+        for level in range(2, depth):
+            if level == stored and engine.count(reached) >= _ROWS_TO_SHARE:
+                break
+            step = {"reached": engine.spread(reached), "levels": levels[level : level + 1]}
+            engine.replace(reached, "pairs/descend", **step, **walk)
+            stored = max(stored, level + 1)
+
+        hits, runs = engine.empty(_HITS), [span_of_xs]
+        if is_large := len(span_of_xs) > _ROWS_TO_SHARE:
+            runs = self._alive_runs(self._tree[stored - 1], reached, span_of_xs)
+        for run in runs:
+            with engine.scratch():
+                xs = self._profiles.span(run)
+                if is_large:
+                    shift = shifts[stored - 1]
+                    xs = engine.create(
+                        "pairs/alive", xs=xs, reached=reached, shift=shift, steps=steps
+                    )
+                rest = {"reached": engine.spread(reached), "levels": levels[stored:], "xs": run}
+                engine.append(
+                    hits,
+                    "pairs/bitmap",
+                    reached=engine.view("pairs/descend", **rest, **shape),
+                    xs=engine.lookup(xs),
+                    prefix_shift=shifts[depth - 1],
+                    steps=steps,
+                    **shape,
                 )
-            hits = engine.create(
-                "pairs/bitmap",
-                reached=engine.view(
-                    "pairs/descend", reached=engine.spread(started), levels=levels[stored:], **walk
-                ),
-                xs=engine.lookup(alive),
-                prefix_shift=shifts[depth - 1],
-                steps=[(place, words[place], sizes[place]) for place in range(depth, len(words))],
-                **shape,
-            )
-            return engine.create("pairs/set_bits", words=hits)
+        return engine.create("pairs/set_bits", words=hits)
 
-        return candidates
+    def _alive_runs(self, prefixes: str, reached: str, xs: range) -> list[range]:
+        """Ranges of the xs, in each of which those that reached a block fit in a hash table."""
+        most = self._engine.lookup_memory // _BYTES_PER_ALIVE
+        if len(xs) <= most:
+            return [xs]
+        runs = self._engine.fetch("pairs/alive_runs", prefixes=prefixes, reached=reached, most=most)
+        return [range(max(first, xs.start), min(last + 1, xs.stop)) for first, last in runs]
 
     def _grow_tree(self) -> list[str]:
         tree: list[str] = []

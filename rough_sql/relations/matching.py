@@ -32,11 +32,10 @@ class Matcher:
     def with_themselves(self, profiles: str) -> Chunk:
         return Chunk(self.engine.view("pairs/selves", profiles=profiles), profiles)
 
-    def agreement(self, chunk: Chunk) -> str:
-        attributes = len(self.profiles.fields)
-        return self.engine.create(
-            "degrees/agreement", **vars(chunk), **self.parameters, attributes=attributes
-        )
+    def agreement(self, pairs: str | None, profiles: str) -> str:
+        """The degrees before any factor. With no pairs, those of the profiles with themselves."""
+        given = {"pairs": pairs, "profiles": profiles, "attributes": len(self.profiles.fields)}
+        return self.engine.create("degrees/agreement", **given, **self.parameters)
 
 
 class ByTemplate(Matcher):
@@ -85,7 +84,7 @@ class Dvt(Matcher):
         self._factors = self.engine.create("degrees/dvt_factors", frequencies=counts.frequencies)
 
     def match(self, chunk: Chunk) -> str:
-        pairs, fields = self.agreement(chunk), list(self.incomplete)
+        pairs, fields = self.agreement(chunk.pairs, chunk.profiles), list(self.incomplete)
         for start in range(0, len(fields), self.engine.joins_per_query):
             self.engine.replace(
                 pairs,

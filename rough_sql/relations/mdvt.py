@@ -38,7 +38,7 @@ class Mdvt(Matcher):
         for start in range(0, self.profiles.count, self._most_profiles):
             with self.engine.scratch():
                 span = self.profiles.span(range(start, start + self._most_profiles))
-                scored = self._score(self.with_themselves(span), selves=True)
+                scored = self._score(Chunk(self.agreement(None, span), span), selves=True)
                 self.engine.append(degrees, "engines/copy", relation=scored)
         return degrees
 
@@ -47,12 +47,12 @@ class Mdvt(Matcher):
         engine = self.engine
         parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
         if parts <= 1 or not sides:
-            return self._score(chunk)
+            return self._score(Chunk(self.agreement(chunk.pairs, chunk.profiles), chunk.profiles))
         degrees = engine.empty(DEGREES)
         for part in range(parts):
             with engine.scratch():
                 pairs = engine.create(
-                    "degrees/part", pairs=chunk.pairs, side=sides[0], parts=parts, part=part
+                    "pairs/part", pairs=chunk.pairs, side=sides[0], parts=parts, part=part
                 )
                 profiles = engine.create("pairs/involved", profiles=chunk.profiles, pairs=pairs)
                 scored = self._in_parts(Chunk(pairs, profiles), sides[1:])
@@ -60,7 +60,8 @@ class Mdvt(Matcher):
         return degrees
 
     def _score(self, chunk: Chunk, *, selves: bool = False) -> str:
-        pairs = self.agreement(chunk)
+        """Multiply in the factors. The chunk's pairs are used up."""
+        pairs = chunk.pairs
         for factors in self._factors:
             apply = factors.apply_to_selves if selves else factors.apply
             with self.engine.scratch() as kept:

@@ -1,2 +1,5 @@
--- The profiles whose prefix reached some block.
-select * from {{ xs }} as xs where path >> {{ shift }} in (select prefix from {{ reached }})
+-- The profiles whose prefix reached some block, with the patterns that are still to be tested.
+select profile, path{% for group, _, _ in steps %}, g{{ group }}{% endfor %}
+
+from {{ xs }} as xs
+where path >> {{ shift }} in (select prefix from {{ reached }})

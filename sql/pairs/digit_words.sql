@@ -2,21 +2,12 @@
 -- For each block of profiles and each digit of each attribute, a word with a bit for every
 -- profile of the block that tolerates the digit. A slot numbers an attribute's digit.
 {% from 'profiles/packed.sql' import digit_of %}
-{% set items = [] %}
-{% for digit, slot in first_slots.items() %}{{ items.append('start + cast(%s as int) + %d' % (digit_of(digit), slot)) or '' }}{% endfor %}
-with placed as (
-    select bit, {{ unnest(array(items)) }} as place
-    from (
-        select
-            *,
-            cast({{ div('profile - ' ~ span.start, block_size) }} * {{ slot_count }} as int) as start,
-            cast(1 as bigint) << ((profile - {{ span.start }}) % {{ block_size }}) as bit
-        from {{ ys }} as ys
-    ) as ys
-),
-
-holders as (
-    select place, bit_or(bit) as word from placed group by place
+with holders as (
+{% for digit, slot in first_slots.items() %}
+    select block * {{ slot_count }} + cast({{ digit_of(digit) }} as int) + {{ slot }} as place, bit_or(bit) as word
+    from {{ placed }} group by block, {{ digit_of(digit) }}
+    {{ 'union all' if not loop.last }}
+{% endfor %}
 ),
 
 places as (

@@ -34,10 +34,10 @@ as m{{ loop.index0 }}{{ ',' if not loop.last }}
 {%- endmacro %}
 
 {# The number of attributes that x and y both know. #}
-{% macro shared(words) -%}
+{% macro shared(words, y='y') -%}
 ({% for fields in words %}
     {% set lowest = namespace(bits=0) %}
     {% for field in fields %}{% set lowest.bits = lowest.bits + 2 ** field.shift %}{% endfor %}
-{{ '+ ' if not loop.first }}cast(bit_count(x.m{{ loop.index0 }} & y.m{{ loop.index0 }} & {{ lowest.bits }}) as int)
+{{ '+ ' if not loop.first }}cast(bit_count(x.m{{ loop.index0 }} & {{ y }}.m{{ loop.index0 }} & {{ lowest.bits }}) as int)
 {% endfor %})
 {%- endmacro %}
