@@ -1,6 +1,7 @@
 """Finding or starting a Spark session, and putting its failures in plain words."""
 
 import atexit
+import logging
 import os
 import re
 import shutil
@@ -144,6 +145,8 @@ def _start_session(options: LoadOptions) -> SparkSession:
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
     # pyspark would log each failed query as JSON, on top of raising it.
     PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
+    # py4j would log an interrupt with its traceback.
+    logging.getLogger().addFilter(lambda record: "py4j" not in Path(record.pathname).parts)
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     on_interrupt = signal.getsignal(signal.SIGINT)
     try:
