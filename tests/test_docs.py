@@ -72,7 +72,7 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-@pytest.mark.parametrize(("name", "command"), commands(), ids=dict(commands()))
+@pytest.mark.parametrize(("name", "command"), list(commands()), ids=list(dict(commands())))
 def test_every_command_and_option_is_documented(name, command):
     assert f"rough-sql {name} " in MANUAL
     assert command.help
