@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,8 @@ def run_shell(cli, block):
         if start is None:
             assert not words or "pip" in line, f"Not run by any test: {line}"
             continue
-        piped = Path(words[1]).read_bytes() if words[0] == "cat" else None
+        feeder, is_piped, _ = line.partition("| rough-sql")
+        piped = subprocess.check_output(feeder, shell=True) if is_piped else None
         run = cli(*words[start + 1 :], input=piped)
         assert run.status == 0, f"{line}\n{run.err}"
         yield run.out

@@ -28,7 +28,9 @@ _BYTES_PER_JOIN = 8_000_000
 _BATCH_ROWS = 61_440
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 _OPTIMIZERS_OFF = {
-    "-- joins as written": "join_order,build_side_probe_side,compressed_materialization",
+    "-- joins as written": (
+        "join_order,build_side_probe_side,compressed_materialization,partial_aggregate_pushdown"
+    ),
     "-- filters as written": "filter_pushdown,filter_pullup",
 }
 """What each of the macros' hints switches off."""
