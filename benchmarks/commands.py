@@ -103,7 +103,7 @@ def times(rows: int, seed: int, names: list[str]) -> list[tuple[float, float]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, nargs="+", default=[2_000, 300_000])
+    parser.add_argument("--rows", type=int, nargs="+", default=[2_000, 200_000])
     parser.add_argument("--only", default=";".join(COMMANDS), help="commands, separated by ;")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -1,11 +1,14 @@
 """Value frequencies and co-occurrence counts: all that the value probabilities need."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, combinations
 
 from rough_sql.profiles import Profiles, group_fields, patterns
 
 _PAIRS_PER_QUERY = 32
+_ONE_QUERY_UP_TO = 1000
+"""Profiles. With so few, planning an aggregate for each pair of groups is most of the work."""
 _LARGE_GROUPS_FROM = 200_000
 """Profiles. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
 
@@ -69,8 +72,13 @@ class Counts:
             if has_missing[g] or has_missing[h]
         ]
         across_groups = None
-        for start in range(0, len(pairs), _PAIRS_PER_QUERY):
-            batch = pairs[start : start + _PAIRS_PER_QUERY]
+        step = _PAIRS_PER_QUERY
+        batches: Sequence[list[tuple[int, int]] | None] = [
+            pairs[start : start + step] for start in range(0, len(pairs), step)
+        ]
+        if pairs and self._profiles.count <= _ONE_QUERY_UP_TO:
+            batches = [None]
+        for done, batch in enumerate(batches, start=1):
             across_groups = self._engine.append(
                 across_groups,
                 "counts/pattern_pairs",
@@ -79,7 +87,7 @@ class Counts:
                 pairs=batch,
                 digits=self.digits,
             )
-            self._engine.progress.advance((start + len(batch)) / len(pairs))
+            self._engine.progress.advance(done / len(batches))
         cooccurrences = self._engine.create(
             "counts/cooccurrences",
             digits=self.digits,

@@ -93,7 +93,8 @@ def test_every_chunk_size(join, chunk_size):
 
 
 @pytest.mark.parametrize("relation", RELATIONS[1:])
-def test_bitmap_join_over_several_blocks_and_groups(relation):
+def test_bitmap_join_over_several_blocks_and_groups(monkeypatch, relation):
+    monkeypatch.setattr("rough_sql.counts._ONE_QUERY_UP_TO", 0)
     rows, decisions = random_table(5, rows=150, attributes=9, values=3, kinds="??*-")
     if relation == "characteristic":
         rows, decisions = rows[:70], decisions[:70]

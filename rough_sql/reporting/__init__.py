@@ -14,7 +14,7 @@ from rough_sql.threshold import given_threshold
 __all__ = ["Report", "check_page_name", "report"]
 
 # Significance takes an analysis or more for each attribute, and each one's cost grows with them.
-_MOST_ATTRIBUTES_UNASKED = 25
+_MOST_ATTRIBUTES_UNASKED = 16
 _MOST_WORK_UNASKED = 2_000_000
 
 

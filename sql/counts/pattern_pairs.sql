@@ -1,7 +1,21 @@
 {{ joins_as_written() }}
--- C(a,u,b,v) for the attributes of some pairs of groups, from the counts of their patterns.
+-- C(a,u,b,v) for the attributes of some pairs of groups, or of all, from the counts of their patterns.
 with counted as (
-{% for g, h in pairs %}
+{% if pairs is none %}
+    {% set patterns = [] %}
+    {% for _, first in groups %}{{ patterns.append('g%d + %d' % (loop.index0, first)) or '' }}{% endfor %}
+    select one, other, cast(sum(weight) as bigint) as weight
+    from (
+        select one, {{ unnest('patterns') }} as other, weight
+        from (
+            select {{ unnest('patterns') }} as one, patterns, weight
+            from (select {{ array(patterns) }} as patterns, weight from {{ patterned }}) as listed
+        ) as ones
+    ) as pairs
+    where one < other
+    group by one, other
+{% endif %}
+{% for g, h in pairs or [] %}
     select g{{ g }} + {{ groups[g][1] }} as one, g{{ h }} + {{ groups[h][1] }} as other, cast(sum(weight) as bigint) as weight
     from {{ patterned }} group by g{{ g }}, g{{ h }}
     {{ 'union all' if not loop.last }}
