@@ -1,7 +1,9 @@
 """Running a command as a whole process, for its time, peak memory and spill."""
 
 import contextlib
+import json
 import os
+import resource
 import subprocess
 import sys
 import tempfile
@@ -32,19 +34,14 @@ def measure(*command: object, watch: Path | None = None) -> Measured:
                 spill.append(sum(path.stat().st_size for path in files))
 
     threading.Thread(target=poll, daemon=True).start()
-    start = time.perf_counter()
     environment = {**os.environ, "TMPDIR": str(watch)} if watch else None
-    with subprocess.Popen(
-        list(map(str, command)), stdout=subprocess.PIPE, text=True, env=environment
-    ) as process:
-        assert process.stdout
-        stdout = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
+    # A child's peak memory starts at its parent's, so a small process starts the command.
+    launch = [sys.executable, __file__, *map(str, command)]
+    done = subprocess.run(launch, stdout=subprocess.PIPE, text=True, env=environment)
     finished.set()
-    if status:
+    if done.returncode:
         raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    seconds, peak, stdout = json.loads(done.stdout)
     return Measured(seconds, peak, max(spill), stdout)
 
 
@@ -55,3 +52,12 @@ def rough_sql(*arguments: object) -> Measured:
 
 def python(*arguments: object) -> Measured:
     return measure(sys.executable, *arguments)
+
+
+if __name__ == "__main__":
+    start = time.perf_counter()
+    printed = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=True).stdout
+    elapsed, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(
+        json.dumps([elapsed, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), printed])
+    )

@@ -45,7 +45,7 @@ def test_only_the_attributes_holes_change(spelt):
     for (row, name), value in chosen.items():
         before[row][before[0].index(name)] = value
     assert after == before
-    assert (summary["missing"], summary["filled"], summary["unfilled"]) == (10, 4, 6)
+    assert (summary["missing_cells"], summary["filled"], summary["unfilled"]) == (10, 4, 6)
     assert {c["name"]: c["unfilled"] for c in summary["columns"] if c["unfilled"]} == {"empty": 6}
     assert any("never filled" in notice for notice in summary["notices"])
 

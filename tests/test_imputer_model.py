@@ -94,7 +94,7 @@ def test_newer_and_damaged_models_are_refused(model, tmp_path):
     with zipfile.ZipFile(path) as archive:
         manifest = json.loads(archive.read("manifest.json"))
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("manifest.json", json.dumps({**manifest, "version": 99}))
+        archive.writestr("manifest.json", json.dumps({**manifest, "format_version": 99}))
     with pytest.raises(rough_sql.InputError, match="format version 99"):
         filled(TRAINING, path)
     path.write_bytes(model.content[:-40])

@@ -40,7 +40,7 @@ class ImputerModel(Displayed):
                 manifest = json.loads(archive.read(_MANIFEST))
                 if manifest["format"] != FORMAT:
                     raise ValueError(manifest["format"])
-                check_version(name, manifest["version"], FORMAT_VERSION)
+                check_version(name, manifest["format_version"], FORMAT_VERSION)
                 if archive.testzip() or {f"{p}.parquet" for p in _PARTS} - {*archive.namelist()}:
                     raise zipfile.BadZipFile
             self.codebook = Codebook.from_json(manifest["codebook"])
@@ -125,7 +125,7 @@ def fit_imputer(
         ensemble = fit(table, whole.attributes, seed)
         manifest = {
             "format": FORMAT,
-            "version": FORMAT_VERSION,
+            "format_version": FORMAT_VERSION,
             "codebook": Codebook.of(table).to_json(),
             "plans": [asdict(plan) for plan in ensemble.plans],
         }

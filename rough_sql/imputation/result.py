@@ -97,7 +97,7 @@ class Imputation(Displayed):
             "rows": self._table.rows,
             "method": self.method,
             "min_confidence": self.min_confidence,
-            "missing": self.missing,
+            "missing_cells": self.missing,
             "filled": self.filled,
             "unfilled": self.unfilled,
             "columns": [asdict(column) for column in self.columns],
