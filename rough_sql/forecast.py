@@ -23,7 +23,7 @@ BYTES_PER_PAIR = 60
 """On disk, while pairs of rows are sorted and written."""
 _SAMPLE_SIZES, _SAMPLED_PAIRS, _NOTABLE = (1500, 20_000), 200_000, 100
 
-# Microseconds of one core, fitted to the runs in benchmarks/shapes.py.
+# Microseconds of one core, roughly fitted to the runs in benchmarks/shapes.py.
 _PER_ROW, _PER_PAIR = 0.6, 0.12
 _PER_CELL = {"equivalence": 0.06, "dvt": 0.35, "mdvt": 0.55}
 _PER_CELL_OTHERWISE = 0.3

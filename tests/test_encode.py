@@ -199,3 +199,7 @@ def test_every_plan_gives_the_same_codes(monkeypatch):
     monkeypatch.setattr(encode, "_SHORT_DICTIONARY", 0)
     monkeypatch.setattr(encode, "_MOST_STORED_CELLS", 0)
     assert codes(load(columns, missing=["*", "?", "-9"]), kinds=True) == expected
+
+
+def test_numbered_labels_are_not_taken_for_dates():
+    assert load({"town": [f"town {n % 30}" for n in range(60)]}).notices == ()

@@ -12,7 +12,7 @@ select
     -- Cells that start as a number or a date does, and those among them that may be dates.
     sum(case
         when number is not null or moment is not null then known
-        when {{ matches('text', '([-−+($€£¥., \u00a0]{0,3}|[A-Za-z]{3,9}[.]? )[0-9０-９].*') }} then known
+        when {{ matches('text', '([-−+($€£¥., \u00a0]{0,3}|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}[.]? )[0-9０-９].*') }} then known
         else 0
     end) as numerals,
     count_if(number is null and {{ matches('text', '[^-/. ]+[-/. ]+[^-/. ]+[-/., ]+[0-9].*|[0-9]+:.*') }}) > 0 as has_dates,
