@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.engine import Engine
-from rough_sql.table import Table
+from rough_sql.table import Column, Table
 
 _WORD_BITS = 63
 
@@ -65,6 +65,19 @@ class Profiles:
     def key(self) -> list[str]:
         """The columns that tell profiles apart."""
         return _key(len(self.words), self.kinds)
+
+    @property
+    def incomplete(self) -> dict[Field, Column]:
+        """The attributes that have missing cells."""
+        columns = zip(self.fields, self.table.attributes, strict=True)
+        return {field: column for field, column in columns if column.missing}
+
+    def places(self) -> str:
+        """A view of attribute, word, shift and mask, for each incomplete attribute."""
+        return self.engine.constants(
+            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
+            [(f.attribute, f.word, f.shift, f.mask) for f in self.incomplete],
+        )
 
     def span(self, *spans: range) -> str:
         """A view of the profiles with these numbers."""

@@ -14,8 +14,7 @@ class Matcher:
 
     def __init__(self, join: Join, counts: Counts) -> None:
         self.profiles, self.engine = join.profiles, join.profiles.engine
-        columns = zip(self.profiles.fields, self.profiles.table.attributes, strict=True)
-        self.incomplete = {field: column for field, column in columns if column.missing}
+        self.incomplete = self.profiles.incomplete
         self.parameters: dict[str, Any] = {
             "words": self.profiles.words,
             "incomplete": self.incomplete,
@@ -62,10 +61,7 @@ class Characteristic(ByTemplate):
         super().__init__(join, counts)
         self.parameters["meetings"] = None
         if CONCEPT_VALUE in self.profiles.table.tokens.codes.values():
-            self.parameters["places"] = self.engine.constants(
-                {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
-                [(f.attribute, f.word, f.shift, f.mask) for f in self.incomplete],
-            )
+            self.parameters["places"] = self.profiles.places()
             self.parameters["meetings"] = self.engine.create(
                 "relations/meetings", profiles=self.profiles.relation, **self.parameters
             )

@@ -24,11 +24,7 @@ class Donors:
         self._join = Join(build_profiles(table))
         self.profiles = self._join.profiles
         self._links = Links(self._join, Counts(self.profiles), RELATIONS["tolerance"])
-        fields = zip(self.profiles.fields, table.attributes, strict=True)
-        places = self._engine.constants(
-            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
-            [(f.attribute, f.word, f.shift, f.mask) for f, column in fields if column.missing],
-        )
+        places = self.profiles.places()
         self._shape = {"places": self._engine.store(places), "words": self.profiles.words}
 
     def everywhere(self) -> Iterator[Chunk]:
