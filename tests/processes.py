@@ -12,7 +12,7 @@ from rough_sql.commands import app
 from rough_sql.engine import journal
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(["rough_sql.commands.jobs", "rough_sql.analysis", "pytest"])
+_CONTEXT.set_forkserver_preload(["rough_sql.jobs", "rough_sql.tasks.analyze", "pytest"])
 
 
 class Process:

@@ -229,8 +229,8 @@ def test_strategy_chunks_threads_and_memory_never_change_a_bit(tmp_path):
 def test_the_profiles_that_reach_a_block_are_joined_in_runs(monkeypatch):
     table = clustered(6000, 14, 0.1)
     expected = rough_sql.pairs(table, relation="tolerance", join="scan").frame.collect()
-    monkeypatch.setattr("rough_sql.join.bitmap._ROWS_TO_SHARE", 10)
-    monkeypatch.setattr("rough_sql.join.bitmap._BYTES_PER_ALIVE", 1_000_000)
+    monkeypatch.setattr("rough_sql.core.join.bitmap._ROWS_TO_SHARE", 10)
+    monkeypatch.setattr("rough_sql.core.join.bitmap._BYTES_PER_ALIVE", 1_000_000)
     options = {"join": "bitmap", "memory_limit": "1GB", "chunk_size": 1000}
     assert rough_sql.pairs(table, relation="tolerance", **options).frame.collect().equals(expected)
 
@@ -240,7 +240,7 @@ def test_results_are_written_in_parts_in_input_order(monkeypatch, tmp_path):
     analysis = rough_sql.analyze(load(rows, decisions))
     whole = analysis.regions.collect(), analysis.memberships.collect()
     table = load(rows, decisions, memory_limit="100MB")
-    monkeypatch.setattr("rough_sql.results._BYTES_PER_SORTED_ROW", 20_000_000)
+    monkeypatch.setattr("rough_sql.io.results._BYTES_PER_SORTED_ROW", 20_000_000)
     rough_sql.analyze(table).write(tmp_path / "r.parquet", memberships=tmp_path / "m.parquet")
     assert pl.read_parquet(tmp_path / "r.parquet").equals(whole[0])
     assert pl.read_parquet(tmp_path / "m.parquet").equals(whole[1])

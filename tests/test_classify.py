@@ -11,7 +11,7 @@ from rule_checks import predict
 from tables import as_columns, load, random_table
 
 import rough_sql
-from rough_sql.induction import voting
+from rough_sql.tasks.rules import voting
 
 PATIENTS = ROOT / "examples" / "patients.csv"
 

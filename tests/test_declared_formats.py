@@ -5,7 +5,7 @@ from reading import attribute, cells, codes, damaged, refusal, saved
 
 from rough_sql import InputError, load
 from rough_sql.engine import start_engine
-from rough_sql.sources.local import stage
+from rough_sql.io.read.local import stage
 
 ARFF = r"""% A comment, with an apostrophe's worth of trouble
 @RELATION 'a relation'

@@ -12,7 +12,7 @@ from conftest import ROOT
 from reading import cells, codes, noticed, refusal, saved
 
 from rough_sql import load
-from rough_sql.sources import delimited
+from rough_sql.io.read import delimited
 
 CLEAN = 'name,size,class\nAnn,1.5,a\n"Lee, B",2,b\nZoë,?,a\nAnn,10,b\n'
 CODES = {"name": [1, 2, 3, 1], "size": [1, 2, 0, 3], "class": [1, 2, 1, 2]}

@@ -9,9 +9,9 @@ import pytest
 from tables import as_columns, random_table
 
 import rough_sql
-from rough_sql.imputation.ensemble import counting
-from rough_sql.imputation.ensemble.filling import fill
-from rough_sql.imputation.ensemble.fitting import fit
+from rough_sql.tasks.impute.ensemble import counting
+from rough_sql.tasks.impute.ensemble.filling import fill
+from rough_sql.tasks.impute.ensemble.fitting import fit
 
 
 def direct_degrees(codes, plan, row):
@@ -152,6 +152,6 @@ def test_threads_and_chunks_change_nothing():
 
 
 def test_a_mostly_empty_column_is_planned_from_the_rows_that_know_it(monkeypatch):
-    monkeypatch.setattr("rough_sql.imputation.ensemble.fitting._MOST_SAMPLE", 200)
+    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.fitting._MOST_SAMPLE", 200)
     whole = related_columns(5000)
     assert rough_sql.impute(hidden(whole, 0.96, "c")).table.collect().equals(whole)

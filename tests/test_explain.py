@@ -63,7 +63,7 @@ def test_every_relation_matches_the_oracle(relation):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_threshold_found_without_a_pass_is_exact(seed, monkeypatch):
-    monkeypatch.setattr("rough_sql.threshold._FIRST_BATCHES", {"first": 1, "second": 1})
+    monkeypatch.setattr("rough_sql.core.threshold._FIRST_BATCHES", {"first": 1, "second": 1})
     rows, decisions = random_table(seed, rows=24, attributes=4, values=2)
     relation = GRADED[seed % 3]
     table = load(rows, decisions)
@@ -76,7 +76,7 @@ def test_a_saved_analysis_explains_every_row(tmp_path, relation, monkeypatch):
     rows, decisions = random_table(5, rows=10, attributes=3, values=2, kinds="?*-")
     rows[-1] = ["?"] * 3
     rough_sql.analyze(load(rows, decisions), relation=relation).write(db=tmp_path / "r.duckdb")
-    monkeypatch.delattr("rough_sql.explanation.build_profiles")
+    monkeypatch.delattr("rough_sql.tasks.explain.build_profiles")
     oracle = Oracle(rows, decisions, relation)
     for x in oracle.universe:
         check(rough_sql.explain(tmp_path / "r.duckdb", row=x + 1, limit=100), oracle, x)

@@ -14,8 +14,9 @@ import pytest
 import rough_sql
 from rough_sql.engine import journal
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.folders import own_folder
-from rough_sql.outputs import staged
+from rough_sql.engine.folders import own_folder
+from rough_sql.io import write
+from rough_sql.io.outputs import staged
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and files")
 processes = pytest.importorskip("processes")
@@ -94,16 +95,16 @@ def crash(monkeypatch):
     """Saves at every chance, and runs a job that is stopped when it comes to write `name`."""
     monkeypatch.setattr(journal, "LEAST_SECONDS_APART", 0)
     monkeypatch.setattr(journal, "WORK_PER_SAVE", 0)
-    write = DuckDBEngine.write
+    write_file = write.write_file
 
     def run(job, name):
         def stop(engine, relations, path, names=None):
             if path.name == name:
                 raise KeyboardInterrupt
-            write(engine, relations, path, names)
+            write_file(engine, relations, path, names)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-            patch.setattr(DuckDBEngine, "write", stop)
+            patch.setattr(write, "write_file", stop)
             rough_sql.run(job)
 
     return run
@@ -129,7 +130,7 @@ def test_other_work_is_never_reused(small_job, crash, monkeypatch, change):
     elif change == "step":
         small_job["steps"][0]["relation"] = "limited"
     elif change == "version":
-        monkeypatch.setattr("rough_sql.provenance.__version__", "99")
+        monkeypatch.setattr("rough_sql.table.provenance.__version__", "99")
     elif change == "damage":
         next(Path("work").glob("*/*.duckdb")).write_text("half a file")
     else:
@@ -155,14 +156,14 @@ def test_a_job_resumes_past_its_finished_steps(small_job, crash, capsys):
 def test_jobs_share_a_work_dir(small_job, crash, monkeypatch):
     other = {**small_job, "steps": [{"command": "analyze", "out": "b.csv"}]}
     crash(small_job, "a.csv")
-    write, inner = DuckDBEngine.write, []
+    concatenated, inner = DuckDBEngine.concatenated, []
 
     def meanwhile(*arguments):
-        monkeypatch.setattr(DuckDBEngine, "write", write)
+        monkeypatch.setattr(DuckDBEngine, "concatenated", concatenated)
         inner.extend(rough_sql.run(job) for job in (other, small_job))
-        write(*arguments)
+        return concatenated(*arguments)
 
-    monkeypatch.setattr(DuckDBEngine, "write", meanwhile)
+    monkeypatch.setattr(DuckDBEngine, "concatenated", meanwhile)
     outer = rough_sql.run(small_job)
     assert [run.record["reused_statements"] > 0 for run in (outer, *inner)] == [True, False, False]
     assert outer.steps == inner[1].steps

@@ -7,8 +7,9 @@ from oracle import known
 from tables import as_columns, close, random_table
 
 import rough_sql
-from rough_sql import InputError, links
-from rough_sql.imputation.papers import donors
+from rough_sql import InputError
+from rough_sql.core import related_pairs as links
+from rough_sql.tasks.impute.rough import donors
 
 # Nelwamondo and Marwala, Rough Sets Computations to Impute Missing Data, Table 1.
 TABLE_1 = """x1,x2,x3,D

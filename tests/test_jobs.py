@@ -9,8 +9,9 @@ import polars as pl
 import pytest
 
 import rough_sql
-from rough_sql import InputError, analysis
-from rough_sql.commands import steps
+from rough_sql import InputError
+from rough_sql.jobs import runner as steps
+from rough_sql.tasks import analyze as analysis
 
 HEAD = 'source = "patients.csv"\ndecision = "diagnosis"\n'
 ANALYZE = '[[steps]]\ncommand = "analyze"\n'

@@ -17,9 +17,10 @@ from tables import (
 )
 
 import rough_sql
-from rough_sql import classes, links
-from rough_sql.relations import mdvt
-from rough_sql.threshold import Threshold
+from rough_sql.core import classes
+from rough_sql.core import related_pairs as links
+from rough_sql.core.relations import mdvt
+from rough_sql.core.threshold import Threshold
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -94,7 +95,7 @@ def test_every_chunk_size(join, chunk_size):
 
 @pytest.mark.parametrize("relation", RELATIONS[1:])
 def test_bitmap_join_over_several_blocks_and_groups(monkeypatch, relation):
-    monkeypatch.setattr("rough_sql.counts._ONE_QUERY_UP_TO", 0)
+    monkeypatch.setattr("rough_sql.core.counts._ONE_QUERY_UP_TO", 0)
     rows, decisions = random_table(5, rows=150, attributes=9, values=3, kinds="??*-")
     if relation == "characteristic":
         rows, decisions = rows[:70], decisions[:70]
@@ -107,7 +108,7 @@ def test_bitmap_join_over_several_blocks_and_groups(monkeypatch, relation):
 @pytest.mark.parametrize("guess_is_wrong", [False, True])
 def test_pairs_that_are_too_many_to_store(monkeypatch, seed, guess_is_wrong):
     monkeypatch.setattr(links, "_MOST_STORED_PAIRS", -1000)
-    monkeypatch.setattr("rough_sql.threshold._GUESS_SHARE", 100)
+    monkeypatch.setattr("rough_sql.core.threshold._GUESS_SHARE", 100)
     if guess_is_wrong:
         monkeypatch.setattr(classes, "likely_threshold", lambda _: Threshold(-0.01, 0.99))
     rows, decisions = random_table(400 + seed, rows=20)

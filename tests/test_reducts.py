@@ -9,7 +9,7 @@ from tables import as_columns, load, random_table
 
 import rough_sql
 from rough_sql import InputError
-from rough_sql.reduction import witnesses
+from rough_sql.tasks.reduct import witnesses
 
 # Kryszkiewicz, Rough set approach to incomplete information systems (1998), Table 2.
 CAR_ATTRIBUTES = ["Price", "Mileage", "Size", "MaxSpeed"]

@@ -12,7 +12,8 @@ import xlsxwriter
 from reading import attribute, cells, codes, damaged, labels, noticed, refusal, saved
 
 from rough_sql import InputError, load
-from rough_sql.outputs import TABLE_FORMATS
+from rough_sql.io.outputs import TABLE_FORMATS
+from rough_sql.io.write import write_table
 
 NAMES = ["Age", "age", "row", "c0", "s0", "rowid", "row_id", "file_row_number", "file_index"]
 NAMES += ["select", 'say "it\'s", /~*', "^.*$", "价格"]
@@ -57,7 +58,7 @@ def test_frames_keep_any_name(make):
 @pytest.mark.parametrize("extension", TABLE_FORMATS)
 def test_any_name_survives_writing_and_reading(tmp_path, awkward, extension):
     table, rows = awkward
-    table.engine.write([rows, rows], tmp_path / f"t{extension}", NAMES)
+    write_table(table.engine, [rows, rows], tmp_path / f"t{extension}", NAMES)
     read = cells(load(tmp_path / f"t{extension}"))
     assert list(read) == NAMES
     assert [list(map(int, column)) for column in read.values()] == [v * 2 for v in AWKWARD.values()]
@@ -72,7 +73,7 @@ def test_a_result_frame_keeps_any_name(awkward):
 def test_a_damaged_binary_file_raises_only_our_own_errors(tmp_path, awkward, extension):
     table, rows = awkward
     path, rng, refused = tmp_path / f"t{extension}", random.Random(0), 0
-    table.engine.write([rows], path)
+    write_table(table.engine, [rows], path)
     content = path.read_bytes()
     for _ in range(8):
         try:

@@ -16,10 +16,11 @@ from tables import check_analysis, check_pairs, load, random_table
 from test_imputation_papers import check, table_for
 
 import rough_sql
-from rough_sql import InputError, links
+from rough_sql import InputError
+from rough_sql.core import related_pairs as links
+from rough_sql.core.relations import mdvt
 from rough_sql.engine import start_engine
-from rough_sql.relations import mdvt
-from rough_sql.sources import open_source
+from rough_sql.io.read import open_source
 
 pytestmark = pytest.mark.spark
 slow = pytest.mark.slow_spark
@@ -156,7 +157,7 @@ def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_pa
 
 
 def coding(table):
-    codes = table.engine.fetch("engines/copy", relation=table.coded)
+    codes = table.engine.fetch("engine/copy", relation=table.coded)
     return sorted(codes), [(c.name, c.kind, c.size, c.missing, c.cuts) for c in table.attributes]
 
 
@@ -207,7 +208,7 @@ def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path)
     for source in tmp_path.as_uri(), "counting":
         engine = start_engine({"spark": spark})
         relation = open_source(engine, source, {}).relation
-        assert sorted(engine.fetch("engines/copy", relation=relation)) == [
+        assert sorted(engine.fetch("engine/copy", relation=relation)) == [
             (n, n) for n in range(1, 7)
         ]
         engine.close()

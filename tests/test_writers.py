@@ -10,6 +10,7 @@ import rough_sql
 from rough_sql import InputError
 from rough_sql.engine import start_engine
 from rough_sql.engine.templates import literal
+from rough_sql.io.write import write_table
 
 TEXTS = ["=1+1", "+1", "-1", "@x", "{=A1}", "007", "mailto:x", "<r><t>x</t></r>", "a\x01_x0041_"]
 
@@ -25,7 +26,7 @@ def sheet(path):
 
 def test_text_in_a_workbook_stays_text(engine, tmp_path):
     rows = f"(select unnest([{', '.join(map(literal, TEXTS))}]))"
-    engine.write([rows], tmp_path / "t.xlsx", ["=name"])
+    write_table(engine, [rows], tmp_path / "t.xlsx", ["=name"])
     assert sheet(tmp_path / "t.xlsx").to_python() == [[text] for text in ["=name", *TEXTS]]
     with zipfile.ZipFile(tmp_path / "t.xlsx") as workbook:
         assert b"<f>" not in workbook.read("xl/worksheets/sheet1.xml")
@@ -45,40 +46,40 @@ def test_a_workbook_keeps_types_where_it_can_hold_the_value(engine, tmp_path):
         "date '1850-01-02'": "1850-01-02",
         "[1, 2]": "[1, 2]",
     }
-    engine.write([f"(select {', '.join(expected)})"], tmp_path / "t.xlsx")
+    write_table(engine, [f"(select {', '.join(expected)})"], tmp_path / "t.xlsx")
     assert sheet(tmp_path / "t.xlsx").to_python()[1] == list(expected.values())
 
 
 def test_what_a_sheet_cannot_hold_is_refused(engine, tmp_path):
     with pytest.raises(InputError, match="1,048,576 rows"):
-        engine.write(["range(1048576)"], tmp_path / "t.xlsx")
+        write_table(engine, ["range(1048576)"], tmp_path / "t.xlsx")
     with pytest.raises(InputError, match="32,768 characters"):
-        engine.write(["(select repeat('x', 32768))"], tmp_path / "t.xlsx")
+        write_table(engine, ["(select repeat('x', 32768))"], tmp_path / "t.xlsx")
 
 
 def test_csv_keeps_the_spelling_of_every_cell(engine, tmp_path):
-    engine.write(["(select '=1+1' as a, '-5' as b, '007' as c)"], tmp_path / "t.csv")
+    write_table(engine, ["(select '=1+1' as a, '-5' as b, '007' as c)"], tmp_path / "t.csv")
     assert (tmp_path / "t.csv").read_text() == "a,b,c\n=1+1,-5,007\n"
 
 
 @pytest.mark.parametrize("rows", [0, 3])
 def test_json_is_one_document(engine, tmp_path, rows):
-    engine.write([f"range({rows})"], tmp_path / "t.json", ["n"])
+    write_table(engine, [f"range({rows})"], tmp_path / "t.json", ["n"])
     assert json.loads((tmp_path / "t.json").read_text()) == [{"n": n} for n in range(rows)]
 
 
 def test_an_unknown_extension_or_a_repeated_name_is_refused(engine, tmp_path):
     with pytest.raises(InputError, match=r"\.parquet, \.csv"):
-        engine.write(["range(1)"], tmp_path / "t.doc")
+        write_table(engine, ["range(1)"], tmp_path / "t.doc")
     with pytest.raises(InputError, match="two columns named 'row'"):
-        engine.write(["(select 1, 2)"], tmp_path / "t.csv", ["row", "row"])
+        write_table(engine, ["(select 1, 2)"], tmp_path / "t.csv", ["row", "row"])
 
 
 def test_the_work_folders_name_never_reaches_a_result(tmp_path):
     folder = tmp_path / "run=[7]"
     folder.mkdir()
     table = rough_sql.load({"a": [1, 2], "d": ["x", "y"]}, decision="d", temp_dir=folder)
-    table.engine.write(["range(1)", "range(1, 2)"], tmp_path / "parts.csv")
+    write_table(table.engine, ["range(1)", "range(1, 2)"], tmp_path / "parts.csv")
     assert (tmp_path / "parts.csv").read_text() == "range\n0\n1\n"
     rough_sql.analyze(table).write(db=tmp_path / "r.duckdb")
     saved = rough_sql.query(tmp_path / "r.duckdb", "from rows").frame.collect()

@@ -49,7 +49,7 @@ def analyze(
     plan: _Plan = False,
 ) -> Outcome:
     """Say which rows can be classified with certainty."""
-    from rough_sql import analysis
+    from rough_sql.tasks import analyze as analysis
 
     if plan:
         return _forecast(table, relation)
@@ -88,7 +88,7 @@ def pairs(
     plan: _Plan = False,
 ) -> Outcome:
     """Write the related pairs of rows, with their degrees."""
-    from rough_sql import pairing
+    from rough_sql.tasks import pairs as pairing
 
     if plan:
         return _forecast(table, relation)
@@ -100,7 +100,7 @@ def pairs(
 
 
 def _forecast(table: Any, relation: str) -> Outcome:
-    from rough_sql import forecast
+    from rough_sql.tasks import plan as forecast
 
     result = forecast.plan(table, relation=relation)
     return Outcome(str(result), result.summary())

@@ -21,8 +21,8 @@ def evaluate_relations(
     ] = None,
 ) -> Outcome:
     """Hide cells, and report how well each relation recovers the table's classes."""
-    from rough_sql import comparison
-    from rough_sql.comparison.result import plot_format
+    from rough_sql.tasks.evaluate import relations as comparison
+    from rough_sql.tasks.evaluate.relations.result import plot_format
 
     if plot:
         plot_format(plot)

@@ -27,7 +27,7 @@ def explain(
 
     SOURCE may be a database from analyze --db, and then nothing is computed again.
     """
-    from rough_sql import explanation
+    from rough_sql.tasks import explain as explanation
 
     result = explanation.explain(
         table,
@@ -57,7 +57,7 @@ def report(
     ] = None,
 ) -> Outcome:
     """Write the findings as one web page, which works offline."""
-    from rough_sql import reporting
+    from rough_sql.tasks import report as reporting
 
     reporting.check_page_name(out)
     result = reporting.report(table, relation=relation, threshold=threshold, reduct=reduct)

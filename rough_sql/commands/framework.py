@@ -27,9 +27,9 @@ from rough_sql.commands.parameters import (
     set_parameters,
     take_load_options,
 )
+from rough_sql.engine.signals import stop_on_signals
 from rough_sql.errors import ResourceError, RoughSqlError
 from rough_sql.options import LoadOptions
-from rough_sql.signals import stop_on_signals
 
 __all__ = ["App", "DatabaseOutput", "Outcome", "Output", "TableOutput", "command", "table_command"]
 
@@ -104,8 +104,8 @@ def table_command(
 
     @wraps(run)
     def wrapper(source: str, as_json: bool, **arguments: Any) -> Outcome:
-        from rough_sql.commands.steps import Job, Step
-        from rough_sql.database import may_hold_results
+        from rough_sql.io.database import may_hold_results
+        from rough_sql.jobs.runner import Job, Step
 
         work_dir, options = arguments.pop("work_dir", None), take_load_options(arguments)
         is_unread = arguments.get(unread_with) or (

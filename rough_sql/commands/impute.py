@@ -7,7 +7,7 @@ import typer
 
 from rough_sql.commands.framework import Outcome, Output, TableOutput
 from rough_sql.errors import InputError
-from rough_sql.outputs import staged
+from rough_sql.io.outputs import staged
 
 
 def impute(
@@ -45,8 +45,8 @@ def impute(
     **options: Any,
 ) -> Outcome:
     """Fill the missing cells, and say how sure each fill is."""
-    from rough_sql import imputation
-    from rough_sql.imputation.model import fit_imputer
+    from rough_sql.tasks import impute as imputation
+    from rough_sql.tasks.impute.model import fit_imputer
 
     if max_unfilled is not None and not max_unfilled >= 0:
         raise InputError(f"--max-unfilled must be 0 or more, not {max_unfilled}.")
@@ -89,7 +89,7 @@ def evaluate_imputers(
     seed: Annotated[int, typer.Option(help="Seeds the masks.")] = 0,
 ) -> Outcome:
     """Hide known cells, and report how many each method gets back."""
-    from rough_sql.imputation import evaluation
+    from rough_sql.tasks.evaluate import imputers as evaluation
 
     result = evaluation.evaluate_imputers(
         table, methods=methods, rates=rates, repeats=repeats, seed=seed

@@ -21,7 +21,7 @@ def query(
     wait: Annotated[float, typer.Option(help="Seconds to wait if the database is in use.")] = 0,
 ) -> Outcome:
     """Run SQL on saved results."""
-    from rough_sql import querying
+    from rough_sql.tasks import query as querying
 
     options: RunOptions = {"wait": wait}
     if memory_limit:

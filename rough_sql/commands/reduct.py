@@ -23,7 +23,7 @@ def reduct(
     ] = False,
 ) -> Outcome:
     """Find the attributes that are enough to keep every certain row certain."""
-    from rough_sql import reduction
+    from rough_sql.tasks import reduct as reduction
 
     result = reduction.reduct(
         table,

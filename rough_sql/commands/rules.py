@@ -34,7 +34,8 @@ def rules(
     max_rules: MaxRules = None,
 ) -> Outcome:
     """Induce certain and possible decision rules."""
-    from rough_sql.induction import export, inducing
+    from rough_sql.tasks import rules as inducing
+    from rough_sql.tasks.rules import export
 
     check_choice("--sql-dialect", sql_dialect, export.DIALECTS)
     result = inducing.rules(table, kind=kind, min_support=min_support, max_rules=max_rules)
@@ -49,7 +50,7 @@ def classify(
     **options: Any,
 ) -> Outcome:
     """Predict the decision of new rows, and give the rule behind each."""
-    from rough_sql.induction import classifying
+    from rough_sql.tasks import classify as classifying
 
     result = classifying.classify(model, table, **options)
     result.write(out)
@@ -69,7 +70,7 @@ def evaluate_rules(
     ] = None,
 ) -> Outcome:
     """Cross-validate the rules."""
-    from rough_sql.induction import validation
+    from rough_sql.tasks.evaluate import rules as validation
 
     result = validation.evaluate_rules(
         table,

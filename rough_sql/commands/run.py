@@ -24,7 +24,8 @@ def run(
     ] = None,
 ) -> Outcome:
     """Run several steps over one load of a table. Options given here replace the file's."""
-    from rough_sql.commands import job_file, jobs
+    from rough_sql import jobs
+    from rough_sql.jobs import file as job_file
 
     if progress is None:
         progress = job_file.read_settings(job).get("progress", True)

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine import templates
+from rough_sql.engine.folders import own_folder
 from rough_sql.engine.progress import Progress
 from rough_sql.errors import InputError
-from rough_sql.folders import own_folder
 from rough_sql.options import RunOptions
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Engine(ABC):
 
     def constants(self, columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> str:
         """A few rows from Python as a view. `columns` maps each name to its SQL type."""
-        return self.view("engines/constants", columns=columns, rows=rows)
+        return self.view("engine/constants", columns=columns, rows=rows)
 
     def empty(self, columns: Mapping[str, str]) -> str:
         """A table with no rows, to append to."""
@@ -136,17 +136,7 @@ class Engine(ABC):
 
     @abstractmethod
     def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
-        """A relation as a lazy frame, which keeps the engine alive. See `write` for `names`."""
-
-    @abstractmethod
-    def write(
-        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
-    ) -> None:
-        """Write relations one after another, in the format that the extension names.
-
-        `names` replaces the columns' names, by position. Users' names go here and not in the SQL,
-        which cannot tell `Age` from `age`.
-        """
+        """A relation as a lazy frame, which keeps the engine alive. `names` renames its columns."""
 
     @abstractmethod
     def read(self, path: Path) -> str:

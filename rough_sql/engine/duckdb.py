@@ -9,18 +9,17 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from rough_sql.engine.base import Engine, Row
+from rough_sql.engine.journal import Journal
 from rough_sql.engine.scans import parquet_scan
-from rough_sql.engine.writers import write_table
+from rough_sql.engine.signals import interruptible
+from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.options import RunOptions
-from rough_sql.signals import interruptible
 from rough_sql.wording import parse_size, size
 
 if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
-
-    from rough_sql.engine.journal import Journal
 
 MIN_MEMORY = 32_000_000
 _BYTES_PER_THREAD = 100_000_000
@@ -49,7 +48,7 @@ def is_one_select(sql: str) -> bool:
 class DuckDBEngine(Engine):
     dialect = "duckdb"
     query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
-    journal: "Journal | None" = None
+    journal: Journal | None = None
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -123,21 +122,21 @@ class DuckDBEngine(Engine):
         with self._running(statement):
             yield from self.connection.sql(statement).to_arrow_reader(_BATCH_ROWS)
 
-    def write(
-        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
-    ) -> None:
-        if len(relations) > 1:
-            # A union of sorted parts would be sorted all at once, so each goes to disk first.
-            parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in relations]
-            for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
-                self.write([relation], part)
-                self.progress.advance(done / (len(parts) + 1))
-            self.write([parquet_scan(*parts)], path, names)
-            for part in parts:
-                part.unlink()
-            return
+    @contextmanager
+    def concatenated(self, relations: Sequence[str]) -> Iterator[str]:
+        """Relations as one, one after another."""
         self._catch_up()
-        write_table(self, relations[0], path, names)
+        if len(relations) == 1:
+            yield relations[0]
+            return
+        # A union of sorted parts would be sorted all at once, so each goes to disk first.
+        parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in relations]
+        for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
+            self.execute(f"copy (select * from {relation}) to {literal(part)} (format parquet)")
+            self.progress.advance(done / (len(parts) + 1))
+        yield parquet_scan(*parts)
+        for part in parts:
+            part.unlink()
 
     def read(self, path: Path) -> str:
         return parquet_scan(path)

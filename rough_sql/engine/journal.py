@@ -10,19 +10,16 @@ import hashlib
 import io
 import pickle
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import duckdb
 
 from rough_sql.engine.base import Row
 from rough_sql.engine.templates import literal
 from rough_sql.errors import ResourceError
-
-if TYPE_CHECKING:
-    from rough_sql.engine.duckdb import DuckDBEngine
 
 LEAST_SECONDS_APART = 1.0
 WORK_PER_SAVE = 5
@@ -37,8 +34,8 @@ _PLAIN_VALUES = {
 class Journal:
     """A table's version is the number of the last statement that changed it."""
 
-    def __init__(self, engine: "DuckDBEngine", file: Path) -> None:
-        self._engine, self._file = engine, file
+    def __init__(self, execute: Callable[[str], list[Row]], file: Path) -> None:
+        self._execute, self._file = execute, file
         self._is_busy = False
         self._position = 0
         self._versions: dict[str, int] = {}
@@ -51,7 +48,7 @@ class Journal:
         try:
             self._notes, self._saved = self._open()
         except (duckdb.Error, pickle.UnpicklingError):
-            engine.execute("detach database if exists saved")
+            execute("detach database if exists saved")
             for damaged in file.parent.glob(f"{file.name}*"):
                 damaged.unlink()
             self._notes, self._saved = self._open()
@@ -70,7 +67,7 @@ class Journal:
         else:
             self.catch_up()
             self._end_replay()
-            answer = self._engine.execute(statement)
+            answer = self._execute(statement)
             self._unsaved.append((self._position, digest, pickle.dumps(answer).hex()))
         if table and statement.startswith("drop"):
             self._versions.pop(table, None)
@@ -87,14 +84,14 @@ class Journal:
             wanted = self._versions.items() - self._in_engine.items()
             is_saved = wanted <= self._saved.items()
             for table, _ in self._in_engine.items() - (self._versions.items() if is_saved else ()):
-                self._engine.execute(f"drop table {table}")
+                self._execute(f"drop table {table}")
             if is_saved:
                 for table, _ in wanted:
-                    self._engine.execute(f"create table {table} as from saved.{table}")
+                    self._execute(f"create table {table} as from saved.{table}")
             else:
                 self.reused = 0
                 for statement in self._skipped:
-                    self._engine.execute(statement)
+                    self._execute(statement)
         self._in_engine = dict(self._versions)
 
     def save_if_due(self) -> None:
@@ -112,7 +109,7 @@ class Journal:
         self._next_save = end + max(LEAST_SECONDS_APART, WORK_PER_SAVE * (end - start))
 
     def _open(self) -> tuple[list[tuple[str, list[Row]]], dict[str, int]]:
-        execute = self._engine.execute
+        execute = self._execute
         execute(
             f"attach {literal(self._file)} as saved (type duckdb);"
             "create table if not exists saved.notes (number bigint, digest text, answer text);"
@@ -147,7 +144,7 @@ class Journal:
             "commit",
             "checkpoint saved",
         ]
-        self._engine.execute(";\n".join(statements))
+        self._execute(";\n".join(statements))
         self._saved, self._unsaved = dict(self._versions), []
 
     @contextmanager

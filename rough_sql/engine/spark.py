@@ -102,10 +102,10 @@ class SparkEngine(Engine):
             return self.name_frame(self.uploaded(path))
 
     def spread(self, relation: str) -> str:
-        return self.view("engines/spread", relation=relation, partitions=self._partitions())
+        return self.view("engine/spread", relation=relation, partitions=self._partitions())
 
     def lookup(self, relation: str) -> str:
-        return self.view("engines/lookup", relation=relation)
+        return self.view("engine/lookup", relation=relation)
 
     def count(self, relation: str) -> int:
         stored = self._stored.get(relation)
@@ -134,9 +134,9 @@ class SparkEngine(Engine):
             lambda rows, more: rows.union(more), (self.frame(r, names) for r in relations)
         )
 
-    def write(
-        self, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
-    ) -> None:
+    @contextmanager
+    def downloaded(self, relations: Sequence[str]) -> Iterator[tuple[DuckDBEngine, str]]:
+        """Relations as one, one after another, in a DuckDB engine on this machine."""
         with self.local_engine() as writer:
             files: list[Path] = []
             for done, relation in enumerate(relations):
@@ -150,7 +150,7 @@ class SparkEngine(Engine):
                 else identifier(name)
                 for name in rows.columns
             )
-            writer.write([f"(select {cells} from {parquet_scan(*files)})"], path, names)
+            yield writer, f"(select {cells} from {parquet_scan(*files)})"
 
     def _create(self, table: str, query: str) -> None:
         with self._running(query) as rows:

@@ -65,6 +65,6 @@ def _environment(dialect: str) -> Environment:
     )
     environment.filters["literal"] = lambda value: literal(value, dialect)
     environment.filters["identifier"] = lambda name: identifier(name, dialect)
-    macros = vars(environment.get_template(f"engines/{dialect}.sql").module)
+    macros = vars(environment.get_template(f"macros/{dialect}.sql").module)
     environment.globals.update({k: v for k, v in macros.items() if not k.startswith("_")})
     return environment

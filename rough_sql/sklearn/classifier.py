@@ -11,11 +11,11 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.engine import start_engine
-from rough_sql.induction.classifying import hold_election
-from rough_sql.induction.inducing import rules
-from rough_sql.induction.result import Rules
+from rough_sql.io.read import open_source
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
-from rough_sql.sources import open_source
+from rough_sql.tasks.classify import hold_election
+from rough_sql.tasks.rules import rules
+from rough_sql.tasks.rules.result import Rules
 
 
 class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -65,7 +65,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with closing(start_engine({})) as engine:
             source = open_source(engine, as_source(X, feature_names(self)), {})
             for _, chunk in hold_election(model, engine, source, {})[0].votes():
-                rows = np.array(engine.fetch("engines/copy", relation=chunk), np.int64)
+                rows = np.array(engine.fetch("engine/copy", relation=chunk), np.int64)
                 row, concept, count, _ = rows.reshape(-1, 4).T
                 votes[row - 1, concept - 1] += count
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))

@@ -10,8 +10,6 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.errors import InputError
-from rough_sql.imputation import impute
-from rough_sql.imputation.model import fit_imputer
 from rough_sql.sklearn.inputs import (
     as_source,
     feature_names,
@@ -21,6 +19,8 @@ from rough_sql.sklearn.inputs import (
     object_cells,
     validated,
 )
+from rough_sql.tasks.impute import impute
+from rough_sql.tasks.impute.model import fit_imputer
 
 
 class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

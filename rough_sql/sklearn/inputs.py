@@ -10,7 +10,7 @@ import pyarrow as pa
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from rough_sql.results import unique_names
+from rough_sql.io.results import unique_names
 from rough_sql.table import Table, load
 
 

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rough_sql.reduction import reduct
 from rough_sql.sklearn.inputs import feature_names, is_pandas, labelled_table, validated
+from rough_sql.tasks.reduct import reduct
 
 
 class RoughReductSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]

@@ -7,8 +7,8 @@ from typing import Unpack, cast
 
 from rough_sql.engine import Engine, start_engine
 from rough_sql.errors import InputError
+from rough_sql.io.read import Source, SourceLike, open_source, reading_errors
 from rough_sql.options import LoadOptions
-from rough_sql.sources import Source, SourceLike, open_source, reading_errors
 from rough_sql.table.discretize import check_discretization
 from rough_sql.table.encode import encode
 from rough_sql.table.model import Column, Table

@@ -6,8 +6,8 @@ from typing import Any, Self, cast
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
+from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
-from rough_sql.sources import Source, SourceColumn
 from rough_sql.table.encode import code_rows
 from rough_sql.table.model import Column, Table
 from rough_sql.table.notation import habits
@@ -84,7 +84,7 @@ class Codebook:
         )
         uncut = [index for index, old in saved.items() if old.cuts is None]
         values = engine.create(
-            "encode/batch_values",
+            "table/batch_values",
             values=values,
             distinct_values=surveyed.distinct_values,
             positions=positions,
@@ -94,11 +94,11 @@ class Codebook:
             f"Column {source.columns[index].name!r} has {counted(count, 'value')} that the model "
             f"never saw, such as {example[:60]!r}. Such cells are kept, and predict nothing."
             for index, count, example in engine.fetch(
-                "encode/batch_unseen", values=values, positions=positions
+                "table/batch_unseen", values=values, positions=positions
             )
         ]
         dictionary = engine.create(
-            "encode/dictionary", readings=surveyed.readings, values=values, uncut=uncut
+            "table/dictionary", readings=surveyed.readings, values=values, uncut=uncut
         )
         named = {f"c{column.index}": columns[column.index] for column in found}
         named |= {"decision": columns[decision.index]} if decision else {}
@@ -144,13 +144,13 @@ def _conformed(engine: Engine, source: Source, saved: Mapping[int, Column], valu
             continue
         if new.kind != old.kind or old.notation != "plain":
             columns[index] = replace(new, type="string", kind="text")
-        elif engine.fetch("encode/misfits", values=values, saved=old.index, column=new):
+        elif engine.fetch("table/misfits", values=values, saved=old.index, column=new):
             wider = {"text": "string", "number": "double", "time": "timestamp"}[new.kind]
             columns[index] = replace(new, type=wider)
     relation = source.relation
     retyped = [new for new, old in zip(columns, source.columns, strict=True) if new != old]
     if retyped:
-        relation = engine.view("encode/retyped", source=relation, columns=columns, retyped=retyped)
+        relation = engine.view("table/retyped", source=relation, columns=columns, retyped=retyped)
     names = {columns[index].name: old for index, old in saved.items()}
     declared = replace(
         source.declared,

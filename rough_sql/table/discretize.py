@@ -37,7 +37,7 @@ def unsupervised_cuts(
     cuts: dict[int, list[float]] = {column.index: [] for column in columns}
     is_time = {column.index: column.kind == "time" for column in columns}
     found = engine.fetch(
-        f"encode/{method}_cuts", distinct_values=distinct_values, attributes=list(cuts), bins=bins
+        f"table/{method}_cuts", distinct_values=distinct_values, attributes=list(cuts), bins=bins
     )
     for index, cut in found:
         if math.isfinite(cut):
@@ -55,7 +55,7 @@ def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
             [(part, column.index, low, high) for part, (column, low, high) in enumerate(parts)],
         )
         halves = []
-        for part, below, above in engine.fetch("encode/mdl_splits", counts=counts, parts=table):
+        for part, below, above in engine.fetch("table/mdl_splits", counts=counts, parts=table):
             column, lowest, highest = parts[part]
             cuts[column.index].append(cut_between(column, below, above))
             halves += [(column, lowest, below), (column, above, highest)]

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
+from rough_sql.io.read import Source
 from rough_sql.options import LoadOptions
-from rough_sql.sources import Source
 from rough_sql.table.discretize import (
     DEFAULT_BINS,
     Cuts,
@@ -78,12 +78,12 @@ def code_rows(
     """The source as codes, under the names that `columns` gives."""
     short: dict[int, dict[str, int]] = {}
     for index, spelling, code in engine.fetch(
-        "encode/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
+        "table/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
     ):
         short.setdefault(index, {})[spelling] = code
     is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
     return (engine.create if is_stored else engine.view)(
-        "encode/coded",
+        "table/coded",
         source=source.relation,
         columns=columns,
         short=short,
@@ -163,7 +163,7 @@ def _find_cuts(
         for column in columns:
             counts = engine.append(
                 counts,
-                "encode/mdl_counts",
+                "table/mdl_counts",
                 source=source.relation,
                 column=column,
                 decision=roles.decision,
@@ -194,7 +194,7 @@ def _unseen_values(
         {"attribute": "int", "kind": "string", "spelling": "string"}, declared
     )
     unseen = engine.fetch(
-        "encode/unseen_values",
+        "table/unseen_values",
         domains=domains,
         distinct_values=found.distinct_values,
         ignore_case=options.get("ignore_case", False),
@@ -212,7 +212,7 @@ def _dictionary(engine: Engine, columns: Sequence[Column], found: Survey) -> tup
         for code, label in enumerate(interval_labels(column), start=1)
     ]
     values = engine.create(
-        "encode/values",
+        "table/values",
         distinct_values=found.distinct_values,
         uncut=uncut,
         intervals=engine.constants(
@@ -220,6 +220,6 @@ def _dictionary(engine: Engine, columns: Sequence[Column], found: Survey) -> tup
         ),
     )
     dictionary = engine.create(
-        "encode/dictionary", readings=found.readings, values=values, uncut=uncut
+        "table/dictionary", readings=found.readings, values=values, uncut=uncut
     )
     return values, dictionary

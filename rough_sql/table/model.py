@@ -8,9 +8,9 @@ from typing import Any, Self
 from rough_sql.display import Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
+from rough_sql.io.read import Source, SourceColumn
+from rough_sql.io.read.missing import NOT_AVAILABLE
 from rough_sql.options import LoadOptions
-from rough_sql.sources import Source, SourceColumn
-from rough_sql.sources.missing import NOT_AVAILABLE
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
 MISSING_KINDS = {LOST: "lost", DO_NOT_CARE: "do-not-care", CONCEPT_VALUE: "attribute-concept"}
@@ -77,7 +77,7 @@ class Table(Displayed):
     def coded(self) -> str:
         """row_id, c{index} for each attribute, and decision. A missing cell is 0."""
         return self.engine.view(
-            "encode/without_kinds", coded=self.coded_with_kinds, attributes=self.attributes
+            "table/without_kinds", coded=self.coded_with_kinds, attributes=self.attributes
         )
 
     def require_decision(self) -> Column:
@@ -103,14 +103,14 @@ class Table(Displayed):
         Only the codes change. An attribute that loses all its values leaves the copy.
         """
         coded = self.engine.create(
-            "encode/hide",
+            "table/hide",
             coded=self.coded_with_kinds,
             attributes=self.attributes,
             rate=rate,
             seed=seed,
         )
         (counts,) = self.engine.fetch(
-            "encode/missing_cells", coded=coded, attributes=self.attributes
+            "table/missing_cells", coded=coded, attributes=self.attributes
         )
         attributes = tuple(
             replace(column, missing=int(missing))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_choice
+from rough_sql.io.read import Kind, Source
 from rough_sql.options import ColumnOptions
-from rough_sql.sources import Kind, Source
 from rough_sql.table.model import CONTINUOUS_ABOVE
 
 DECIMAL_MARKS = ("point", "comma")
@@ -20,7 +20,7 @@ KINDS: dict[str, Kind] = {
     **dict.fromkeys(DECIMAL_MARKS, "number"),
     **dict.fromkeys((*DATE_ORDERS, "clock"), "time"),
 }
-"""What each notation but `plain` reads. sql/encode/notations.sql defines them."""
+"""What each notation but `plain` reads. sql/macros/notations.sql defines them."""
 
 
 class Fit(NamedTuple):
@@ -61,7 +61,7 @@ def habits(notations: Iterable[str]) -> dict[str, str]:
 
 def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates: bool) -> list[Fit]:
     rows = engine.fetch(
-        "encode/notation_fits",
+        "table/notation_fits",
         spellings=spellings,
         attributes=columns,
         notations=KINDS if has_dates else DECIMAL_MARKS,

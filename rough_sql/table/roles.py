@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.errors import InputError
+from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import ColumnOptions, ValuesByColumn
-from rough_sql.sources import Source, SourceColumn
 from rough_sql.wording import listed
 
 

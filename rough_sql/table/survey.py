@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
+from rough_sql.io.read import Kind, Source, SourceColumn
+from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
 from rough_sql.options import ColumnOptions
-from rough_sql.sources import Kind, Source, SourceColumn
-from rough_sql.sources.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
 from rough_sql.table.model import (
     CONCEPT_VALUE,
     CONTINUOUS_ABOVE,
@@ -41,7 +41,7 @@ class Survey:
 
 
 class _Tally(NamedTuple):
-    """A row of encode/survey.sql."""
+    """A row of table/survey.sql."""
 
     attribute: int
     known: int
@@ -82,14 +82,14 @@ def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions)
     spellings = _count_spellings(
         engine, source, [c for c in columns if c not in measurements], tokens
     )
-    tallies = {row[0]: _Tally(*row) for row in engine.fetch("encode/survey", spellings=spellings)}
+    tallies = {row[0]: _Tally(*row) for row in engine.fetch("table/survey", spellings=spellings)}
     notations, notices = _notations(engine, source, roles, spellings, tallies, options)
     kinds = {
         c.index: _kind(source, c, tallies.get(c.index), notations.get(c.index)) for c in columns
     }
 
     readings = engine.view(
-        "encode/readings",
+        "table/readings",
         spellings=spellings,
         kinds=engine.constants(
             {"attribute": "int", "kind": "string", "notation": "string"},
@@ -104,18 +104,18 @@ def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions)
         readings = engine.store(readings)
         engine.drop(spellings)
         spellings = readings
-    distinct_values = engine.create("encode/distinct_values", readings=readings)
+    distinct_values = engine.create("table/distinct_values", readings=readings)
     for column in measurements:
         engine.append(
             distinct_values,
-            "encode/measurements",
+            "table/measurements",
             source=source.relation,
             column=Column(**vars(column), size=0, missing=0, domain_size=0),
             tokens=tokens,
         )
     shapes = {
         index: shape
-        for index, *shape in engine.fetch("encode/shapes", distinct_values=distinct_values)
+        for index, *shape in engine.fetch("table/shapes", distinct_values=distinct_values)
     }
 
     surveyed, consecutive = {}, set()
@@ -167,7 +167,7 @@ def _measurements(
     ):
         return []
     (varieties,) = engine.fetch(
-        "encode/variety", source=source.relation, columns=typed, rows=_PROBED_ROWS
+        "table/variety", source=source.relation, columns=typed, rows=_PROBED_ROWS
     )
     varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
     # The other path makes the tables, so it keeps a column.
@@ -186,7 +186,7 @@ def _count_spellings(
         for start in range(0, len(alike), step):
             spellings = engine.append(
                 spellings,
-                "encode/spellings",
+                "table/spellings",
                 source=source.relation,
                 columns=alike[start : start + step],
                 typed_numbers=typed_numbers,

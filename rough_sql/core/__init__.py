@@ -1,0 +1,1 @@
+"""The method: from a coded table to its classes, approximations and regions."""

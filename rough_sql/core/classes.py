@@ -1,0 +1,135 @@
+"""Each row's class R(x), summed up as its number of rows of each decision."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Chunk, Join
+from rough_sql.core.profiles import Profiles
+from rough_sql.core.related_pairs import Links
+from rough_sql.core.relations import Relation
+from rough_sql.core.threshold import (
+    Threshold,
+    automatic_threshold,
+    likely_threshold,
+    threshold_from,
+)
+
+PACKING = {"row_span": 2**40, "scale": 10**15, "log_of_zero": -50}
+"""How the tally's `strongest` and `log_apart` hold their parts as integers."""
+
+
+@dataclass(frozen=True)
+class Classes:
+    relation: Relation
+    profiles: Profiles
+    counts: Counts
+    links: Links | None
+    threshold: Threshold | None
+    granules: str
+    """The profiles, each with its `granule`. Profiles of one granule have the same class."""
+    tally: str
+    """granule, decision, weight; for a graded relation also highest, lowest and strongest."""
+
+    def summary(self) -> dict[str, Any]:
+        table, threshold = self.profiles.table, self.threshold
+        return {
+            "rows": table.rows,
+            "attributes": [column.name for column in table.attributes],
+            "relation": self.relation.name,
+            "threshold": threshold and threshold.value,
+            "log_threshold": threshold and threshold.log,
+            "threshold_row": threshold and threshold.row,
+        }
+
+    def related(self) -> Iterator[Chunk]:
+        """Chunks of x, y and log_degree: every y in R(x), and x itself if its copies are."""
+        engine = self.profiles.engine
+        cut = self.threshold.cut if self.threshold else None
+        if self.links:
+            selves = Chunk(self.links.selves, self.profiles.relation)
+            chunks: Iterable[Chunk] = chain([selves], self.links.chunks(again=True))
+        else:
+            pairs = engine.view("core/classes/equivalent_pairs", granules=self.granules)
+            chunks = [Chunk(pairs, self.profiles.relation)]
+        for chunk in chunks:
+            yield Chunk(
+                engine.view("core/classes/related", pairs=chunk.pairs, cut=cut), chunk.profiles
+            )
+
+
+def find_classes(
+    profiles: Profiles,
+    relation: Relation,
+    threshold: Threshold | None,
+    before_join: Callable[[Join, Relation, Threshold | None], None] | None = None,
+) -> Classes:
+    """The classes under a relation. A graded relation with no threshold gets the automatic one.
+
+    `before_join` may refuse the job once it is planned.
+    """
+    if relation.matcher:
+        join = Join(profiles)
+        if before_join:
+            before_join(join, relation, threshold)
+        return classes_on(join, Counts(join.profiles), relation, threshold)
+    engine = profiles.engine
+    with engine.progress.stage("grouping"):
+        granules = engine.create(
+            "core/classes/equivalent", profiles=profiles.relation, words=profiles.words
+        )
+    return Classes(relation, profiles, Counts(profiles), None, None, granules, tally=granules)
+
+
+def classes_on(
+    join: Join,
+    counts: Counts,
+    relation: Relation,
+    threshold: Threshold | None,
+    *,
+    own_only: bool = False,
+) -> Classes:
+    """As `find_classes`, so that several relations can share a join's plan and the counts.
+
+    `own_only` tallies every decision but a row's own as 0, for when there are very many.
+    """
+    engine, links = join.profiles.engine, Links(join, counts, relation)
+    if not relation.graded or threshold:
+        tally = _tally(links, threshold, own_only)
+    elif links.are_few:
+        threshold = automatic_threshold(links)
+        tally = _tally(links, threshold, own_only)
+    else:
+        guess = likely_threshold(links)
+        tally = _tally(links, guess, own_only)
+        threshold = threshold_from(links, tally)
+        if threshold.log != guess.log:
+            engine.drop(tally)
+            tally = _tally(links, threshold, own_only)
+    granules = engine.view("core/classes/own_granule", profiles=join.profiles.relation)
+    return Classes(relation, join.profiles, counts, links, threshold, granules, tally)
+
+
+def _tally(links: Links, threshold: Threshold | None, own_only: bool) -> str:
+    engine, relation = links.profiles.engine, links.relation
+    shape = {
+        "graded": relation.graded,
+        "fuzzy": relation.fuzzy,
+        "cut": threshold and threshold.cut,
+        **PACKING,
+    }
+    with engine.progress.stage("pairing"):
+        tally = engine.create(
+            "core/classes/own_rows", profiles=links.profiles.relation, selves=links.selves, **shape
+        )
+        merged_size = links.profiles.count
+        for chunk in links.chunks():
+            # Merging now and then keeps the tally's size in step with the profiles, not the pairs.
+            if engine.count(tally) > 3 * merged_size:
+                engine.replace(tally, "core/classes/merged", tally=tally, **shape)
+                merged_size = engine.count(tally)
+            engine.append(tally, "core/classes/tally", **vars(chunk), own_only=own_only, **shape)
+        engine.replace(tally, "core/classes/merged", tally=tally, **shape)
+    return tally

@@ -1,0 +1,115 @@
+"""Value frequencies and co-occurrence counts: all that the value probabilities need."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate, combinations
+
+from rough_sql.core.profiles import Profiles, group_fields, patterns
+
+_PAIRS_PER_QUERY = 32
+_ONE_QUERY_UP_TO = 1000
+"""Profiles. With so few, planning an aggregate for each pair of groups is most of the work."""
+_LARGE_GROUPS_FROM = 200_000
+"""Profiles. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
+
+
+class Counts:
+    """Attributes are counted a group at a time, which reads each profile far fewer times."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
+        self._engine = profiles.engine
+        self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
+        most_patterns = 200 if profiles.count >= _LARGE_GROUPS_FROM else 100
+        groups = group_fields(dict.fromkeys(profiles.fields, most_patterns))
+        *firsts, _ = accumulate(map(patterns, groups), initial=0)
+        self.groups = list(zip(groups, firsts, strict=True))
+        """Each group, and the number of its first pattern."""
+
+    @cached_property
+    def _patterned(self) -> str:
+        return self._engine.create(
+            "core/counts/patterned", profiles=self._profiles.relation, groups=self.groups
+        )
+
+    @cached_property
+    def pattern_counts(self) -> str:
+        """pattern, weight"""
+        return self._engine.create(
+            "core/counts/pattern_counts", patterned=self._patterned, groups=self.groups
+        )
+
+    @cached_property
+    def digits(self) -> str:
+        """pattern, attribute, code, weight"""
+        places = self._engine.constants(
+            dict.fromkeys(("attribute", "first_pattern", "last_pattern", "stride", "radix"), "int"),
+            [
+                (d.field.attribute, first, first + patterns(group) - 1, d.stride, d.buckets + 1)
+                for group, first in self.groups
+                for d in group
+            ],
+        )
+        return self._engine.create(
+            "core/counts/digits", pattern_counts=self.pattern_counts, places=places
+        )
+
+    @cached_property
+    def frequencies(self) -> str:
+        """attribute, code, k, frequency"""
+        return self._engine.create("core/counts/frequencies", digits=self.digits)
+
+    @cached_property
+    def cooccurrences(self) -> str:
+        """a, u, b, v, together"""
+        has_missing = [
+            any(digit.field.attribute in self.incomplete for digit in group)
+            for group, _ in self.groups
+        ]
+        pairs = [
+            (g, h)
+            for g, h in combinations(range(len(self.groups)), 2)
+            if has_missing[g] or has_missing[h]
+        ]
+        across_groups = None
+        step = _PAIRS_PER_QUERY
+        batches: Sequence[list[tuple[int, int]] | None] = [
+            pairs[start : start + step] for start in range(0, len(pairs), step)
+        ]
+        if pairs and self._profiles.count <= _ONE_QUERY_UP_TO:
+            batches = [None]
+        for done, batch in enumerate(batches, start=1):
+            across_groups = self._engine.append(
+                across_groups,
+                "core/counts/pattern_pairs",
+                patterned=self._patterned,
+                groups=self.groups,
+                pairs=batch,
+                digits=self.digits,
+            )
+            self._engine.progress.advance(done / len(batches))
+        cooccurrences = self._engine.create(
+            "core/counts/cooccurrences",
+            digits=self.digits,
+            across_groups=across_groups,
+            incomplete=sorted(self.incomplete),
+        )
+        if across_groups:
+            self._engine.drop(across_groups)
+        return cooccurrences
+
+    def cell_probabilities(self) -> str:
+        """A view of row_id, attribute, code, influence_weight and probability, under MDVT."""
+        table = self._profiles.table
+        cells = self._engine.view(
+            "core/counts/cells",
+            coded=table.coded,
+            attributes=table.attributes,
+            stride=len(table.source.columns),
+        )
+        return self._engine.view(
+            "core/counts/cell_probabilities",
+            cells=cells,
+            frequencies=self.frequencies,
+            cooccurrences=self.cooccurrences,
+        )

@@ -1,0 +1,143 @@
+"""Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from rough_sql.core.join.bitmap import BLOCK_SIZE, MOST_BLOCKS, BitmapJoin, path_shifts
+from rough_sql.core.join.plan import plan_join
+from rough_sql.core.join.workload import Workload
+from rough_sql.core.profiles import Profiles
+
+__all__ = ["PAIRS", "Chunk", "Join"]
+
+PAIRS = {"x": "int", "y": "int"}
+_BYTES_PER_PAIR = 80
+_MOST_PAIRS = 30_000_000
+_BYTES_PER_X = 80
+_BYTES_PER_Y = 3000
+
+
+@dataclass(frozen=True)
+class Chunk:
+    pairs: str
+    """x and y, both profile numbers, and whatever a later stage adds."""
+    profiles: str
+    """At least the profiles that occur in the pairs."""
+
+
+class Join:
+    """The tolerant pairs x > y of `self.profiles`, which are numbered from 0."""
+
+    def __init__(self, profiles: Profiles) -> None:
+        engine = self._engine = profiles.engine
+        chunk_size = engine.options.get("chunk_size")
+        self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
+        self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
+        self._most_xs = 4 * chunk_size if chunk_size else engine.lookup_memory // _BYTES_PER_X
+        self._most_pairs = min(
+            engine.memory // _BYTES_PER_PAIR, self._most_xs * self._most_ys, _MOST_PAIRS
+        )
+        with engine.progress.stage("planning"):
+            self.plan = plan_join(profiles)
+            groups = self.plan.groups
+            numbered = engine.create(
+                "core/join/numbered",
+                profiles=profiles.relation,
+                words=profiles.words,
+                key=profiles.key,
+                groups=groups,
+                shifts=path_shifts(groups),
+            )
+            engine.drop(profiles.relation)
+            self.profiles = replace(profiles, relation=numbered)
+            self._bitmap = BitmapJoin(self.profiles, groups, self._block_size) if groups else None
+            self._workload = Workload(self.profiles, self.plan.rates)
+        self.expected_pairs = self._workload.pairs
+
+    def chunks(self) -> Iterator[Chunk]:
+        """A chunk's tables, and those made while it is current, go when the next is asked for."""
+        engine = self._engine
+        # A chunk has a fixed cost downstream, so the tiles that have few pairs are gathered.
+        gathered = engine.empty(PAIRS)
+        for pairs, spans in self._tiles():
+            if engine.count(pairs) >= self._most_pairs // 4 or self._bitmap is None:
+                yield from self._verified(pairs, spans)
+                continue
+            engine.append(gathered, "engine/copy", relation=pairs)
+            if engine.count(gathered) >= self._most_pairs // 4:
+                yield from self._tiled(gathered)
+                engine.replace(gathered, "engine/constants", columns=PAIRS, rows=[])
+        yield from self._tiled(gathered)
+        engine.drop(gathered)
+
+    def around(self, chosen: str) -> Chunk:
+        """Every tolerant pair (x, y) for the few profiles y that a table names."""
+        engine, everyone = self._engine, self.profiles.relation
+        ys = engine.create("core/profiles/chosen", profiles=everyone, chosen=chosen)
+        found = engine.view(
+            "core/join/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False
+        )
+        pairs = engine.create("core/join/tiled", pairs=found, shift=9)
+        return Chunk(pairs, engine.create("core/join/involved", profiles=everyone, pairs=pairs))
+
+    def _tiles(self) -> Iterator[tuple[str, Sequence[range]]]:
+        """The candidates between a range of ys and a range of xs, and those ranges."""
+        engine, count, workload = self._engine, self.profiles.count, self._workload
+        start, found, correction = 0, 0, 1.0
+        while start < count:
+            # A square tile has the fewest profiles to look up for its pairs.
+            strip = workload.reach(start, self._most_pairs / correction)
+            size = min(math.isqrt(strip * (count - start)), self._most_ys)
+            if start + size < count:
+                size = max(size - size % self._block_size, self._block_size)
+            ys = range(start, min(start + size, count))
+            expected = correction * (workload.before(ys.stop) - workload.before(start))
+            parts = max(
+                math.ceil((count - start) / self._most_xs), round(expected / self._most_pairs)
+            )
+            step = math.ceil((count - start) / parts)
+            with engine.scratch():
+                find = self._bitmap.index(ys) if self._bitmap else partial(self._scan, ys)
+                for first_x in range(start, count, step):
+                    xs = range(first_x, min(first_x + step, count))
+                    with engine.scratch():
+                        with engine.scratch() as kept:
+                            kept.append(pairs := find(xs))
+                        found += engine.count(pairs)
+                        yield pairs, (ys, xs)
+            start = ys.stop
+            correction = (found + 1000) / (workload.before(start) + 1000)
+            engine.progress.advance(self._share_done(start))
+
+    def _share_done(self, position: int) -> float:
+        # Finding a profile's partners costs about as much as handling this many pairs.
+        per_profile, workload = 10, self._workload
+        done = workload.before(position) + per_profile * position
+        return min(done / (workload.pairs + per_profile * self.profiles.count), 1)
+
+    def _scan(self, ys: range, xs: range) -> str:
+        engine, span = self._engine, self.profiles.span
+        sides = {"xs": engine.spread(span(xs)), "ys": engine.lookup(span(ys))}
+        return engine.create("core/join/scan", **sides, words=self.profiles.words, half=True)
+
+    def _tiled(self, pairs: str) -> Iterator[Chunk]:
+        with self._engine.scratch():
+            tiled = self._engine.create("core/join/tiled", pairs=pairs, shift=14)
+            yield from self._verified(tiled, [range(self.profiles.count)])
+
+    def _verified(self, pairs: str, spans: Sequence[range]) -> Iterator[Chunk]:
+        engine, profiles = self._engine, self.profiles.span(*spans)
+        if not (candidates := engine.count(pairs)):
+            return
+        # With many pairs to each profile, nearly all profiles are involved.
+        if sum(map(len, spans)) > min(candidates // 4, self._most_xs):
+            profiles = engine.create("core/join/involved", profiles=profiles, pairs=pairs)
+        profiles = engine.store(profiles)
+        if not self.plan.is_exact:
+            pairs = engine.create(
+                "core/join/verified", pairs=pairs, profiles=profiles, words=self.profiles.words
+            )
+        if self.plan.is_exact or engine.count(pairs):
+            yield Chunk(pairs, profiles)

@@ -1,0 +1,140 @@
+"""The bitmap join: 63 pairs are tested by one AND, and most blocks are never met.
+
+Profiles are sorted by their patterns and cut into blocks. For each group of attributes, a table
+gives the word of a block's profiles that tolerate a pattern. Profiles that start with the same
+patterns share that work, through a tree of prefixes.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from rough_sql.core.join.plan import PATTERN_BITS
+from rough_sql.core.profiles import Digit, Group, Profiles, patterns
+
+BLOCK_SIZE = 63
+MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
+"""DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
+_HITS = {"x": "int", "first_y": "int", "word": "bigint"}
+_BYTES_PER_ALIVE = 400
+_LEAST_SHARING = 2
+"""A level of the tree pays off while a prefix stands for this many profiles."""
+_ROWS_TO_SHARE = 150_000
+"""The engine shares out work by rows, so the last level is stored too if it starts from fewer."""
+
+
+def path_shifts(groups: Sequence[Group]) -> list[int]:
+    """Where each of the first groups' patterns lies in a profile's path, its sort key."""
+    depth = min(len(groups), 63 // PATTERN_BITS)
+    return [PATTERN_BITS * level for level in reversed(range(depth))]
+
+
+class BitmapJoin:
+    def __init__(self, profiles: Profiles, groups: Sequence[Group], block_size: int) -> None:
+        self._profiles = profiles
+        self._engine = profiles.engine
+        self._groups = groups
+        self._block_size = block_size
+        self._first_slots: dict[Digit, int] = {}
+        self._slots: list[tuple[int, int]] = []
+        for digit in (digit for group in groups for digit in group):
+            first = self._first_slots[digit] = len(self._slots)
+            self._slots += [(first + value, first) for value in range(digit.buckets + 1)]
+        self._tree = self._grow_tree()
+
+    def index(self, ys: range) -> Callable[[range], str]:
+        """Build the words of some profiles y.
+
+        The function returned makes a table of the pairs x > y that are tolerant on the groups.
+        """
+        engine = self._engine
+        shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}
+        placed = engine.create(
+            "core/join/placed", ys=self._profiles.span(ys), words=self._profiles.words, **shape
+        )
+        digit_words = engine.create(
+            "core/join/digit_words",
+            placed=placed,
+            blocks=math.ceil(len(ys) / self._block_size),
+            slots=engine.constants({"slot": "int", "missing_slot": "int"}, self._slots),
+            slot_count=len(self._slots),
+            first_slots=self._first_slots,
+            **shape,
+        )
+        words = [
+            engine.create(
+                "core/join/group_words",
+                group=group,
+                patterns=patterns(group),
+                digit_words=digit_words,
+                first_slots=self._first_slots,
+            )
+            for group in self._groups
+        ]
+        lookups = list(zip(map(engine.lookup, words), map(patterns, self._groups), strict=True))
+        return partial(
+            self._candidates, lookups, {"digit_words": engine.spread(digit_words), **shape}
+        )
+
+    def _candidates(
+        self, lookups: Sequence[tuple[str, int]], shape: dict[str, object], span_of_xs: range
+    ) -> str:
+        """`lookups` has each group's words and its number of patterns."""
+        engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
+        levels = [(engine.lookup(tree), *lookups[level]) for level, tree in enumerate(self._tree)]
+        steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
+        walk = {"xs": span_of_xs, **shape}
+
+        stored = min(depth, max(depth - 1, 2))
+        reached = engine.create("core/join/descend", reached=None, levels=levels[:2], **walk)
+        for level in range(2, depth):
+            if level == stored and engine.count(reached) >= _ROWS_TO_SHARE:
+                break
+            step = {"reached": engine.spread(reached), "levels": levels[level : level + 1]}
+            engine.replace(reached, "core/join/descend", **step, **walk)
+            stored = max(stored, level + 1)
+
+        hits, runs = engine.empty(_HITS), [span_of_xs]
+        if is_large := len(span_of_xs) > _ROWS_TO_SHARE:
+            runs = self._alive_runs(self._tree[stored - 1], reached, span_of_xs)
+        for run in runs:
+            with engine.scratch():
+                xs = self._profiles.span(run)
+                if is_large:
+                    shift = shifts[stored - 1]
+                    xs = engine.create(
+                        "core/join/alive", xs=xs, reached=reached, shift=shift, steps=steps
+                    )
+                rest = {"reached": engine.spread(reached), "levels": levels[stored:], "xs": run}
+                engine.append(
+                    hits,
+                    "core/join/bitmap",
+                    reached=engine.view("core/join/descend", **rest, **shape),
+                    xs=engine.lookup(xs),
+                    prefix_shift=shifts[depth - 1],
+                    steps=steps,
+                    **shape,
+                )
+        return engine.create("core/join/set_bits", words=hits)
+
+    def _alive_runs(self, prefixes: str, reached: str, xs: range) -> list[range]:
+        """Ranges of the xs, in each of which those that reached a block fit in a hash table."""
+        most = self._engine.lookup_memory // _BYTES_PER_ALIVE
+        if len(xs) <= most:
+            return [xs]
+        runs = self._engine.fetch(
+            "core/join/alive_runs", prefixes=prefixes, reached=reached, most=most
+        )
+        return [range(max(first, xs.start), min(last + 1, xs.stop)) for first, last in runs]
+
+    def _grow_tree(self) -> list[str]:
+        tree: list[str] = []
+        for level, shift in enumerate(path_shifts(self._groups)):
+            prefixes = self._engine.create(
+                "core/join/prefixes", profiles=self._profiles.relation, level=level, shift=shift
+            )
+            if tree and self._engine.count(prefixes) * _LEAST_SHARING > self._profiles.count:
+                self._engine.drop(prefixes)
+                break
+            tree.append(prefixes)
+        return tree

@@ -1,0 +1,119 @@
+"""Choosing how to join, from a sample of the profiles. The choice never changes an answer."""
+
+import heapq
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rough_sql.core.profiles import Field, Group, Profiles, group_fields
+from rough_sql.errors import check_choice
+
+STRATEGIES = ("auto", "scan", "bitmap")
+PATTERN_BITS = 8
+SAMPLE = 1000
+_SCAN_UP_TO = 4000
+"""Profiles. Testing all their pairs takes less time than planning a bitmap join."""
+_SCAN_FROM_SHARE = 0.2
+"""When this share of all pairs is tolerant, there is little for bitmaps to skip."""
+_PATTERNS_PER_PARTNER = 4
+"""A larger group saves lookups but has more words to build, so it needs enough candidates left."""
+_SPARE_CANDIDATES = 0.05
+"""Per profile. More attributes are added to the bitmaps until so few false candidates remain."""
+
+
+@dataclass(frozen=True)
+class JoinPlan:
+    groups: Sequence[Group]
+    """The attributes that the bitmaps cover, most selective first. None for a scan."""
+    is_exact: bool
+    """Whether the join's candidates are tolerant without a further check."""
+    rates: Mapping[Field, float]
+    """How much knowing each attribute cuts a profile's partners. Empty if nothing was sampled."""
+
+    @property
+    def strategy(self) -> str:
+        return "bitmap" if self.groups else "scan"
+
+
+def plan_join(profiles: Profiles) -> JoinPlan:
+    strategy = profiles.engine.options.get("join", "auto")
+    check_choice("--join", strategy, STRATEGIES)
+    if strategy == "auto" and profiles.count <= _SCAN_UP_TO:
+        return JoinPlan([], is_exact=True, rates={})
+
+    order = _most_selective_first(profiles)
+    share, rates = order[-1][1], _rates_when_known(profiles, order)
+    if strategy == "scan" or (strategy == "auto" and share >= _SCAN_FROM_SHARE):
+        return JoinPlan([], is_exact=True, rates=rates)
+
+    enough = 1.1 * share + 2 * _SPARE_CANDIDATES / profiles.count
+    used = next(n for n, (_, left) in enumerate(order, start=1) if left <= enough)
+    if len(order) - used <= 4:
+        used = len(order)  # Cheaper than checking every candidate afterwards.
+    limits = {
+        field: min(max(left * profiles.count * _PATTERNS_PER_PARTNER, 32), 2**PATTERN_BITS)
+        for field, left in order[:used]
+    }
+    groups = group_fields(limits, most_buckets=2**PATTERN_BITS - 1)
+    if len(groups) > (most := profiles.engine.joins_per_query):
+        groups, used = groups[:most], sum(map(len, groups[:most]))
+    is_folded = any(digit.buckets < digit.field.size for group in groups for digit in group)
+    return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
+
+
+def _rates_when_known(
+    profiles: Profiles, order: Sequence[tuple[Field, float]]
+) -> dict[Field, float]:
+    table = profiles.table
+    missing = {column.index: column.missing / table.rows for column in table.attributes}
+    rates, before = {}, 1.0
+    for field, share in order:
+        # Of the pairs that an attribute lets through, some pass only because y misses it.
+        rate, absent = share / before if before else 1, missing[field.attribute]
+        rates[field], before = max((rate - absent) / (1 - absent), rate / 4, 1e-9), share
+    return rates
+
+
+def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:
+    """The attributes in greedy order, each with the share of pairs tolerant on those so far.
+
+    Columns are often correlated, so each is judged on the sampled pairs that the ones before it
+    left. A set of pairs is one long integer with a bit per pair.
+    """
+    sample = profiles.engine.fetch(
+        "core/profiles/sample",
+        profiles=profiles.relation,
+        columns=[f"v{word}" for word in range(len(profiles.words))],
+        every=math.ceil(profiles.count / SAMPLE),
+    )
+    tolerant = [_tolerant_pairs([row[f.word] & f.mask for row in sample]) for f in profiles.fields]
+    left = _tolerant_pairs([0] * len(sample)) & ~_tolerant_pairs(range(1, len(sample) + 1))
+    everything = left.bit_count()
+
+    # The prior keeps the estimate going once no sampled pair is left. It is weaker than an
+    # attribute's own rate, because the pairs that get so far are alike in other ways too.
+    priors = [(((pairs & left).bit_count() + 1) / (everything + 1)) ** 0.5 for pairs in tolerant]
+    queue = [(prior**2, index) for index, prior in enumerate(priors)]
+    heapq.heapify(queue)
+    order, share = [], 1.0
+    while queue:
+        _, index = heapq.heappop(queue)
+        kept = left & tolerant[index] if left else 0
+        rate = (kept.bit_count() + 10 * priors[index]) / (left.bit_count() + 10)
+        # An attribute seldom gains from those chosen before it, so only the best is judged again.
+        if queue and rate > queue[0][0]:
+            heapq.heappush(queue, (rate, index))
+            continue
+        left, share = kept, share * rate
+        order.append((profiles.fields[index], share))
+    return order
+
+
+def _tolerant_pairs(codes: Sequence[int]) -> int:
+    holders: dict[int, int] = {0: 0}
+    for place, code in enumerate(codes):
+        holders[code] = holders.get(code, 0) | 1 << place
+    width = len(codes) // 8 + 1
+    lines = {code: (rows | holders[0]).to_bytes(width) for code, rows in holders.items()}
+    lines[0] = ((1 << len(codes)) - 1).to_bytes(width)
+    return int.from_bytes(b"".join(lines[code] for code in codes))

@@ -1,0 +1,159 @@
+"""Profiles: the distinct rows of a table, packed into 63-bit words."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rough_sql.engine import Engine
+from rough_sql.table import Column, Table
+
+_WORD_BITS = 63
+
+
+@dataclass(frozen=True)
+class Field:
+    """Where an attribute's code lies in the packed words."""
+
+    attribute: int
+    size: int
+    word: int
+    shift: int
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.size.bit_length()) - 1 << self.shift
+
+
+@dataclass(frozen=True)
+class Digit:
+    """An attribute within a pattern: 0 if missing, else its code folded into `buckets`."""
+
+    field: Field
+    buckets: int
+    stride: int
+
+
+Group = tuple[Digit, ...]
+"""A few attributes, whose digits make one small integer: the group's pattern."""
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """One row per distinct (attribute codes, decision).
+
+    `relation` has profile, first_row, weight (its number of rows), decision, the words v0, v1, ...
+    and the masks m0, m1, ..., which cover the fields that are known. With `kinds`, it also has
+    `class` (the table's own decision) and the masks lost0, ... and concept0, ....
+    """
+
+    table: Table
+    fields: tuple[Field, ...]
+    kinds: bool
+    packed_rows: str
+    relation: str
+    count: int
+
+    @property
+    def engine(self) -> Engine:
+        return self.table.engine
+
+    @property
+    def words(self) -> list[list[Field]]:
+        return _by_word(self.fields)
+
+    @property
+    def key(self) -> list[str]:
+        """The columns that tell profiles apart."""
+        return _key(len(self.words), self.kinds)
+
+    @property
+    def incomplete(self) -> dict[Field, Column]:
+        """The attributes that have missing cells."""
+        columns = zip(self.fields, self.table.attributes, strict=True)
+        return {field: column for field, column in columns if column.missing}
+
+    def places(self) -> str:
+        """A view of attribute, word, shift and mask, for each incomplete attribute."""
+        return self.engine.constants(
+            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
+            [(f.attribute, f.word, f.shift, f.mask) for f in self.incomplete],
+        )
+
+    def span(self, *spans: range) -> str:
+        """A view of the profiles with these numbers."""
+        return self.engine.view("core/profiles/span", profiles=self.relation, spans=spans)
+
+    def members(self, relation: str | None = None, rows: range | None = None) -> str:
+        """A view of `relation` (one row per profile), with a line for each of its row_ids."""
+        return self.engine.view(
+            "core/profiles/members",
+            profiles=relation or self.relation,
+            packed_rows=self.packed_rows,
+            key=self.key,
+            rows=rows,
+        )
+
+
+def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = None) -> Profiles:
+    """Group a table's rows.
+
+    `kinds` keeps the kinds of missing cell apart. `labels` is a relation (row_id, decision) that
+    takes the place of the table's decision.
+    """
+    engine, fields = table.engine, _lay_out(table)
+    words = _by_word(fields)
+    packed_rows = engine.view(
+        "core/profiles/packed_rows",
+        coded=table.coded,
+        coded_with_kinds=table.coded_with_kinds,
+        words=words,
+        kinds=kinds,
+        labels=labels,
+    )
+    with engine.progress.stage("grouping"):
+        relation = engine.create(
+            "core/profiles/profiles",
+            packed_rows=packed_rows,
+            words=words,
+            key=_key(len(words), kinds),
+        )
+    return Profiles(table, fields, kinds, packed_rows, relation, engine.count(relation))
+
+
+def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None) -> list[Group]:
+    """Put neighbouring fields into groups. A field joins one if its limit on patterns allows.
+
+    The values of a field with more than `most_buckets` of them share that many buckets.
+    """
+    groups: list[list[Digit]] = []
+    for field, most_patterns in limits.items():
+        buckets = min(field.size, most_buckets or field.size)
+        if not groups or patterns(groups[-1]) * (buckets + 1) > most_patterns:
+            groups.append([])
+        groups[-1].append(Digit(field, buckets, stride=patterns(groups[-1])))
+    return [tuple(group) for group in groups]
+
+
+def patterns(group: Sequence[Digit]) -> int:
+    return math.prod(digit.buckets + 1 for digit in group)
+
+
+def _lay_out(table: Table) -> tuple[Field, ...]:
+    fields, word, shift = [], 0, 0
+    for column in table.attributes:
+        bits = column.size.bit_length()
+        if shift + bits > _WORD_BITS:
+            word, shift = word + 1, 0
+        fields.append(Field(column.index, column.size, word, shift))
+        shift += bits
+    return tuple(fields)
+
+
+def _by_word(fields: Sequence[Field]) -> list[list[Field]]:
+    return [[f for f in fields if f.word == word] for word in range(fields[-1].word + 1)]
+
+
+def _key(words: int, kinds: bool) -> list[str]:
+    stems = ("v", "lost", "concept") if kinds else ("v",)
+    packed = [f"{stem}{word}" for stem in stems for word in range(words)]
+    return [*packed, "decision", *(["class"] if kinds else [])]

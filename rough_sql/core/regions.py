@@ -1,0 +1,121 @@
+"""Lower and upper approximations of the concepts, and the regions that they make."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from rough_sql.core.classes import PACKING, Classes
+from rough_sql.core.threshold import SLACK
+from rough_sql.errors import InputError, check_choice
+
+APPROXIMATIONS = ("singleton", "subset", "concept")
+
+
+@dataclass(frozen=True)
+class Approximation:
+    kind: str = "singleton"
+    alpha: Fraction = Fraction(1)
+
+    @classmethod
+    def parse(cls, kind: str, alpha: float | str | Fraction | None) -> "Approximation":
+        check_choice("--approximation", kind, APPROXIMATIONS)
+        try:
+            # A fraction, so that a membership of 7 in 10 is not lost to 0.7's rounding.
+            exact = Fraction(1 if alpha is None else alpha).limit_denominator(10**8)
+        except (ValueError, ArithmeticError):
+            exact = Fraction(0)
+        if not 0 < exact <= 1:
+            raise InputError(f"--alpha must be in (0, 1], such as 0.8 or 2/3, not {alpha}.")
+        return cls(kind, exact)
+
+
+class Regions:
+    """Each table here is made when it is first needed."""
+
+    def __init__(self, classes: Classes, approximation: Approximation) -> None:
+        self.classes, self.approximation = classes, approximation
+        self._engine = classes.profiles.engine
+        self._tables = {
+            "tally": classes.tally,
+            "granules": classes.granules,
+            "profiles": classes.profiles.relation,
+            "class_sizes": self._engine.create("core/regions/class_sizes", tally=classes.tally),
+        }
+        self.approximations = self._approximate()
+        """profile, decision, weight, concept, in_lower: the members of each upper approximation."""
+        self.positives = self._engine.view(
+            "core/regions/positives",
+            approximations=self.approximations,
+            may_overlap=approximation.alpha < 1,
+        )
+        """profile, weight"""
+        self.positive = int(self._engine.fetch("core/regions/total", profiles=self.positives)[0][0])
+        """The number of rows in the positive region."""
+
+    def concepts(self, labels: str) -> str:
+        return self._engine.view(
+            "core/regions/concepts",
+            approximations=self.approximations,
+            labels=labels,
+            **self._tables,
+        )
+
+    def verdicts(self, labels: str) -> str:
+        return self._engine.create(
+            "core/regions/verdicts",
+            key=self.classes.profiles.key,
+            labels=labels,
+            positives=self.positives,
+            conflicts=self.conflicts,
+            fuzzy=self._fuzzy,
+            **self._tables,
+        )
+
+    def memberships(self, labels: str, rows: range) -> str:
+        return self._engine.view(
+            "core/regions/memberships",
+            members=self.classes.profiles.members(rows=rows),
+            approximations=self.approximations,
+            labels=labels,
+            fuzzy=self._fuzzy,
+            **self._tables,
+        )
+
+    def curve(self, labelled: int) -> str:
+        if not self.conflicts:
+            raise InputError(
+                f"The {self.classes.relation.name} relation has no threshold to draw a curve over. "
+                "Use mdvt, dvt or valued."
+            )
+        return self._engine.view(
+            "core/regions/curve", conflicts=self.conflicts, labelled=labelled, slack=SLACK
+        )
+
+    @cached_property
+    def conflicts(self) -> str | None:
+        """profile, weight, log_degree, conflict_row; only for a graded relation."""
+        if not self.classes.relation.graded:
+            return None
+        return self._engine.create("core/regions/conflicts", **self._tables, **PACKING)
+
+    @property
+    def _fuzzy(self) -> str | None:
+        if not self.classes.relation.fuzzy:
+            return None
+        return self._engine.view("core/regions/fuzzy", **self._tables, **PACKING)
+
+    def _approximate(self) -> str:
+        engine, kind = self._engine, self.approximation.kind
+        singleton = engine.create(
+            "core/regions/singleton", alpha=self.approximation.alpha, **self._tables
+        )
+        # Equivalence classes do not overlap, so their unions add nothing.
+        if kind == "singleton" or self.classes.links is None:
+            return singleton
+        generators = {"singleton": singleton, "own_concept_only": kind == "concept"}
+        spread = engine.create("core/regions/spread", pairs=None, **generators)
+        for chunk in self.classes.related():
+            engine.append(spread, "core/regions/spread", pairs=chunk.pairs, **generators)
+        united = engine.create("core/regions/united", spread=spread, **self._tables)
+        engine.drop(singleton, spread)
+        return united

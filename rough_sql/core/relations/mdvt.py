@@ -1,0 +1,189 @@
+"""MDVT degrees: Eq. 16 to 18, with each missing cell's own probabilities."""
+
+import math
+from collections.abc import Sequence
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Chunk, Join
+from rough_sql.core.profiles import Field, Profiles, patterns
+from rough_sql.core.relations.matching import DEGREES, Matcher
+
+NARROW_UP_TO = 128
+"""Values. Up to this many, each missing cell's probabilities are stored side by side."""
+_BATCH_ATTRIBUTES = 32
+_BATCH_COLUMNS = 400
+_BYTES_PER_PROBABILITY = 40
+_BYTES_PER_POINTER = 20
+_BYTES_PER_CUE = 100
+_LANES = 20
+"""The most groups that are summed by one join each; a wider table's take turns in these lanes."""
+
+
+class Mdvt(Matcher):
+    def __init__(self, join: Join, counts: Counts) -> None:
+        super().__init__(join, counts)
+        profiles = self.profiles
+        fields = sorted(self.incomplete, key=lambda field: field.size)
+        narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
+        broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
+        self._factors: list[_NarrowFactors | _BroadFactors] = [*narrow, *broad]
+        needed = max((factors.bytes_per_profile for factors in self._factors), default=1)
+        self._most_profiles = math.ceil(self.engine.memory / 2 / needed)
+
+    def match(self, chunk: Chunk) -> str:
+        return self._in_parts(chunk, sides="xy")
+
+    def selves(self) -> str:
+        degrees = self.engine.empty(DEGREES)
+        for start in range(0, self.profiles.count, self._most_profiles):
+            with self.engine.scratch():
+                span = self.profiles.span(range(start, start + self._most_profiles))
+                scored = self._score(Chunk(self.agreement(None, span), span), selves=True)
+                self.engine.append(degrees, "engine/copy", relation=scored)
+        return degrees
+
+    def _in_parts(self, chunk: Chunk, sides: str) -> str:
+        """Split a chunk by one side and then the other, while its probabilities would not fit."""
+        engine = self.engine
+        parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
+        if parts <= 1 or not sides:
+            return self._score(Chunk(self.agreement(chunk.pairs, chunk.profiles), chunk.profiles))
+        degrees = engine.empty(DEGREES)
+        for part in range(parts):
+            with engine.scratch():
+                pairs = engine.create(
+                    "core/join/part", pairs=chunk.pairs, side=sides[0], parts=parts, part=part
+                )
+                profiles = engine.create("core/join/involved", profiles=chunk.profiles, pairs=pairs)
+                scored = self._in_parts(Chunk(pairs, profiles), sides[1:])
+                engine.append(degrees, "engine/copy", relation=scored)
+        return degrees
+
+    def _score(self, chunk: Chunk, *, selves: bool = False) -> str:
+        """Multiply in the factors. The chunk's pairs are used up."""
+        pairs = chunk.pairs
+        for factors in self._factors:
+            apply = factors.apply_to_selves if selves else factors.apply
+            with self.engine.scratch() as kept:
+                kept.append(apply(Chunk(pairs, chunk.profiles)))
+            self.engine.drop(pairs)
+            (pairs,) = kept
+        return pairs
+
+
+class _NarrowFactors:
+    """A batch of attributes with few values. A factor is a dot product of two stored rows."""
+
+    def __init__(self, profiles: Profiles, counts: Counts, fields: Sequence[Field]) -> None:
+        engine = self._engine = profiles.engine
+        width, self._places = fields[-1].size, range(len(fields))
+        places = engine.constants(
+            {"place": "int", "attribute": "int", "word": "int", "mask": "bigint", "size": "int"},
+            [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
+        )
+        turns = math.ceil(len(counts.groups) / min(_LANES, engine.joins_per_query))
+        lanes = [counts.groups[at : at + turns] for at in range(0, len(counts.groups), turns)]
+        self._shape = {
+            "fields": fields,
+            "attributes": len(fields),
+            "width": width,
+            "words": sorted({field.word for field in fields}),
+            "turns": turns,
+            "lanes": [
+                (lane, range(lane[0][1], lane[-1][1] + patterns(lane[-1][0]))) for lane in lanes
+            ],
+            "bases": engine.create(
+                "mdvt/fast/bases", places=places, frequencies=counts.frequencies, width=width
+            ),
+            "influences": engine.create(
+                "mdvt/fast/influences",
+                places=places,
+                attributes=len(fields),
+                width=width,
+                cooccurrences=counts.cooccurrences,
+                pattern_counts=counts.pattern_counts,
+                digits=counts.digits,
+                blank=lanes[-1][0][1],
+            ),
+        }
+        self.bytes_per_profile = sum(
+            _BYTES_PER_POINTER + _BYTES_PER_PROBABILITY * f.size * _missing_share(profiles, f)
+            for f in fields
+        )
+
+    def apply(self, chunk: Chunk) -> str:
+        engine, cells = self._engine, self._cells(chunk.profiles)
+        pairs, step = chunk.pairs, engine.joins_per_query // 2 - 1
+        for start in range(0, len(self._places), step):
+            places, given = self._places[start : start + step], {**cells, **self._shape}
+            earlier = pairs
+            pairs = engine.create("mdvt/fast/narrow_factors", pairs=earlier, places=places, **given)
+            if start:
+                engine.drop(earlier)
+        return pairs
+
+    def apply_to_selves(self, chunk: Chunk) -> str:
+        distributions = self._distributions(chunk.profiles)
+        return self._engine.create(
+            "mdvt/fast/narrow_selves", pairs=chunk.pairs, distributions=distributions, **self._shape
+        )
+
+    def _distributions(self, profiles: str) -> str:
+        holes = self._engine.create("mdvt/fast/holes", profiles=profiles, **self._shape)
+        return self._engine.view("mdvt/fast/distributions", holes=holes, **self._shape)
+
+    def _cells(self, profiles: str) -> dict[str, str]:
+        engine, distributions = self._engine, self._distributions(profiles)
+        cells = engine.create("mdvt/fast/cells", distributions=distributions, **self._shape)
+        pointers = engine.create(
+            "mdvt/fast/pointers", cells=cells, profiles=profiles, **self._shape
+        )
+        return {"cells": cells, "pointers": pointers}
+
+
+class _BroadFactors:
+    """An attribute with many values. Only the probabilities that a pair needs are worked out."""
+
+    def __init__(self, profiles: Profiles, counts: Counts, field: Field) -> None:
+        engine = self._engine = profiles.engine
+        stride = len(profiles.table.source.columns) + 1
+        weights = engine.create(
+            "mdvt/fast/broad_counts",
+            attribute=field.attribute,
+            stride=stride,
+            cooccurrences=counts.cooccurrences,
+            frequencies=counts.frequencies,
+        )
+        self._shape = {
+            "field": field,
+            "fields": profiles.fields,
+            "stride": stride,
+            "weights": weights,
+            "products": engine.create("mdvt/fast/broad_products", weights=weights),
+        }
+        self.bytes_per_profile = (
+            _BYTES_PER_CUE * len(profiles.fields) * _missing_share(profiles, field)
+        )
+
+    def apply(self, chunk: Chunk) -> str:
+        given = {"profiles": chunk.profiles, **self._shape}
+        cues = self._engine.create("mdvt/fast/broad_cues", **given)
+        return self._engine.create("mdvt/fast/broad_factors", pairs=chunk.pairs, cues=cues, **given)
+
+    apply_to_selves = apply
+
+
+def _batches(fields: Sequence[Field]) -> list[list[Field]]:
+    """Split the narrow fields, which come in order of size, so that no query grows too long."""
+    batches: list[list[Field]] = []
+    for field in (field for field in fields if field.size <= NARROW_UP_TO):
+        most = min(_BATCH_ATTRIBUTES, _BATCH_COLUMNS // field.size)
+        if not batches or len(batches[-1]) >= most:
+            batches.append([])
+        batches[-1].append(field)
+    return batches
+
+
+def _missing_share(profiles: Profiles, field: Field) -> float:
+    table = profiles.table
+    return next(c.missing for c in table.attributes if c.index == field.attribute) / table.rows

@@ -1,1 +1,0 @@
-"""Decision rules: inducing them, applying them to new rows, and cross-validating them."""

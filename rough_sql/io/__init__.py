@@ -1,0 +1,1 @@
+"""Reading sources, and writing outputs that appear whole or not at all."""

@@ -1,0 +1,104 @@
+"""Opening result databases, and checking their format version."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+
+from rough_sql.engine.duckdb import DuckDBEngine, is_database
+from rough_sql.engine.progress import log
+from rough_sql.engine.templates import literal
+from rough_sql.errors import InputError, ResourceError, check_version
+from rough_sql.io.outputs import PathLike
+from rough_sql.options import RunOptions
+
+FORMAT_VERSION = 1
+SCHEMA = "rough_sql"
+"""Results have a schema to themselves, apart from the user's own tables."""
+_IN_USE = "Conflicting lock|Could not set lock|file handle conflict|used by another process"
+_SECONDS_BETWEEN_TRIES = 0.2
+
+
+def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
+    """Attach a file as `results`, and return its format version if it holds results."""
+    _attach_when_free(engine, path, settings)
+    try:
+        [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
+    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+        return None
+    check_version(path, version, FORMAT_VERSION)
+    return int(version)
+
+
+def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
+    # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
+    version = attach(engine, path, "read_write" if path.exists() else "storage_version 'v1.0.0'")
+    if version is None and engine.execute(
+        "select 1 from information_schema.tables "
+        f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
+    ):
+        raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
+
+
+def may_hold_results(source: object, options: Mapping[str, object]) -> bool:
+    """Whether a source is a DuckDB file, given without a table or a query to read from it."""
+    if not isinstance(source, str | Path) or options.get("table") or options.get("select"):
+        return False
+    with suppress(OSError):
+        return Path(source).is_file() and is_database(Path(source))
+    return False
+
+
+def is_in_place(path: Path) -> bool:
+    """Whether results go into an existing database, and not into a new file."""
+    return path.exists() and path.stat().st_size > 0
+
+
+def check_writable(path: Path, options: RunOptions) -> None:
+    """Find out now, and not after hours of work, that a database cannot take the results."""
+    if is_in_place(path):
+        with closing(DuckDBEngine(options)) as engine:
+            attach_for_writing(engine, path)
+
+
+@contextmanager
+def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEngine, int | None]]:
+    """An engine that sees a database's tables, ours first, and its format version if it has one."""
+    if not Path(db).is_file():
+        raise InputError(f"There is no database at {db}. Make one with analyze --db.")
+    engine = DuckDBEngine(options)
+    version = attach(engine, Path(db), "read_only")
+    ours = f"results.{SCHEMA}," if version else ""
+    engine.execute(f"set search_path = 'work.main,{ours}results.main'")
+    try:
+        yield engine, version
+    finally:
+        engine.execute("use work; detach results")
+
+
+def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
+    wait = engine.options.get("wait", 0)
+    deadline, is_first_try = time.monotonic() + wait, True
+    while True:
+        try:
+            engine.execute(
+                f"attach {literal(path.absolute())} as results (type duckdb, {settings})"
+            )
+            return
+        except duckdb.InterruptException:
+            raise
+        except duckdb.Error as error:
+            if not re.search(_IN_USE, str(error)):
+                raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
+            if not time.monotonic() < deadline:
+                fix = "raise --wait" if wait else "pass --wait SECONDS"
+                raise ResourceError(
+                    f"{path} is locked by another program or connection. Close it there, or {fix}."
+                ) from error
+        if is_first_try:
+            log(f"{path} is in use. Waiting up to {wait:g} s.")
+            is_first_try = False
+        time.sleep(_SECONDS_BETWEEN_TRIES)

@@ -1,0 +1,61 @@
+"""One output file while it is being written."""
+
+import os
+import shutil
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from rough_sql.engine.folders import own_folder
+
+_HIDDEN = ".rough-sql-"
+
+
+class Draft:
+    """Write to `path`, then `seal`, then `publish`.
+
+    A rename is atomic only within one file system, so the bytes must end up on the target's. On
+    Linux they go to a file without a name, which vanishes with the process however that ends.
+    Elsewhere they go to a hidden folder beside the target, which the next run clears.
+    """
+
+    def __init__(self, target: Path, cleanup: ExitStack, *, is_streamed: bool) -> None:
+        """`is_streamed` says that the writer opens its path and fills it, and does no more."""
+        own_files = Path(f"/proc/{os.getpid()}/fd")
+        # A draft of a draft takes its place, and the outer one's `seal` copies it.
+        is_draft = target.is_symlink() and target.readlink().parent == own_files
+        self._target = target if is_draft else target.resolve()
+        self._nameless: Path | None = None
+        with suppress(OSError, AttributeError):
+            descriptor = os.open(self._target.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
+            cleanup.callback(os.close, descriptor)
+            link = own_files / str(descriptor)
+            if os.path.samestat(link.stat(), os.fstat(descriptor)):
+                self.path = cleanup.enter_context(own_folder()) / target.name
+                if is_streamed:
+                    self.path.symlink_to(link)
+                self._nameless = link
+        if not self._nameless:
+            folder = cleanup.enter_context(own_folder(self._target.parent, _HIDDEN))
+            self.path = folder / target.name
+
+    def seal(self) -> None:
+        """Do all that a full disk could stop."""
+        if self._nameless and not self.path.samefile(self._nameless):
+            shutil.copyfile(self.path, self._nameless)
+        with (self._nameless or self.path).open("r+b") as written:
+            os.fsync(written.fileno())
+        if self._target.exists():
+            shutil.copymode(self._target, self._nameless or self.path)
+
+    def publish(self) -> None:
+        if not self._nameless:
+            self.path.replace(self._target)
+            return
+        # A link cannot replace a file, so the draft has a name of its own for a moment.
+        with own_folder(self._target.parent, _HIDDEN) as folder:
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.link(self._nameless, "draft", dst_dir_fd=descriptor, follow_symlinks=True)
+            finally:
+                os.close(descriptor)
+            (folder / "draft").replace(self._target)

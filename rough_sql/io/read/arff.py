@@ -1,0 +1,74 @@
+"""Weka's ARFF, dense and sparse."""
+
+from collections.abc import Iterator, Sequence
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.errors import InputError
+from rough_sql.io.read.declared import Attribute, is_mark, stage_declared, values_of, worded_lines
+from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.grid import Record
+from rough_sql.io.read.staging import Staged, check_width
+
+
+def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+    lines = worded_lines(file)
+    attributes: list[Attribute] = []
+    for line, (keyword, *words) in lines:
+        if keyword.lower() == "@data" and not words:
+            return stage_declared(engine, file, attributes, _rows(file, attributes, lines))
+        if keyword.lower() == "@attribute":
+            attributes.append(_attribute(file, line, words))
+            check_width(file.name, len(attributes))
+        elif keyword.lower() != "@relation":
+            raise file.fault(
+                line, f"expected @attribute, or @data alone on its line, not {excerpt(keyword)}."
+            )
+    raise InputError(f"{file.name} has no @data line, so it is not a whole ARFF file.")
+
+
+def _attribute(file: File, line: int, words: Sequence[str]) -> Attribute:
+    if len(words) < 2:
+        raise file.fault(line, "@attribute needs a name and a type.")
+    name, type = str(words[0]), words[1].lower()
+    if is_mark(words[1], "{") and is_mark(words[-1], "}"):
+        labels = [str(label) for label in values_of(words[2:-1]) if _cell(label)]
+        return Attribute(name, is_nominal=True, domain=labels)
+    # Some writers put a range after the type, with or without a space.
+    if type.partition("[")[0] in ("numeric", "real", "integer"):
+        return Attribute(name, is_numeric=True)
+    if type in ("string", "date"):
+        return Attribute(name)
+    if type == "relational":
+        raise file.fault(line, f"{name!r} is nested (relational). Flatten it first.")
+    raise file.fault(
+        line, f"the type of {name!r} must be numeric, string, date or {{a, b}} on one line."
+    )
+
+
+def _rows(file: File, attributes: Sequence[Attribute], lines: Iterator[Record]) -> Iterator[Record]:
+    # A cell that a sparse row leaves out is 0, or the first label; it is not missing.
+    omitted = [a.domain[0] if a.domain else "0" if a.is_numeric else "" for a in attributes]
+    positions = {str(position): position for position in range(len(attributes))}
+    for line, words in lines:
+        if len(words) > 3 and is_mark(words[-3], "{") and is_mark(words[-1], "}"):
+            raise file.fault(line, "the row has a weight, and every row counts once. Remove it.")
+        if not is_mark(words[0], "{"):
+            yield Record(line, list(map(_cell, values_of(words))))
+            continue
+        entries = values_of(words[1:-1])
+        indexes, values = entries[::2], entries[1::2]
+        is_sound = len(set(indexes) & positions.keys()) == len(indexes) == len(values)
+        if not (is_sound and is_mark(words[-1], "}")):
+            raise file.fault(
+                line,
+                "a sparse row must be {index value, ...}, "
+                f"with different indexes from 0 to {len(attributes) - 1}.",
+            )
+        cells = omitted.copy()
+        for index, value in zip(indexes, values, strict=True):
+            cells[positions[index]] = _cell(value)
+        yield Record(line, cells)
+
+
+def _cell(word: str) -> str:
+    return "" if is_mark(word, "?") else word

@@ -1,0 +1,79 @@
+"""A table or a query in a DuckDB database, which is opened read-only."""
+
+import duckdb
+
+from rough_sql.engine.duckdb import DuckDBEngine, is_database, is_one_select
+from rough_sql.engine.templates import identifier, literal
+from rough_sql.errors import InputError
+from rough_sql.io.read.file import File
+from rough_sql.io.read.source import Declarations
+from rough_sql.io.read.staging import Staged, cause, check_names, positional, save_query
+from rough_sql.wording import listed
+
+# Parquet has no such integers, and DuckDB would write them as doubles.
+_STORED_AS = {"HUGEINT": "decimal(38, 0)", "UHUGEINT": "decimal(38, 0)", "BIGNUM": "string"}
+
+
+def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+    if "table" in file.options and "select" in file.options:
+        raise InputError("Pass either --table or --select, not both.")
+    _attach(engine, file)
+    try:
+        query = _select(file) if "select" in file.options else f"from {_table(engine, file)}"
+        relation = engine.connection.sql(query)
+        names, types = relation.columns, [str(type) for type in relation.types]
+        check_names(file.name, names)
+        stored = positional(len(names))
+        cells = ", ".join(
+            f"cast({cell} as {_STORED_AS[type]}) as {cell}" if type in _STORED_AS else cell
+            for cell, type in zip(stored, types, strict=True)
+        )
+        rows = f"query({literal(query)}) as given({', '.join(stored)})"
+        parquet = save_query(engine, f"select {cells} from {rows}", len(names))
+    finally:
+        engine.connection.execute("use work; detach given")
+    enums = frozenset(n for n, type in zip(names, types, strict=True) if type.startswith("ENUM"))
+    return Staged([parquet], dict(enumerate(names)), Declarations(nominal=enums))
+
+
+def _attach(engine: DuckDBEngine, file: File) -> None:
+    if not is_database(file.path):
+        raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
+    try:
+        engine.execute(f"attach {literal(file.path.absolute())} as given (type duckdb, read_only)")
+    except duckdb.IOException as error:
+        if "lock" not in str(error).lower():
+            raise
+        raise InputError(
+            f"{file.name} is locked by a program that is writing to it. Close that one first."
+        ) from error
+    engine.execute("use given")
+
+
+def _select(file: File) -> str:
+    try:
+        is_select = is_one_select(file.options["select"])
+    except duckdb.Error as error:
+        raise InputError(f"--select is not valid SQL: {cause(error)}") from error
+    if not is_select:
+        raise InputError("--select must be one SELECT statement.")
+    return file.options["select"]
+
+
+def _table(engine: DuckDBEngine, file: File) -> str:
+    tables = {
+        name if schema == "main" else f"{schema}.{name}": f"{identifier(schema)}.{identifier(name)}"
+        for schema, name in engine.execute(
+            "select table_schema, table_name from information_schema.tables "
+            "where table_catalog = 'given' order by all"
+        )
+    }
+    if not tables:
+        raise InputError(f"{file.name} has no tables.")
+    wanted = file.options.get("table")
+    if wanted is None and len(tables) > 1:
+        raise InputError(f"{file.name} has {listed(list(tables))}. Choose one with --table.")
+    for name, quoted in tables.items():
+        if wanted is None or wanted.casefold() in (name.casefold(), f"main.{name.casefold()}"):
+            return quoted
+    raise InputError(f"--table: {file.name} has no table {wanted!r}, only {listed(list(tables))}.")

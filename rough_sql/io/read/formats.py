@@ -1,0 +1,199 @@
+"""Finding the files that a path means, and the reader for each format."""
+
+import bz2
+import glob
+import gzip
+import lzma
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.errors import InputError, check_choice
+from rough_sql.io.read.file import File
+from rough_sql.io.read.parquet import stage_parquet_files
+from rough_sql.io.read.staging import Staged, cause, new_file, writing_to_work_folder
+from rough_sql.options import ReadOptions
+
+# Each format's reader is imported only when it is needed.
+_READERS = {
+    "csv": "delimited",
+    "parquet": "parquet",
+    "xlsx": "workbook",
+    "jsonl": "json_lines",
+    "arrow": "frames",
+    "duckdb": "database",
+    "arff": "arff",
+    "rses": "rses",
+    "lers": "lers",
+}
+_EXTENSIONS = {
+    "csv": (".csv", ".tsv"),
+    "parquet": (".parquet", ".pq"),
+    "xlsx": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "arrow": (".arrow", ".arrows", ".feather", ".ipc"),
+    "duckdb": (".duckdb", ".ddb", ".db"),
+    "arff": (".arff",),
+    "rses": (".rses",),
+    "lers": (".lers",),
+}
+# How each format begins, for a file whose name does not settle it: .txt, .tab, .data, a pipe.
+_OPENINGS = {
+    "parquet": rb"PAR1[\x00-\x1f]",
+    "xlsx": rb"PK\x03\x04",
+    "arrow": rb"ARROW1\x00|\xff{4}",
+    "duckdb": rb"(?s:.{8})DUCK[\x00-\xff]\x00",
+    "jsonl": rb'\s*\[?\s*\{\s*"',
+    "arff": rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s",
+    "rses": rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d",
+    "lers": rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>",
+}
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+_FORMATS_BY_OPTION = {
+    "no_header": ("csv", "xlsx"),
+    "skip": ("csv", "xlsx"),
+    "keep_empty_rows": ("csv", "xlsx"),
+    "delimiter": ("csv",),
+    "encoding": ("csv", "arff", "rses", "lers", "jsonl"),
+    "sheet": ("xlsx",),
+    "table": ("duckdb",),
+    "select": ("duckdb",),
+    "format": tuple(_READERS),
+}
+_BLOCK = 1 << 20
+
+
+def stage_path(engine: DuckDBEngine, source: str | Path, options: ReadOptions) -> Staged:
+    if "format" in options:
+        check_choice("--format", options["format"], _READERS)
+    if source == "-":
+        return _stage_file(engine, None, options)
+    path = Path(source)
+    try:
+        if str(source).startswith("~") and not path.exists():
+            path = path.expanduser()
+        if path.exists() and not path.is_dir():
+            return _stage_file(engine, path, options)
+        root, files = _parquet_files(source, path)
+    except OSError as error:
+        raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
+    check_options(str(source), "parquet", options)
+    staged = stage_parquet_files(engine, str(source), files, root)
+    return replace(staged, name=str(source), paths=files)
+
+
+def check_options(source: str, format: str, options: ReadOptions) -> None:
+    for option, formats in _FORMATS_BY_OPTION.items():
+        if options.get(option, False) is not False and format not in formats:
+            raise InputError(
+                f"--{option.replace('_', '-')} applies to {', '.join(formats)} files, "
+                f"and {source} is read as {format}. Leave the option out."
+            )
+
+
+def _stage_file(engine: DuckDBEngine, path: Path | None, options: ReadOptions) -> Staged:
+    name = path.name if path else "standard input"
+    plain = _plain_file(engine, path, name)
+    with plain.open("rb") as file:
+        head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
+    if not head.strip():
+        raise InputError(f"{name} is empty.")
+    if head.startswith((b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")):
+        raise InputError(
+            f"{name} is compressed. Decompress it; only files named .gz, .bz2 or .xz need not be."
+        )
+    format = options.get("format") or _format(name, head)
+    check_options(name, format, options)
+    reader = import_module(f"{__package__}.{_READERS[format]}")
+    staged: Staged = reader.stage_file(engine, File(name, plain, options))
+    if plain != path and plain not in staged.files:
+        plain.unlink()
+    return replace(staged, name=name, paths=[path] if path and path.is_file() else [])
+
+
+def _format(name: str, head: bytes) -> str:
+    path = Path(name.lower())
+    extension = path.with_suffix("").suffix if path.suffix in _DECOMPRESSORS else path.suffix
+    by_name = (format for format, extensions in _EXTENSIONS.items() if extension in extensions)
+    by_content = (format for format, opening in _OPENINGS.items() if re.match(opening, head))
+    return next(by_name, None) or next(by_content, "csv")
+
+
+def _plain_file(engine: DuckDBEngine, path: Path | None, name: str) -> Path:
+    """The file itself, or an uncompressed copy that can be read twice and in parallel."""
+    suffix = path.suffix.lower() if path else ""
+    if path and path.is_file() and suffix not in _DECOMPRESSORS:
+        return path
+    if path is None and (sys.stdin is None or sys.stdin.isatty()):
+        raise InputError("Nothing is piped to standard input. Pipe a table in, or name a file.")
+    copy = new_file(engine, "")
+    with ExitStack() as files:
+        opener = _DECOMPRESSORS.get(suffix, open)
+        stream = files.enter_context(opener(path, "rb")) if path else sys.stdin.buffer
+        with writing_to_work_folder(engine), copy.open("wb") as target:
+            target.writelines(_blocks(stream, name))
+    return copy
+
+
+def _blocks(stream: Any, name: str) -> Iterator[bytes]:
+    try:
+        while block := stream.read(_BLOCK):
+            yield block
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        raise InputError(f"Cannot read {name}: {cause(error)} It may be damaged.") from error
+
+
+def _parquet_files(source: str | Path, path: Path) -> tuple[Path, list[Path]]:
+    """The files of a folder or glob in natural order, and the folder that they lie under."""
+    if "://" in str(source):
+        raise InputError(f"Cannot read {source}: only local files are read. Download it first.")
+    if source and path.is_dir():
+        if (path / "_delta_log").exists():
+            raise InputError(
+                f"{source} is a Delta table, whose files include deleted rows. Export it first."
+            )
+        root, found = path, list(path.rglob("*"))
+    elif re.search(r"[*?[]", str(path)):
+        root = next(parent for parent in path.parents if parent.is_dir())
+        found = [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
+    else:
+        raise InputError(f"There is no file {str(source)!r}.")
+
+    # Writers keep their own notes under names such as _SUCCESS and .crc.
+    visible = [
+        file
+        for file in found
+        if file.is_file()
+        and not any(p.startswith(("_", ".")) for p in file.relative_to(root).parts)
+    ]
+    files = [file for file in visible if _is_parquet(file)]
+    if not files:
+        raise InputError(
+            f"There is no Parquet file at {source}. "
+            + ("Files of other formats are read one at a time." if visible else "Check the path.")
+        )
+    return root, sorted(files, key=natural_order)
+
+
+def _is_parquet(path: Path) -> bool:
+    if path.suffix:
+        return path.suffix.lower() in _EXTENSIONS["parquet"]
+    with path.open("rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+def natural_order(path: Path | str) -> tuple[list[str | int], str]:
+    """Puts part-2 before part-10."""
+    pieces = re.split(r"([0-9]+)", str(path))
+    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], str(path)

@@ -1,0 +1,117 @@
+"""What the readers share: the limits, and writing a source to Parquet in the engine's folder."""
+
+import csv
+import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import path_literal
+from rough_sql.engine.templates import literal
+from rough_sql.errors import InputError, ResourceError
+from rough_sql.io.read.source import Declarations
+from rough_sql.wording import listed
+
+MAX_COLUMNS = 5_000
+MAX_ROW_BYTES = 2_000_000
+_MOST_GROUP_ROWS, _LEAST_GROUP_ROWS = 61_440, 2_048
+# What a buffered cell costs the Parquet writer, with room for the other threads' groups.
+_BYTES_PER_CELL = 600
+
+
+@dataclass(frozen=True)
+class Staged:
+    """A source as Parquet files."""
+
+    files: Sequence[Path]
+    columns: dict[int, str]
+    """The name of each column to read, by its position in the files."""
+    declared: Declarations = field(default_factory=Declarations)
+    notices: Sequence[str] = ()
+    partitions: Sequence[str] = ()
+    """Further columns, whose values are in the files' paths as key=value."""
+    name: str = "the table"
+    paths: Sequence[Path] = ()
+
+
+def check_width(source: str, width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise InputError(
+            f"{source} has {width:,} columns, and the limit is {MAX_COLUMNS:,}. "
+            "Save the ones that you need to another file."
+        )
+
+
+def check_names(source: str, names: Sequence[str], advice: str = "") -> None:
+    check_width(source, len(names))
+    if not names:
+        raise InputError(f"{source} is empty: it has no columns.")
+    repeated = [name for name, count in Counter(names).items() if count > 1]
+    if repeated:
+        problem = f"{source} has more than one column named {listed(repeated)}. Rename them."
+        raise InputError(f"{problem} {advice}".strip())
+
+
+def cause(error: Exception) -> str:
+    """The part of a library's message that says what is wrong."""
+    first_line = str(error).strip().partition("\n")[0] or type(error).__name__
+    return first_line[:300].split(" Error: ", 1)[-1].rstrip(".") + "."
+
+
+def positional(width: int) -> list[str]:
+    """Names for staged columns. SQL cannot tell `Age` from `age`, so users' names stay out."""
+    return [f"s{position}" for position in range(width)]
+
+
+def new_file(engine: DuckDBEngine, suffix: str) -> Path:
+    return engine.folder / f"source-{uuid.uuid4().hex}{suffix}"
+
+
+@contextmanager
+def writing_to_work_folder(engine: DuckDBEngine) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ResourceError(
+            f"Cannot copy the input to {engine.folder.parent}: {error}. "
+            "Free some space, or name a larger disk with --temp-dir."
+        ) from error
+
+
+def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
+    target = new_file(engine, ".parquet")
+    group_rows = engine.memory // (width * _BYTES_PER_CELL)
+    group_rows = max(_LEAST_GROUP_ROWS, min(_MOST_GROUP_ROWS, group_rows))
+    # Dictionaries already shrink the file, and it is read many times.
+    engine.execute(
+        f"copy ({query}) to {literal(target)} (format parquet, compression uncompressed, "
+        f"write_bloom_filter false, row_group_size {group_rows})"
+    )
+    return target
+
+
+def save_csv(engine: DuckDBEngine, path: Path, width: int, delimiter: str, skip: int) -> Path:
+    """Stage regular UTF-8 CSV. Nothing is left to DuckDB's sniffer, which drops and retypes."""
+    columns = ", ".join(f"{name}: 'varchar'" for name in positional(width))
+    query = (
+        f"from read_csv({path_literal(path)}, auto_detect = false, header = false, "
+        f"columns = {{{columns}}}, delim = {literal(delimiter)}, quote = '\"', escape = '\"', "
+        f"skip = {skip}, strict_mode = true, compression = 'none', hive_partitioning = false, "
+        f"max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES})"
+    )
+    return save_query(engine, query, width)
+
+
+def save_records(engine: DuckDBEngine, records: Iterable[Sequence[str]], width: int) -> Path:
+    """Stage rows that Python parsed, one at a time. An empty cell becomes NULL."""
+    clean = new_file(engine, ".csv")
+    with writing_to_work_folder(engine), clean.open("w", encoding="utf-8", newline="") as file:
+        # The header line shows DuckDB the line ending before any cell can hold another.
+        file.write("header\n")
+        csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(records)
+    staged = save_csv(engine, clean, width, ",", skip=1)
+    clean.unlink()
+    return staged

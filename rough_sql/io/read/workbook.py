@@ -1,0 +1,116 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.scans import parquet_scan
+from rough_sql.errors import InputError
+from rough_sql.io.read.file import File
+from rough_sql.io.read.grid import Record, data_rows, find_layout, lines_to_skip, take_head, tidy
+from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
+from rough_sql.io.read.staging import Staged, cause, save_query, save_records
+from rough_sql.wording import listed
+
+_SQL_TYPES = {
+    frozenset({int}): "bigint",
+    frozenset({float}): "double",
+    frozenset({int, float}): "double",
+    frozenset({bool}): "boolean",
+    frozenset({date}): "date",
+    frozenset({datetime}): "timestamp",
+    frozenset({date, datetime}): "timestamp",
+}
+
+
+def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+    with _workbook(file) as workbook:
+        sheet, notices = _sheet(file, workbook)
+    layout = find_layout(file, list(take_head(_records(file, sheet))))
+    types: list[set[type]] = [set() for _ in layout.names]
+    # A typed column may hold these, and they become NULL. Other kinds of missing cell need text.
+    holes = {"", *given_tokens(file.options), *NOT_AVAILABLE} - {DO_NOT_CARE_TOKEN}
+
+    def typed_records() -> Iterator[Record]:
+        for line, row in _rows(file, sheet):
+            if line >= layout.first_line:
+                for seen, cell in zip(types, row, strict=True):
+                    if not (isinstance(cell, str) and cell.strip() in holes):
+                        seen.add(type(cell))
+            yield Record(line, list(map(str, row)))
+
+    parquet = save_records(engine, data_rows(file, layout, typed_records()), len(types))
+    staged = tidy(engine, file, layout, parquet)
+    # A column whose cells are all of one type keeps it. Any other is text, as in CSV.
+    casts = ", ".join(
+        f"try_cast(s{position} as {_SQL_TYPES.get(frozenset(seen), 'string')}) as s{position}"
+        for position, seen in enumerate(types)
+    )
+    typed = save_query(engine, f"select {casts} from {parquet_scan(staged.files[0])}", len(types))
+    return replace(staged, files=[typed], notices=[*notices, *staged.notices])
+
+
+@contextmanager
+def _workbook(file: File) -> Iterator[CalamineWorkbook]:
+    try:
+        with (
+            file.path.open("rb") as content,
+            CalamineWorkbook.from_filelike(content) as workbook,
+        ):
+            yield workbook
+    except CalamineError as error:
+        raise InputError(
+            f"Cannot read {file.name} as a workbook: {cause(error)} "
+            "Save the table again on a sheet of its own, with no password, or pass --format."
+        ) from error
+
+
+def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Sequence[str]]:
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if "sheet" in file.options:
+        wanted = str(file.options["sheet"])
+        numbered = {str(number): name for number, name in enumerate(names, start=1)}
+        found = (numbered | {name.casefold(): name for name in names}).get(wanted.casefold())
+        if found is None:
+            raise InputError(f"--sheet: {file.name} has no sheet {wanted!r}, only {listed(names)}.")
+        return workbook.get_sheet_by_name(found, load_merged_cells=False), []
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    if not visible:
+        raise InputError(f"{file.name} has no visible sheet. Name one with --sheet.")
+    # A sheet of notes often comes before the table.
+    for name in [*visible, visible[0]]:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > 1 and sheet.width > 1:
+            break
+    notice = f"Read the sheet {name!r} of {listed(names)}. Pass --sheet to choose another."
+    return sheet, [notice] if visible[1:] else []
+
+
+def _rows(file: File, sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
+    skip = lines_to_skip(file)
+    for line, row in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
+        if line > skip:
+            yield line, list(map(_as_shown, row))
+
+
+def _records(file: File, sheet: CalamineSheet) -> Iterator[Record]:
+    return (Record(line, list(map(str, row))) for line, row in _rows(file, sheet))
+
+
+def _as_shown(cell: object) -> object:
+    # A workbook stores every number as a double.
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+        return int(cell)
+    return cell

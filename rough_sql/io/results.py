@@ -1,0 +1,63 @@
+"""Result tables: views in the engine, which become lazy frames or files under the user's names."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rough_sql.engine import Engine
+from rough_sql.engine.chunks import row_chunks
+from rough_sql.io.outputs import PathLike, output_format, staged_file
+from rough_sql.io.write import write_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_BYTES_PER_SORTED_ROW = 200
+
+
+@dataclass(frozen=True)
+class ResultTable:
+    engine: Engine
+    relation: str
+    names: Sequence[str] | None = None
+    parts: Sequence[str] = ()
+    """The relation again, in consecutive parts that are each small enough to sort in memory."""
+
+    @classmethod
+    def in_row_order(
+        cls,
+        engine: Engine,
+        rows: int,
+        view: Callable[[range], str],
+        names: Sequence[str] | None = None,
+    ) -> "ResultTable":
+        """A result that `view` can give for any range of row numbers."""
+        chunks = row_chunks(rows, engine.memory // _BYTES_PER_SORTED_ROW)
+        parts = list(map(view, chunks))
+        whole = view(range(1, rows + 1)) if parts[1:] else parts[0]
+        return cls(engine, whole, names, parts)
+
+    def frame(self) -> "pl.LazyFrame":
+        return self.engine.frame(self.relation, self.names)
+
+    def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
+        """Write a user's file, whole or not at all, and never over one of `inputs`."""
+        output_format(out)
+        with staged_file(out, inputs) as draft:
+            self.write(draft)
+
+    def write(self, path: Path) -> None:
+        with self.engine.progress.stage("writing"):
+            write_table(self.engine, self.parts or [self.relation], path, self.names)
+
+
+def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The user's names, with an underscore added where SQL could not tell one from another."""
+    used, unique = {name.lower() for name in taken}, []
+    for name in names:
+        while name.lower() in used:
+            name += "_"
+        used.add(name.lower())
+        unique.append(name)
+    return unique

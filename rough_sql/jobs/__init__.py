@@ -1,0 +1,79 @@
+"""Running a job file from Python."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rough_sql.commands.outcome import GATE_FAILED
+from rough_sql.display import Block, Displayed, Heading, Note, summary_blocks
+from rough_sql.io.outputs import PathLike
+from rough_sql.jobs.file import parse_job, read_settings
+
+
+@dataclass(frozen=True, repr=False)
+class JobResult(Displayed):
+    steps: list[dict[str, Any]]
+    """Each step's command, with the fields that its --json prints."""
+    failed_gates: list[str]
+    record: dict[str, Any]
+    """The input's fingerprint, the options, the versions and the times."""
+    _text: str
+
+    @property
+    def exit_status(self) -> int:
+        return GATE_FAILED if self.failed_gates else 0
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "steps": self.steps,
+            "failed_gates": self.failed_gates,
+            "exit_status": self.exit_status,
+            "run": self.record,
+        }
+
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        for number, step in enumerate(self.steps, start=1):
+            blocks += [Heading(f"Step {number}"), *summary_blocks(step)]
+        return blocks + [Note(gate) for gate in self.failed_gates]
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
+    """Run several steps over one load of a table.
+
+    `job` is a TOML file or a dict of the same shape, and `settings` replace its top-level keys.
+    A failed gate raises nothing: see `failed_gates`.
+
+    >>> table = {"fever": ["high", "high", "low"], "flu": ["yes", "no", "no"]}
+    >>> steps = [{"command": "analyze", "min-quality": 0.9}]
+    >>> run({"source": table, "decision": "flu", "steps": steps}).exit_status
+    3
+    """
+    file = None if isinstance(job, Mapping) else Path(job)
+    given = job if isinstance(job, Mapping) else read_settings(Path(job))
+    kept = {key: value for key, value in given.items() if key.replace("-", "_") not in settings}
+    parsed = parse_job(kept | _absolute(settings), file)
+    outcomes, record = parsed.run(with_summaries=True)
+    done = list(zip(parsed.steps, outcomes, strict=True))
+    return JobResult(
+        [{"command": step.name, **outcome.fields()} for step, outcome in done],
+        [f"{step.label}: {gate}" for step, outcome in done for gate in outcome.failed_gates],
+        record,
+        "\n\n".join(f"== {step.label} ==\n{outcome.text}" for step, outcome in done),
+    )
+
+
+def _absolute(settings: dict[str, Any]) -> dict[str, Any]:
+    """A path from the caller is taken from the caller's folder, not the job file's."""
+    return {
+        key: Path(value).expanduser().absolute()
+        if key in ("source", "work_dir", "temp_dir")
+        and isinstance(value, str | Path)
+        and value != "-"
+        else value
+        for key, value in settings.items()
+    }

@@ -1,0 +1,79 @@
+"""What a run records about itself: its input, options, versions and times."""
+
+import hashlib
+import platform
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import duckdb
+
+from rough_sql import __version__
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
+from rough_sql.table import Table
+
+_fingerprints: WeakKeyDictionary[Engine, str] = WeakKeyDictionary()
+
+
+def run_record(table: Table) -> dict[str, Any]:
+    seconds = table.engine.progress.seconds
+    return _record(table.source.name, fingerprint(table), table.options, seconds)
+
+
+def unloaded_record(source: object, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The record of a command that read its source in its own way."""
+    path = Path(source) if isinstance(source, str | Path) else None
+    digest = _file_hash([path]) if path and path.is_file() else None
+    return _record(path.name if path else "the table", digest, options, {})
+
+
+def _record(
+    source: str, digest: str | None, options: Mapping[str, Any], seconds: Mapping[str, float]
+) -> dict[str, Any]:
+    return {
+        "source": source,
+        "fingerprint": digest,
+        "options": dict(options),
+        "versions": versions(),
+        "stage_seconds": {stage: round(spent, 3) for stage, spent in seconds.items()},
+        "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+    }
+
+
+def versions() -> dict[str, str]:
+    return {
+        "rough-sql": __version__,
+        "duckdb": duckdb.__version__,
+        "python": platform.python_version(),
+    }
+
+
+def fingerprint(table: Table) -> str:
+    """The SHA-256 of the input's files, one after another; for a frame or a pipe, of its rows."""
+    if table.engine not in _fingerprints:
+        paths = table.source.paths
+        _fingerprints[table.engine] = _file_hash(paths) if paths else rows_hash(table)
+    return _fingerprints[table.engine]
+
+
+def rows_hash(table: Table) -> str:
+    source = table.source
+    [(total,)] = table.engine.fetch(
+        "table/rows_hash", source=source.relation, columns=source.columns
+    )
+    names = [column.name for column in source.columns]
+    return f"rows:{hashlib.sha256(ascii((names, total)).encode()).hexdigest()}"
+
+
+def _file_hash(paths: Sequence[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+        except OSError as error:
+            raise InputError(f"Cannot read {path} any more: {error.strerror}.") from error
+    return f"sha256:{digest.hexdigest()}"

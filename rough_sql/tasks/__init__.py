@@ -1,0 +1,1 @@
+"""One package for each command, under the command's name."""

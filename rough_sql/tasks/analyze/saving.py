@@ -1,0 +1,174 @@
+"""Saving an analysis as tables and views that any DuckDB client can query."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.io.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
+from rough_sql.io.outputs import PathLike, staged_file
+from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.options import RunOptions
+from rough_sql.table import Table
+from rough_sql.table.provenance import run_record
+from rough_sql.tasks.analyze.tables import AnalysisTables
+
+_OPTIONAL_TABLES = ("pairs", "quality_curve")
+_LEAST_MEMORY = 200_000_000
+
+
+def save_analysis(
+    db: PathLike, analysis: AnalysisTables, summary: Mapping[str, Any], *, with_pairs: bool
+) -> None:
+    """Replace the results in a database, in one transaction. Its other tables are left alone.
+
+    The tables go through Parquet files first, so that the database is locked only briefly.
+    """
+    engine, table = analysis.table.engine, analysis.table
+    memory = f"{max(engine.memory // 3, _LEAST_MEMORY) // 1000}KB"
+    options: RunOptions = {
+        "memory_limit": memory,
+        "temp_dir": engine.folder,
+        "progress": False,
+        "wait": engine.options.get("wait", 0),
+    }
+    with engine.progress.stage("writing"), closing(DuckDBEngine(options)) as writer:
+        files = {}
+        for name, result in _tables(analysis, summary, with_pairs).items():
+            files[name] = writer.folder / f"{name}.parquet"
+            result.write(files[name])
+        views = {"cell_probabilities": _cell_probabilities(writer, analysis)}
+        if is_in_place(Path(db)):
+            _fill(writer, Path(db), files, views)
+            return
+        # Built apart, so that a kill leaves neither half a database nor its log beside the target.
+        built = writer.folder / "results.duckdb"
+        _fill(writer, built, files, views)
+        with staged_file(db, table.source.paths, streamed=True) as draft:
+            shutil.copyfile(built, draft)
+            # A log left by a deleted database would be replayed into this one.
+            Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)
+
+
+def _tables(
+    analysis: AnalysisTables, summary: Mapping[str, Any], with_pairs: bool
+) -> dict[str, ResultTable]:
+    table, counts = analysis.table, analysis.classes.counts
+    engine = table.engine
+
+    def by_row(relation: str, names: list[str] | None = None) -> ResultTable:
+        return ResultTable.in_row_order(
+            engine,
+            table.rows,
+            lambda rows: engine.view(
+                "tasks/analyze/database/in_order", relation=relation, rows=rows
+            ),
+            names,
+        )
+
+    fields = {**run_record(table), "summary": summary}
+    texts = [value if isinstance(value, str) else _json(value) for value in fields.values()]
+    decision = table.decision.name if table.decision and not analysis.is_by_condition else None
+    run = engine.constants(
+        {
+            "format_version": "int",
+            "id_index": "int",
+            **dict.fromkeys(["decision", *fields], "string"),
+        },
+        [(FORMAT_VERSION, table.id.index if table.id else None, decision, *texts)],
+    )
+    attributes = engine.constants(
+        {
+            "attribute": "int",
+            "name": "string",
+            "kind": "string",
+            "size": "int",
+            "domain_size": "int",
+            "missing": "bigint",
+        },
+        [(c.index, c.name, c.kind, c.size, c.domain_size, c.missing) for c in table.attributes],
+    )
+    user_names = unique_names((column.name for column in table.source.columns), ["row"])
+    spelt = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
+    spellings = engine.view(
+        "tasks/analyze/database/spellings", source=table.source.relation, columns=spelt
+    )
+    tables = {
+        "run": ResultTable(engine, run),
+        "rows": by_row(_rows_as_read(table), ["row", *user_names]),
+        "regions": analysis.regions,
+        "concepts": analysis.concepts,
+        "memberships": analysis.memberships,
+        "value_frequencies": analysis.value_frequencies,
+        "attributes": ResultTable(engine, attributes),
+        "coded_rows": by_row(table.coded_with_kinds),
+        "coded_spellings": by_row(spellings),
+        "coded_values": ResultTable(engine, table.values),
+        "coded_frequencies": ResultTable(engine, counts.frequencies),
+        "coded_cooccurrences": ResultTable(engine, counts.cooccurrences),
+    }
+    if analysis.classes.relation.graded:
+        tables["quality_curve"] = analysis.quality_curve
+    if with_pairs:
+        tables["pairs"] = analysis.pairs
+    return tables
+
+
+def _rows_as_read(table: Table) -> str:
+    types: dict[int, str] = dict(
+        table.engine.fetch(
+            "tasks/analyze/database/number_types", distinct_values=table.distinct_values
+        )
+    )
+    times = [c for c in (*table.attributes, table.decision) if c and c.kind == "time"]
+    return table.engine.view(
+        "tasks/analyze/database/rows",
+        source=table.source.relation,
+        coded=table.coded_with_kinds,
+        columns=table.with_code_names(table.source.columns),
+        types=types | {c.index: "string" if c.notation == "clock" else "timestamp" for c in times},
+    )
+
+
+def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
+    """A view, because there is a line for every value of every missing cell."""
+    table = analysis.table
+    cells = writer.view(
+        "core/counts/cells",
+        coded=f"{SCHEMA}.coded_rows",
+        attributes=table.attributes,
+        stride=len(table.source.columns),
+    )
+    probabilities = writer.view(
+        "core/counts/cell_probabilities",
+        cells=cells,
+        frequencies=f"{SCHEMA}.coded_frequencies",
+        cooccurrences=f"{SCHEMA}.coded_cooccurrences",
+    )
+    return writer.render(
+        "tasks/analyze/cell_probabilities",
+        probabilities=probabilities,
+        values=f"{SCHEMA}.coded_values",
+        names=f"{SCHEMA}.attributes",
+    )
+
+
+def _fill(
+    writer: DuckDBEngine, path: Path, files: Mapping[str, Path], views: Mapping[str, str]
+) -> None:
+    attach_for_writing(writer, path)
+    writer.execute(f"use results; begin; create schema if not exists {SCHEMA}")
+    for name in _OPTIONAL_TABLES:
+        writer.execute(f"drop table if exists {SCHEMA}.{name}")
+    for name, file in files.items():
+        writer.execute(f"create or replace table {SCHEMA}.{name} as from {writer.read(file)}")
+    for name, query in views.items():
+        writer.execute(f"create or replace view {SCHEMA}.{name} as {query}")
+    writer.execute("commit; use work; detach results")
+
+
+def _json(values: Mapping[str, Any]) -> str:
+    return json.dumps(values, default=str, ensure_ascii=False)

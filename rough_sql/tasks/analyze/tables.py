@@ -1,0 +1,90 @@
+"""The tables that an analysis can give, under the user's names and values."""
+
+from functools import cached_property, partial
+
+from rough_sql.core.concepts import Concepts
+from rough_sql.core.regions import Regions
+from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.tasks.pairs import Pairs
+
+
+class AnalysisTables:
+    def __init__(self, regions: Regions, concepts: Concepts) -> None:
+        self.approximated, self._labels = regions, concepts.labels
+        self.is_by_condition = concepts.of_rows is not None
+        self.classes = regions.classes
+        self.table = self.classes.profiles.table
+        self._engine = self.table.engine
+        self.labelled = self.table.rows - (
+            self.table.decision.missing if self.table.decision else 0
+        )
+
+    @cached_property
+    def concepts(self) -> ResultTable:
+        view = self.approximated.concepts(self._labels)
+        return ResultTable(self._engine, self._engine.store(view))
+
+    @cached_property
+    def regions(self) -> ResultTable:
+        table, relation = self.table, self.classes.relation
+        with self._engine.progress.stage("approximating"):
+            verdicts = self.approximated.verdicts(self._labels)
+        fields = ["region", "class_size", "membership", "possible_decisions"]
+        fields += ["conflict_row", "conflict_degree"] if relation.graded else []
+        fields += ["lower_degree"] if relation.fuzzy else []
+        id_name = unique_names([table.id.name], ["row", "decision", *fields]) if table.id else []
+
+        def view(rows: range) -> str:
+            return self._engine.view(
+                "tasks/analyze/regions",
+                members=self.classes.profiles.members(verdicts, rows),
+                columns=["label", *fields],
+                source=table.source.relation,
+                id=table.id,
+                rows=rows,
+            )
+
+        return ResultTable.in_row_order(
+            self._engine, table.rows, view, ["row", *id_name, "decision", *fields]
+        )
+
+    @property
+    def memberships(self) -> ResultTable:
+        view = partial(self.approximated.memberships, self._labels)
+        return ResultTable.in_row_order(self._engine, self.table.rows, view)
+
+    def concept_rows(self, code: int, region: str) -> ResultTable:
+        view = self._engine.view(
+            "tasks/analyze/concept_rows",
+            members=self.classes.profiles.members(),
+            approximations=self.approximated.approximations,
+            code=code,
+            region=region,
+        )
+        return ResultTable(self._engine, view, ["row"])
+
+    @property
+    def quality_curve(self) -> ResultTable:
+        return ResultTable(self._engine, self.approximated.curve(self.labelled))
+
+    @cached_property
+    def pairs(self) -> ResultTable:
+        return Pairs(self.classes).result
+
+    @property
+    def value_frequencies(self) -> ResultTable:
+        frequencies = self.classes.counts.frequencies
+        return self._named("tasks/analyze/value_frequencies", frequencies=frequencies)
+
+    @property
+    def cell_probabilities(self) -> ResultTable:
+        probabilities = self.classes.counts.cell_probabilities()
+        return self._named("tasks/analyze/cell_probabilities", probabilities=probabilities)
+
+    def _named(self, template: str, **relations: str) -> ResultTable:
+        names = self._engine.constants(
+            {"attribute": "int", "name": "string"},
+            [(c.index, c.name) for c in self.table.attributes],
+        )
+        view = self._engine.view(template, names=names, values=self.table.values, **relations)
+        return ResultTable(self._engine, view)

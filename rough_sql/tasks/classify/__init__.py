@@ -1,0 +1,124 @@
+"""Applying a rule set to new rows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack, cast
+
+from rough_sql.display import Displayed
+from rough_sql.engine import Engine, refuse_spark
+from rough_sql.errors import InputError
+from rough_sql.io.outputs import PathLike
+from rough_sql.io.read import Source, SourceLike, reading_errors
+from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.options import BATCH_OPTIONS, LoadOptions
+from rough_sql.table import Table, opened
+from rough_sql.tasks.classify.batch import read_batch
+from rough_sql.tasks.rules.model import Model
+from rough_sql.tasks.rules.result import Rules
+from rough_sql.tasks.rules.text import rule_text
+from rough_sql.tasks.rules.voting import MATCHES, Election
+from rough_sql.wording import counted, listed, text_table, with_notices
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_FIELDS = ("prediction", "confidence", "match", "rule", "reason")
+
+
+def classify(
+    model: Rules | PathLike, source: SourceLike | Table, **options: Unpack[LoadOptions]
+) -> "Classification":
+    """Predict each row's decision. `model` is what `rules` returned, or the JSON that it wrote.
+
+    The table needs the columns that the rules use, by name, and may have any others.
+    """
+    refuse_spark("classify", source, options)
+    rules = model if isinstance(model, Rules) else Rules.read(model)
+    options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
+    if unknown := sorted(options.keys() - set(BATCH_OPTIONS)):
+        raise InputError(
+            f"classify has no option {listed(unknown)}: the model settles the columns."
+        )
+    if isinstance(source, Table):
+        return Classification(rules, source.engine, source.source, source.options | options)
+    with opened(source, options) as (engine, read):
+        return Classification(rules, engine, read, options)
+
+
+def hold_election(
+    model: Model, engine: Engine, source: Source, options: LoadOptions
+) -> tuple[Election, list[str]]:
+    """The model's votes on a source's rows, and notices about cells that it does not know."""
+    with engine.progress.stage("encoding"), reading_errors(source.name):
+        batch = read_batch(engine, source, model, options)
+        election = Election(
+            engine, batch.cells, source.rows, model.rules, model.sizes, model.ignore_case
+        )
+    return election, batch.notices
+
+
+class Classification(Displayed):
+    def __init__(self, rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> None:
+        model, self.rows = rules.model, source.rows
+        self._inputs: Sequence[Path] = [*rules.inputs, *source.paths]
+        id = source.column(options["id"], "--id") if "id" in options else None
+        with engine.scratch() as kept:
+            election, self.notices = hold_election(model, engine, source, options)
+            with engine.progress.stage("voting"):
+                verdicts = election.verdicts()
+            kept.append(verdicts)
+        labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
+        reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
+        try:
+            named = engine.create(
+                "tasks/classify/typed_labels",
+                labels=engine.constants({"concept": "int", "label": "string"}, labels),
+                type=model.decision_type,
+            )
+        except engine.query_errors as error:
+            raise InputError(
+                f"The model is damaged: its decisions are not all of type {model.decision_type}."
+            ) from error
+        texts = engine.store(engine.constants({"rule": "int", "reason": "string"}, reasons))
+
+        def view(rows: range) -> str:
+            return engine.view(
+                "tasks/classify/predictions",
+                verdicts=engine.view("tasks/rules/chunk", relation=verdicts, rows=rows),
+                source=engine.view("tasks/rules/chunk", relation=source.relation, rows=rows),
+                labels=named,
+                reasons=texts,
+                id=id,
+            )
+
+        names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
+        whole = view(range(1, source.rows + 1))
+        self._result = ResultTable(engine, whole, names, list(map(view, election.chunks)))
+        self._counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
+        for concept, match, rows in engine.fetch(
+            "tasks/classify/verdict_counts", verdicts=verdicts
+        ):
+            self._counts[model.concepts[concept - 1].label][match] = rows
+
+    @property
+    def predictions(self) -> "pl.LazyFrame":
+        """row, the id if any, prediction, confidence, match, rule, reason: in input order."""
+        return self._result.frame()
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": self.rows,
+            "predictions": {label: sum(rows.values()) for label, rows in self._counts.items()},
+            "matches": {m: sum(rows[m] for rows in self._counts.values()) for m in MATCHES},
+            "notices": self.notices,
+        }
+
+    def write(self, out: PathLike) -> None:
+        self._result.publish(out, self._inputs)
+
+    def __str__(self) -> str:
+        table = text_table(
+            ["prediction", "rows", "complete match", "partial match", "no match"],
+            [(label, sum(rows.values()), *rows.values()) for label, rows in self._counts.items()],
+        )
+        return with_notices([f"Classified {counted(self.rows, 'row')}.", table], self.notices)

@@ -1,0 +1,1 @@
+"""Scoring methods on the user's own table."""

@@ -1,0 +1,196 @@
+"""Scoring the imputers on cells that are hidden from them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple, Unpack
+
+from rough_sql.display import Displayed
+from rough_sql.engine import refuse_spark
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions, Names
+from rough_sql.table import Column, Table, load
+from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
+from rough_sql.tasks.impute import METHODS
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request, row_ranges
+from rough_sql.wording import counted, text_table, with_notices
+
+BASELINE = "most-frequent"
+_BYTES_PER_CELL = 100
+
+
+@dataclass(frozen=True)
+class ColumnScore:
+    name: str
+    hidden: int
+    accuracy: float | None
+    """The share of hidden cells filled with their value; if continuous, in their interval."""
+    mean_error: float | None
+    """For a continuous column, the mean absolute error. Times are in seconds."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """One method at one rate, over all repeats."""
+
+    method: str
+    rate: float
+    hidden: int
+    accuracy: float | None
+    calibration_error: float | None
+    """The mean gap between degree and accuracy, over ten bands of degree."""
+    columns: list[ColumnScore]
+
+
+class _Marks(NamedTuple):
+    """A row of tasks/evaluate/imputers/marks.sql."""
+
+    attribute: int
+    tenth: int
+    cells: int
+    correct: int
+    degrees: int
+    measured: int
+    distance: float
+
+
+@dataclass(frozen=True, repr=False)
+class ImputerScores(Displayed):
+    rows: int
+    repeats: int
+    seed: int
+    scores: list[Score]
+    notices: list[str]
+
+    def summary(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        parts = []
+        for rate in dict.fromkeys(score.rate for score in self.scores):
+            scores = [score for score in self.scores if score.rate == rate]
+            methods = [score.method for score in scores]
+            columns = list(zip(*(score.columns for score in scores), strict=True))
+            accuracies = [
+                *([same[0].name, *(c.accuracy for c in same)] for same in columns),
+                ["(all columns)", *(score.accuracy for score in scores)],
+                ["(calibration error)", *(score.calibration_error for score in scores)],
+            ]
+            errors = [
+                [same[0].name, *(c.mean_error for c in same)]
+                for same in columns
+                if same[0].mean_error is not None
+            ]
+            cells, repeats = counted(scores[0].hidden, "cell"), counted(self.repeats, "repeat")
+            parts += [
+                f"{100 * rate:g}% hidden: {cells} in {repeats}",
+                text_table(["accuracy", *methods], accuracies),
+                *([text_table(["mean error", *methods], errors)] if errors else []),
+            ]
+        return with_notices(parts, self.notices)
+
+
+def evaluate_imputers(
+    source: SourceLike | Table,
+    *,
+    methods: Names | None = None,
+    rates: str | Sequence[float] = (0.1, 0.3),
+    repeats: int = 3,
+    seed: int = 0,
+    **options: Unpack[LoadOptions],
+) -> ImputerScores:
+    """Hide each share in `rates` of the known cells, and score every method on the same holes."""
+    names = checked_names("--methods", methods, METHODS)
+    shares = checked_rates(rates, repeats)
+    refuse_spark("evaluate imputers", source, options)
+    table = load(source, **options)
+    scores, progress = [], table.engine.progress
+    with progress.stage("evaluating"):
+        for done, rate in enumerate(shares):
+            marks: dict[str, list[_Marks]] = {name: [] for name in (BASELINE, *names)}
+            for repeat in range(repeats):
+                for name, found in _trial(table, list(marks), rate, seed + repeat):
+                    marks[name] += found
+                progress.advance((done + (repeat + 1) / repeats) / len(shares))
+            scores += [_score(table, name, rate, found) for name, found in marks.items()]
+    return ImputerScores(table.rows, repeats, seed, scores, list(table.notices))
+
+
+def _trial(
+    table: Table, methods: Sequence[str], rate: float, seed: int
+) -> Iterator[tuple[str, list[_Marks]]]:
+    engine = table.engine
+    with engine.scratch():
+        hidden = table.hide(rate, seed)
+        truth = engine.empty(
+            {"row_id": "bigint", "attribute": "int", "code": "int", "number": "double"}
+        )
+        for rows in row_ranges(table, len(table.attributes) * _BYTES_PER_CELL):
+            engine.append(
+                truth,
+                "tasks/evaluate/imputers/hidden_cells",
+                coded=table.coded,
+                hidden=hidden.coded_with_kinds,
+                source=table.source.relation,
+                attributes=table.attributes,
+                **rows,
+            )
+        for name in methods:
+            with engine.scratch():
+                if name == BASELINE or not hidden.attributes:
+                    candidates = _most_frequent(hidden, truth)
+                else:
+                    candidates = METHODS[name](hidden, Request(seed=seed))
+                marks = engine.fetch(
+                    "tasks/evaluate/imputers/marks", truth=truth, candidates=candidates
+                )
+            yield name, [_Marks(*row) for row in marks]
+
+
+def _most_frequent(table: Table, truth: str) -> str:
+    candidates = table.engine.empty(CANDIDATE_COLUMNS)
+    for column in table.attributes:
+        table.engine.append(
+            candidates,
+            "tasks/evaluate/imputers/most_frequent",
+            coded=table.coded,
+            distinct_values=table.distinct_values,
+            truth=truth,
+            column=column,
+            known=table.rows - column.missing,
+        )
+    return candidates
+
+
+def _score(table: Table, method: str, rate: float, marks: Sequence[_Marks]) -> Score:
+    cells = sum(mark.cells for mark in marks)
+    gaps = [0] * 10
+    for mark in marks:
+        gaps[mark.tenth] += int(mark.degrees) - mark.correct * 10**9
+    return Score(
+        method,
+        rate,
+        hidden=cells,
+        accuracy=_share(sum(mark.correct for mark in marks), cells),
+        calibration_error=_share(sum(map(abs, gaps)) / 1e9, cells),
+        columns=[
+            _column_score(column, [mark for mark in marks if mark.attribute == column.index])
+            for column in table.attributes
+        ],
+    )
+
+
+def _column_score(column: Column, marks: Sequence[_Marks]) -> ColumnScore:
+    cells = sum(mark.cells for mark in marks)
+    distance = sum(mark.distance for mark in marks) / (1e6 if column.kind == "time" else 1)
+    error = _share(distance, sum(mark.measured for mark in marks))
+    return ColumnScore(
+        column.name,
+        hidden=cells,
+        accuracy=_share(sum(mark.correct for mark in marks), cells),
+        # The last digits of a parallel sum vary from run to run.
+        mean_error=None if error is None else float(f"{error:.6g}"),
+    )
+
+
+def _share(part: float, whole: int) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,92 @@
+"""The MDVT paper's experiment: how well each relation recovers the classes from fewer cells."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from statistics import fmean, stdev
+from typing import Unpack
+
+from rough_sql.core.classes import Classes, classes_on, find_classes
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Join
+from rough_sql.core.profiles import build_profiles
+from rough_sql.core.relations import RELATIONS
+from rough_sql.engine import refuse_spark
+from rough_sql.errors import InputError
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions, Names
+from rough_sql.table import Table, load
+from rough_sql.tasks.evaluate.relations.result import RelationScore, RelationScores
+from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
+
+__all__ = ["RelationScores", "evaluate_relations"]
+
+SYMMETRIC = [name for name, relation in RELATIONS.items() if relation.symmetric]
+
+
+def evaluate_relations(
+    source: SourceLike | Table,
+    *,
+    relations: Names | None = None,
+    rates: str | Sequence[float] = (0.1, 0.3, 0.5),
+    repeats: int = 10,
+    seed: int = 0,
+    **options: Unpack[LoadOptions],
+) -> RelationScores:
+    """Hide cells, and score each relation by Eq. 27: the mean of |E(x) ∩ R(x)| / |E(x) ∪ R(x)|.
+
+    E(x) is x's equivalence class before hiding. The identity relation is always scored too,
+    because it is perfect on a table with no repeated rows.
+    """
+    names = checked_names("--relations", relations, SYMMETRIC)
+    shares = checked_rates(rates, repeats)
+    refuse_spark("evaluate relations", source, options)
+    table = load(source, **options)
+    engine = table.engine
+
+    found: dict[tuple[float, str], list[float]] = {key: [] for key in product(shares, names)}
+    trials = list(product(shares, range(repeats)))
+    with engine.progress.stage("evaluating"), engine.scratch():
+        truth = engine.create(
+            "tasks/evaluate/relations/equivalence_classes",
+            coded=table.coded,
+            attributes=table.attributes,
+        )
+        [(identity,)] = engine.fetch(
+            "tasks/evaluate/relations/relation_accuracy", labels=truth, tally=None
+        )
+        for done, (rate, repeat) in enumerate(trials, start=1):
+            with engine.scratch():
+                for classes in _classes(table.hide(rate, seed + repeat), truth, names):
+                    [(accuracy,)] = engine.fetch(
+                        "tasks/evaluate/relations/relation_accuracy",
+                        labels=truth,
+                        tally=classes.tally,
+                        granules=classes.granules,
+                    )
+                    found[rate, classes.relation.name].append(accuracy)
+            engine.progress.advance(done / len(trials))
+
+    found |= {(rate, "identity"): [identity] * repeats for rate in shares}
+    scores = [
+        RelationScore(name, rate, fmean(runs), stdev(runs) if repeats > 1 else 0.0)
+        for (rate, name), runs in sorted(found.items(), key=lambda item: shares.index(item[0][0]))
+    ]
+    notices = list(table.notices)
+    if any(column.missing for column in table.attributes):
+        notices.append(
+            "The experiment is defined for a complete table. Cells that were already missing "
+            "count as a value in the classes to recover."
+        )
+    return RelationScores(table.source.name, table.rows, repeats, seed, scores, notices)
+
+
+def _classes(hidden: Table, truth: str, names: Sequence[str]) -> Iterator[Classes]:
+    if not hidden.attributes:
+        raise InputError("Every cell was hidden. Use a lower --rates, or a larger table.")
+    join = Join(build_profiles(hidden, labels=truth))
+    counts = Counts(join.profiles)
+    for relation in (RELATIONS[name] for name in dict.fromkeys(names)):
+        if relation.matcher:
+            yield classes_on(join, counts, relation, None, own_only=True)
+        else:
+            yield find_classes(join.profiles, relation, None)

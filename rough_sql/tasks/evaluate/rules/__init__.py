@@ -1,0 +1,154 @@
+"""Cross-validating the rules on the user's own table."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from statistics import fmean, stdev
+from typing import Any, Unpack
+
+from rough_sql.display import Displayed
+from rough_sql.engine import refuse_spark
+from rough_sql.errors import InputError
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions
+from rough_sql.table import Table, load
+from rough_sql.tasks.rules import check_concepts
+from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.scales import with_rule_cuts
+from rough_sql.tasks.rules.search import Request, find_rules
+from rough_sql.tasks.rules.voting import MATCHES, Election, by_size
+from rough_sql.wording import counted, text_table, with_notices
+
+MOST_FOLDS = 100
+
+
+@dataclass(frozen=True)
+class Fold:
+    rules: int
+    rows: Counter[str]
+    """The held-out rows, by how they matched."""
+    right: Counter[str]
+    commonest: int
+    """The held-out rows that have the training rows' commonest decision."""
+
+
+@dataclass(frozen=True, repr=False)
+class RuleScores(Displayed):
+    folds: tuple[Fold, ...]
+    hide: float
+    seed: int
+    notices: tuple[str, ...]
+
+    @property
+    def accuracy(self) -> float:
+        """The share of rows that were predicted rightly while they were held out."""
+        return sum(fold.right.total() for fold in self.folds) / self._rows
+
+    def summary(self) -> dict[str, Any]:
+        rows = sum((fold.rows for fold in self.folds), Counter[str]())
+        right = sum((fold.right for fold in self.folds), Counter[str]())
+        accuracies = [fold.right.total() / fold.rows.total() for fold in self.folds]
+        return {
+            "rows": self._rows,
+            "folds": len(self.folds),
+            "hide": self.hide,
+            "seed": self.seed,
+            "accuracy": self.accuracy,
+            "std": stdev(accuracies),
+            "fold_accuracies": accuracies,
+            "baseline": sum(fold.commonest for fold in self.folds) / self._rows,
+            "rules": fmean(fold.rules for fold in self.folds),
+            "matches": [
+                {"match": match, "rows": rows[match], "accuracy": right[match] / rows[match]}
+                for match in MATCHES
+                if rows[match]
+            ],
+            "notices": list(self.notices),
+        }
+
+    def __str__(self) -> str:
+        summary = self.summary()
+        hidden = f", with {self.hide:.0%} of the cells hidden" if self.hide else ""
+        matches = [list(line.values()) for line in summary["matches"]]
+        parts = [
+            f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.\n"
+            f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
+            f"with {summary['rules']:,.0f} rules on average.\n"
+            f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
+            text_table(["match", "rows", "accuracy"], matches),
+        ]
+        return with_notices(parts, self.notices)
+
+    @property
+    def _rows(self) -> int:
+        return sum(fold.rows.total() for fold in self.folds)
+
+
+def evaluate_rules(
+    source: SourceLike | Table,
+    *,
+    folds: int = 5,
+    hide: float = 0.0,
+    seed: int = 0,
+    kind: str = "all",
+    min_support: int = 1,
+    max_rules: int | None = None,
+    **options: Unpack[LoadOptions],
+) -> RuleScores:
+    """Predict each row by rules from the other folds, after hiding a share of the cells."""
+    request = Request(kind, min_support, max_rules)
+    if not isinstance(folds, int) or not 2 <= folds <= MOST_FOLDS:
+        raise InputError(f"--folds must be from 2 to {MOST_FOLDS}, not {folds!r}.")
+    if not 0 <= hide < 1:
+        raise InputError(f"--hide must be a share from 0 to below 1, such as 0.1, not {hide}.")
+    refuse_spark("evaluate rules", source, options)
+    table = load(source, **options)
+    check_concepts(table)
+    labelled = table.rows - table.require_decision().missing
+    if labelled < folds:
+        raise InputError(
+            f"{counted(labelled, 'row')} with a decision cannot make {folds} folds. Lower --folds."
+        )
+    engine, scores = table.engine, []
+    with engine.progress.stage("evaluating"), engine.scratch():
+        shown = table.hide(hide, seed) if hide else table
+        if not shown.attributes:
+            raise InputError(f"--hide {hide} hid every known cell. Lower it.")
+        dealt = engine.create(
+            "tasks/evaluate/rules/folds", coded=shown.coded_with_kinds, folds=folds, seed=seed
+        )
+        for fold in range(folds):
+            scores.append(_score(shown, dealt, fold, request))
+            engine.progress.advance(len(scores) / folds)
+    return RuleScores(tuple(scores), hide, seed, table.notices)
+
+
+def _score(table: Table, dealt: str, fold: int, request: Request) -> Fold:
+    """The fold's decisions are taken away before any cut or rule is chosen."""
+    engine = table.engine
+    with engine.scratch():
+        coded = engine.view(
+            "tasks/evaluate/rules/training", dealt=dealt, fold=fold, attributes=table.attributes
+        )
+        training = with_rule_cuts(replace(table, coded_with_kinds=coded))
+        evidence = Evidence(training)
+        rules = find_rules(evidence, request)
+        held_out = engine.view(
+            "tasks/evaluate/rules/held_out", coded=training.coded_with_kinds, dealt=dealt, fold=fold
+        )
+        cells = engine.view(
+            "tasks/rules/coded_cells", coded=held_out, attributes=training.attributes, new=True
+        )
+        with engine.progress.stage("voting"):
+            verdicts = Election(engine, cells, table.rows, rules, evidence.sizes).verdicts()
+        scores = engine.fetch(
+            "tasks/evaluate/rules/scores",
+            verdicts=verdicts,
+            dealt=dealt,
+            commonest=by_size(evidence.sizes)[0],
+        )
+    return Fold(
+        rules=len(rules),
+        rows=Counter({match: rows for match, rows, _, _ in scores}),
+        right=Counter({match: right for match, _, right, _ in scores}),
+        commonest=sum(commonest for *_, commonest in scores),
+    )

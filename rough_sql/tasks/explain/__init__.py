@@ -1,0 +1,135 @@
+"""Why one row is where it is, and what its missing cells may hold."""
+
+from pathlib import Path
+from typing import Unpack, cast
+
+from rough_sql.core.concepts import find_concepts
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Join
+from rough_sql.core.profiles import build_profiles
+from rough_sql.core.related_pairs import Links
+from rough_sql.core.relations import Relation, relation_named
+from rough_sql.core.threshold import Threshold, given_threshold, threshold_alone
+from rough_sql.engine import Engine, refuse_spark
+from rough_sql.errors import InputError, check_choice
+from rough_sql.io.database import may_hold_results
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions, RunOptions
+from rough_sql.table import Table, load
+from rough_sql.tasks.explain.context import Evidence, saved_evidence, table_evidence
+from rough_sql.tasks.explain.fills import MOST_CELLS_UNASKED, find_fills
+from rough_sql.tasks.explain.result import Explanation
+from rough_sql.wording import counted, listed
+
+__all__ = ["Explanation", "explain"]
+
+MOST_COMPARED = 100
+
+
+def explain(
+    source: SourceLike | Table,
+    *,
+    row: int | None = None,
+    row_id: object = None,
+    relation: str | None = None,
+    threshold: float | str | None = None,
+    concept: str | None = None,
+    method: str | None = None,
+    limit: int = 4,
+    **options: Unpack[LoadOptions],
+) -> Explanation:
+    """Explain one row, given by its number from 1 or by its value in the `id` column.
+
+    `source` may be a database from `analyze`, which settles the relation and the threshold.
+    Otherwise they are mdvt and auto by default. `method` names the imputer whose fills to show.
+
+    >>> table = {"fever": ["high", "high", "low"], "flu": ["yes", "no", "no"]}
+    >>> [(y.row, y.role) for y in explain(table, decision="flu", row=1).compared]
+    [(2, 'conflict')]
+    """
+    if (row is None) == (row_id is None):
+        raise InputError("Say which row to explain: either --row NUMBER or --row-id ID.")
+    if not 0 <= limit <= MOST_COMPARED:
+        raise InputError(f"--limit must be from 0 to {MOST_COMPARED}, not {limit}.")
+    if may_hold_results(source, options):
+        running = {k: v for k, v in options.items() if k in RunOptions.__annotations__}
+        with saved_evidence(Path(cast(str, source)), cast(RunOptions, running)) as saved:
+            if saved:
+                asked = {"threshold": threshold, "concept": concept, "method": method, **options}
+                _check_unchanged(saved, {"relation": relation, **asked})
+                found = _find_row(saved.engine, saved.source, saved.rows, saved.id, row, row_id)
+                return Explanation(saved, found, limit)
+
+    chosen = relation_named(relation or "mdvt")
+    cut = given_threshold("auto" if threshold is None else threshold, chosen)
+    if method not in (None, "none"):
+        from rough_sql.tasks.impute import METHODS
+
+        check_choice("--method", str(method), [*METHODS, "none"])
+    refuse_spark("explain", source, options)
+    table = load(source, **options)
+    id_index = table.id.index if table.id else None
+    found = _find_row(table.engine, table.source.relation, table.rows, id_index, row, row_id)
+    with table.engine.scratch() as kept:
+        explained = Explanation(_evidence(table, concept, chosen, cut), found, limit)
+        kept.append(explained.ties)
+        if explained.missing_cells and method != "none":
+            _add_fills(explained, table, method)
+    return explained
+
+
+def _add_fills(explained: Explanation, table: Table, method: str | None) -> None:
+    if method or table.rows * len(table.attributes) <= MOST_CELLS_UNASKED:
+        explained.fills = find_fills(table, explained.row, method or "ensemble")
+    else:
+        explained.notices.append(
+            "To see what impute fills in, pass --method ensemble. It imputes the whole table."
+        )
+
+
+def _evidence(
+    table: Table, concept: str | None, relation: Relation, cut: Threshold | None
+) -> Evidence:
+    concepts = find_concepts(table, concept)
+    profiles = build_profiles(table)
+    if relation.graded and not cut:
+        join = Join(profiles)
+        counts = Counts(join.profiles)
+        cut = threshold_alone(Links(join, counts, relation))
+    else:
+        counts = Counts(profiles)
+    return table_evidence(table, concepts, counts, relation, cut)
+
+
+def _find_row(
+    engine: Engine, source: str, rows: int, id_index: int | None, row: int | None, name: object
+) -> int:
+    if row is not None:
+        if row not in range(1, rows + 1):
+            raise InputError(
+                f"There is no row {row!r}: the table has {counted(rows, 'row')}, numbered from 1."
+            )
+        return int(row)
+    if id_index is None:
+        raise InputError("--row-id needs an id column. Name it with --id when the table is read.")
+    found = engine.fetch(
+        "tasks/explain/rows_named", source=source, id=id_index, name=str(name), most=3
+    )
+    if not found:
+        raise InputError(f"No row has the id {str(name)!r}. Spell it as the table does.")
+    if found[1:]:
+        numbers = listed([number for (number,) in found])
+        raise InputError(f"Several rows have that id, such as {numbers}. Choose one with --row.")
+    return int(found[0][0])
+
+
+def _check_unchanged(saved: Evidence, asked: dict[str, object]) -> None:
+    """Options may repeat what a saved analysis used, but not change it."""
+    for name, value in asked.items():
+        if value is None or name in RunOptions.__annotations__:
+            continue
+        if str(value).casefold() != str(saved.settings.get(name)).casefold():
+            raise InputError(
+                f"{saved.name} is a saved analysis, which cannot take --{name.replace('_', '-')} "
+                f"{value}. Leave it out, or explain the table itself."
+            )

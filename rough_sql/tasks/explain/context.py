@@ -1,0 +1,140 @@
+"""What an explanation reads, whether from a loaded table or from a saved analysis."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rough_sql.core.concepts import Concepts
+from rough_sql.core.counts import Counts
+from rough_sql.core.relations import Relation, relation_named
+from rough_sql.core.threshold import Threshold
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
+from rough_sql.io.database import SCHEMA, open_database
+from rough_sql.options import RunOptions
+from rough_sql.table import Table
+
+
+@dataclass(frozen=True)
+class Attribute:
+    index: int
+    name: str
+    domain_size: int
+    is_cut: bool
+
+
+@dataclass(frozen=True)
+class Evidence:
+    engine: Engine
+    name: str
+    rows: int
+    attributes: Sequence[Attribute]
+    id: int | None
+    """The id column's index."""
+    decision: str
+    """What to call the decision."""
+    relation: Relation
+    threshold: Threshold | None
+    source: str
+    coded: str
+    """With the kinds of missing cell."""
+    values: str
+    decisions: str
+    """row_id, label"""
+    frequencies: str
+    cooccurrences: str
+    regions: str | None = None
+    """The saved regions, where `approximation` may make them differ from what a class says."""
+    approximation: str | None = None
+    notices: Sequence[str] = ()
+    settings: Mapping[str, object] = field(default_factory=dict)
+    """The options that a saved analysis used."""
+
+
+def table_evidence(
+    table: Table, concepts: Concepts, counts: Counts, relation: Relation, cut: Threshold | None
+) -> Evidence:
+    engine, is_complete = table.engine, not any(c.missing for c in table.attributes)
+    decided = concepts.of_rows or table.coded
+    with engine.progress.stage("counting"):
+        no_counts = engine.constants(dict.fromkeys(("a", "u", "b", "v", "together"), "int"), [])
+        frequencies = counts.frequencies
+        cooccurrences = no_counts if is_complete else counts.cooccurrences
+    return Evidence(
+        engine,
+        table.source.name,
+        table.rows,
+        [Attribute(c.index, c.name, c.domain_size, c.cuts is not None) for c in table.attributes],
+        table.id.index if table.id else None,
+        "concept" if concepts.of_rows else table.require_decision().name,
+        relation,
+        cut,
+        table.source.relation,
+        table.coded_with_kinds,
+        table.values,
+        engine.view("tasks/explain/decisions", rows=decided, labels=concepts.labels),
+        frequencies,
+        cooccurrences,
+        notices=table.notices,
+    )
+
+
+@contextmanager
+def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
+    """None if the database holds no analysis."""
+    with open_database(db, options) as (engine, version):
+        if version is None:
+            yield None
+            return
+        saved = f"results.{SCHEMA}"
+        try:
+            [(id_index, decision, loaded_with, text)] = engine.execute(
+                f"select id_index, decision, options, summary from {saved}.run"
+            )
+            summary = json.loads(text)
+            attributes = engine.execute(
+                f"select attribute, name, domain_size from {saved}.attributes order by attribute"
+            )
+            width = len(engine.execute(f"describe {saved}.rows")) - 1
+            relation, log = relation_named(summary["relation"]), summary["log_threshold"]
+            method = f"{summary['approximation']} approximations, alpha {summary['alpha']:.4g}"
+            is_plain = summary["approximation"] == "singleton" and summary["alpha"] == 1
+            source = engine.view(
+                "tasks/explain/saved_source",
+                rows=f"{saved}.rows",
+                cells=[f"s{index}" for index in range(width)],
+                spellings=f"{saved}.coded_spellings",
+                spelt={name for name, *_ in engine.execute(f"describe {saved}.coded_spellings")},
+            )
+            yield Evidence(
+                engine,
+                db.name,
+                summary["rows"],
+                [Attribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes],
+                id_index,
+                decision or "concept",
+                relation,
+                Threshold(log, summary["threshold"]) if relation.graded else None,
+                source,
+                f"{saved}.coded_rows",
+                f"{saved}.coded_values",
+                engine.view("tasks/explain/saved_decisions", regions=f"{saved}.regions", row=None),
+                f"{saved}.coded_frequencies",
+                f"{saved}.coded_cooccurrences",
+                None if is_plain else f"{saved}.regions",
+                None if is_plain else method,
+                summary["notices"],
+                {
+                    **json.loads(loaded_with),
+                    "relation": relation.name,
+                    "threshold": "auto" if summary["threshold_row"] else summary["threshold"],
+                    "method": "none",
+                },
+            )
+        except engine.query_errors as error:
+            raise InputError(
+                f"The analysis in {db} has been changed or is incomplete "
+                f"({str(error).splitlines()[0]}). Save it again with analyze --db."
+            ) from error

@@ -1,0 +1,165 @@
+"""An explanation in words and small tables."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from rough_sql.display import Block, Entry, Grid, Heading, Note, notice_blocks
+from rough_sql.tasks.explain.context import Evidence
+from rough_sql.tasks.explain.fills import Fill
+from rough_sql.tasks.explain.neighbourhood import Candidate, Cell, ComparedRow, MissingCell
+from rough_sql.wording import counted, percent
+
+if TYPE_CHECKING:
+    from rough_sql.tasks.explain.result import Explanation
+
+_MOST_ATTRIBUTES, _MOST_DECISIONS = 40, 10
+_SIGNS = {"lost": "?", "do-not-care": "*", "attribute-concept": "-"}
+_BASES = {
+    "lower": "the donors that have all of this row's known values agree on it",
+    "upper": "the donors that are tolerant with this row agree on it",
+    "rough": "its donors do not settle it, and this is the commonest candidate",
+    "model": "it is the model's best estimate from this row's other cells",
+}
+
+
+def tell(explained: "Explanation") -> list[Block]:
+    evidence, own = explained.evidence, explained.own
+    cut = f" at threshold {evidence.threshold}" if evidence.threshold else ""
+    method = f", {evidence.approximation}" if evidence.approximation else ""
+    members = ", ".join(map(str, explained.first_members))
+    more = explained.class_size - len(explained.first_members)
+    decisions = [
+        ["(none)" if decision is None else decision, rows]
+        for decision, rows in explained.class_decisions.items()
+    ]
+    blocks: list[Block] = [
+        Heading(f"{name_of(own)} {_verdict(explained)}"),
+        f"Its class is the rows that it cannot be told from under {evidence.relation.name}{cut}"
+        f"{method}: {'row' if explained.class_size == 1 else 'rows'} {members}"
+        f"{f' and {more:,} more' if more else ''}.",
+        Grid([evidence.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
+        side_by_side(evidence, [own, *explained.compared]),
+    ]
+    if explained.compared:
+        blocks.append(Note(key(evidence, has_roles=True)))
+    fills = {fill.attribute: fill for fill in explained.fills}
+    for cell in explained.missing_cells:
+        blocks += [Heading(f"Missing: {cell.attribute}"), _candidates(cell, own)]
+        if cell.attribute in fills:
+            blocks.append(_fill(fills[cell.attribute]))
+    if explained.missing_cells:
+        blocks.append(
+            Note(
+                f"Probabilities are {'DVT' if evidence.relation.name == 'dvt' else 'MDVT'}'s. "
+                "Donors are the rows that agree with this one wherever both are known, "
+                "and share its decision."
+            )
+        )
+    return blocks + notice_blocks(explained.notices)
+
+
+def name_of(row: ComparedRow) -> str:
+    return f"Row {row.row}" + ("" if row.id is None else f" ({row.id})")
+
+
+def degree_of(row: ComparedRow) -> str:
+    if row.log_degree is not None and row.log_degree < -690:
+        return f"{Decimal(row.log_degree).exp():.3g}"
+    return f"{row.degree:.3g}"
+
+
+def side_by_side(
+    evidence: Evidence, rows: Sequence[ComparedRow], most: int = _MOST_ATTRIBUTES
+) -> Grid:
+    """The first row beside the others, an attribute to a line."""
+    own, *others = rows
+    lines = list(zip(*(row.cells for row in rows), strict=True))
+    # On a wide table, the cells that tell the rows apart come first.
+    by_interest = sorted(range(len(lines)), key=lambda place: _plainness(lines[place]))
+    body: list[list[object]] = [
+        [cells[0].attribute, _entry(cells[0]), *(_entry(c, is_other=True) for c in cells[1:])]
+        for cells in (lines[place] for place in sorted(by_interest[:most]))
+    ]
+    footer: list[list[object]] = [
+        [
+            evidence.decision,
+            *(
+                Entry(row.decision or "(none)", is_marked=row.role in ("conflict", "near miss"))
+                for row in rows
+            ),
+        ]
+    ]
+    if others and own.agreement is not None:
+        footer.append(["agreement", "", *(f"×{row.shared}/{len(lines)}" for row in others)])
+    if others and own.degree is not None:
+        footer.append(["degree", "", *(f"= {degree_of(row)}" for row in others)])
+    header = ["", Entry(name_of(own)), *(Entry(name_of(row), row.role) for row in others)]
+    return Grid(header, body, footer, left_out=max(len(lines) - most, 0))
+
+
+def key(evidence: Evidence, *, has_roles: bool) -> str:
+    sentences = ["A marked cell differs from the one in the first column; ? is missing."]
+    if evidence.relation.graded:
+        sentences.append(
+            "Each × is a factor of the degree: for a missing cell, the chance that the two match."
+        )
+    if has_roles:
+        sentences.append("A near miss would conflict, but it is outside the class.")
+    return " ".join(sentences)
+
+
+def _verdict(explained: "Explanation") -> str:
+    decision, others = f"“{explained.evidence.decision}”", explained.class_size - 1
+    if explained.region == "unlabelled":
+        return f"is unlabelled: it has no {decision}."
+    place = "is positive" if explained.region == "positive" else "is in the boundary"
+    if explained.conflicts:
+        verb = "has" if explained.conflicts == 1 else "have"
+        return (
+            f"{place}: {explained.conflicts:,} of the {counted(explained.class_size, 'row')} "
+            f"in its class {verb} another {decision}."
+        )
+    if others:
+        return f"{place}: no row in its class has another {decision}."
+    return f"{place}: no other row is in its class."
+
+
+def _plainness(cells: Sequence[Cell]) -> tuple[bool, bool]:
+    return not any(cell.missing for cell in cells), len({cell.value for cell in cells}) == 1
+
+
+def _entry(cell: Cell, *, is_other: bool = False) -> Entry:
+    text = _SIGNS[cell.missing] if cell.missing else str(cell.value)
+    is_uncertain = cell.missing or cell.differs
+    notes = [f"in {cell.interval}"] if cell.interval and (is_uncertain or not is_other) else []
+    if is_other and is_uncertain and cell.factor is not None:
+        notes.append(f"×{cell.factor:.3g}")
+    return Entry(text, " ".join(notes), cell.differs)
+
+
+def _candidates(cell: MissingCell, own: ComparedRow) -> Grid:
+    known = {c.attribute: f"in {c.interval}" if c.interval else f"= {c.value}" for c in own.cells}
+
+    def cue(candidate: Candidate) -> str:
+        if not (found := candidate.cue):
+            return ""
+        share = percent(found.matching / found.rows)
+        rows = counted(found.rows, "row")
+        return f"{share} of {rows} with {found.attribute} {known[found.attribute]}"
+
+    return Grid(
+        ["value", "probability", "donors", "whole column", "strongest cue"],
+        [[c.value, c.probability, c.donors, percent(c.frequency), cue(c)] for c in cell.candidates],
+        left_out=cell.values - len(cell.candidates),
+    )
+
+
+def _fill(fill: Fill) -> str:
+    if fill.value is None:
+        return f"impute ({fill.method}) leaves it missing."
+    others = ", ".join(f"{value} ({degree:.3g})" for value, degree in list(fill.others.items())[:3])
+    return (
+        f"impute ({fill.method}) fills it with {fill.value}, degree {fill.degree:.3g}: "
+        f"{_BASES[fill.basis]}." + (f" Runners-up: {others}." if others else "")
+    )

@@ -1,0 +1,18 @@
+"""The default imputer: weighted chains of granules.
+
+For a missing cell, score(v) = w0 ln p(v) + Σ over links of w · ln(p_link(v) / p_parent(v)), where
+p_link is the smoothed share of v among the rows that agree with this one on the link's features.
+The degrees are the softmax of the scores. Links and weights are chosen on a sample; the shares
+are counted over the whole table.
+"""
+
+from rough_sql.table import Table
+from rough_sql.tasks.impute.ensemble.filling import fill
+from rough_sql.tasks.impute.ensemble.fitting import fit, sliced
+from rough_sql.tasks.impute.method import Request
+
+
+def ensemble_candidates(table: Table, request: Request) -> str:
+    incomplete = [column for column in table.attributes if column.missing]
+    table = sliced(table)
+    return fill(table, fit(table, incomplete, request.seed), request.audit)

@@ -1,0 +1,62 @@
+"""The mdvt method: each missing cell gets the value of highest p(x,b,v)."""
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.profiles import build_profiles
+from rough_sql.table import Column, Table
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request, row_ranges
+from rough_sql.tasks.impute.pools import pools, stored
+
+_BYTES_PER_SCORE = 120
+
+
+def mdvt_candidates(table: Table, request: Request) -> str:
+    engine = table.engine
+    candidates = engine.empty(CANDIDATE_COLUMNS)
+    incomplete = [column for column in table.attributes if column.missing]
+    if not incomplete:
+        return candidates
+    with engine.scratch():
+        table = stored(table)
+        with engine.progress.stage("counting"), engine.scratch() as kept:
+            counts = Counts(build_profiles(table))
+            kept += [counts.digits, counts.frequencies, counts.cooccurrences]
+        with engine.progress.stage("filling"):
+            for done, column in enumerate(incomplete, start=1):
+                with engine.scratch():
+                    _fill_column(table, counts, column, request.audit, candidates)
+                engine.progress.advance(done / len(incomplete))
+    return candidates
+
+
+def _fill_column(
+    table: Table, counts: Counts, column: Column, audit: bool, candidates: str
+) -> None:
+    engine, target = table.engine, {"attribute": column.index, "audit": audit}
+    choices = engine.create(
+        "tasks/impute/mdvt/choices",
+        frequencies=counts.frequencies,
+        attributes=len(table.attributes),
+        **target,
+    )
+    weights = engine.create(
+        "tasks/impute/mdvt/weights",
+        digits=counts.digits,
+        cooccurrences=counts.cooccurrences,
+        choices=choices,
+        **target,
+    )
+    medians = None if column.cuts is None else engine.store(pools(table, column))
+    scores_per_row = (column.size + 1) * column.missing / table.rows
+    for rows in row_ranges(table, scores_per_row * _BYTES_PER_SCORE):
+        engine.append(
+            candidates,
+            "tasks/impute/mdvt/candidates",
+            coded=table.coded,
+            groups=counts.groups,
+            choices=choices,
+            weights=weights,
+            pools=medians,
+            span=column.size + 1,
+            **target,
+            **rows,
+        )

@@ -1,0 +1,162 @@
+"""A filled table, its audit and its summary."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.display import Displayed
+from rough_sql.io.outputs import PathLike, staged
+from rough_sql.io.write import write_table
+from rough_sql.table import Table
+from rough_sql.tasks.impute.method import row_ranges
+from rough_sql.wording import counted, text_table, with_notices
+
+if TYPE_CHECKING:
+    import polars as pl
+
+CELL_FIELDS = ("row", "attribute", "value", "degree", "chosen", "basis")
+_BYTES_PER_CELL, _BYTES_PER_CANDIDATE = 100, 200
+
+
+@dataclass(frozen=True)
+class ColumnFill:
+    name: str
+    missing: int
+    filled: int
+    unfilled: int
+    mean_degree: float | None
+    """Of the filled cells."""
+
+
+class Imputation(Displayed):
+    """What `impute` returns. `table` and `cells` are lazy; nothing large is held in Python."""
+
+    def __init__(self, table: Table, method: str, candidates: str, min_confidence: float) -> None:
+        self.method, self.min_confidence = method, min_confidence
+        self._table, self._candidates = table, candidates
+        engine = table.engine
+        self._numbers = engine.create(
+            "tasks/impute/numbers", distinct_values=table.distinct_values, candidates=candidates
+        )
+        tally = engine.fetch("tasks/impute/tally", candidates=candidates, least=min_confidence)
+        filled = {index: (count, int(degrees) / 1e9 / count) for index, count, degrees in tally}
+        self._filled = sorted(filled)
+        missing = {column.index: column.missing for column in table.attributes}
+        missing |= {column.index: table.rows for column in table.empty}
+        self.columns: list[ColumnFill] = []
+        for index, holes in sorted(missing.items()):
+            count, degree = filled.get(index, (0, None))
+            name = table.source.columns[index].name
+            self.columns.append(ColumnFill(name, holes, count, holes - count, degree))
+        self.missing = sum(missing.values())
+        self.filled = sum(column.filled for column in self.columns)
+        self.unfilled = self.missing - self.filled
+        self.notices = list(table.notices)
+        if table.decision and table.decision.missing:
+            self.notices.append(
+                f"The decision {table.decision.name!r} is never filled, and has "
+                f"{counted(table.decision.missing, 'missing cell')}. To fill it, drop --decision."
+            )
+
+    @cached_property
+    def table(self) -> "pl.LazyFrame":
+        """The input's rows and columns, with the chosen values in its holes."""
+        import polars as pl
+
+        types: dict[Any, Any] = {}
+        for name, kind in self._table.source.declared.dtypes.items():
+            if isinstance(kind, pl.Enum):
+                # A saved model may fill in a value that the batch's type does not list.
+                fills = self.cells.filter("chosen", attribute=name).select("value").unique()
+                values = [*kind.categories, *sorted(fills.collect()["value"])]
+                types[name] = pl.Enum(list(dict.fromkeys(values)))
+            elif kind != pl.Null:
+                types[name] = kind
+        frame = self._table.engine.joined_frame(self._filled_parts(), self._names)
+        return frame.cast(types) if types else frame
+
+    @cached_property
+    def cells(self) -> "pl.LazyFrame":
+        """A row per candidate: row, attribute, value, degree, chosen, basis."""
+        return self._table.engine.joined_frame(self._audit_parts(), CELL_FIELDS)
+
+    def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
+        """Write the filled table, the audit, or both."""
+        engine = self._table.engine
+        with (
+            staged([out, cells], self._table.source.paths) as (table_draft, cells_draft),
+            engine.progress.stage("writing"),
+        ):
+            if table_draft:
+                write_table(engine, self._filled_parts(), table_draft, self._names)
+            if cells_draft:
+                write_table(engine, self._audit_parts(), cells_draft, CELL_FIELDS)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": self._table.rows,
+            "method": self.method,
+            "min_confidence": self.min_confidence,
+            "missing_cells": self.missing,
+            "filled": self.filled,
+            "unfilled": self.unfilled,
+            "columns": [asdict(column) for column in self.columns],
+            "notices": self.notices,
+        }
+
+    def __str__(self) -> str:
+        rows = counted(self._table.rows, "row")
+        parts = [f"No attribute has a missing cell in {rows}."]
+        if self.missing:
+            holes = counted(self.missing, "missing cell")
+            parts = [
+                f"Filled {self.filled:,} of {holes} in {rows} ({self.method}).",
+                text_table(
+                    ["column", "missing", "filled", "unfilled", "mean degree"],
+                    [tuple(vars(column).values()) for column in self.columns if column.missing],
+                ),
+            ]
+        return with_notices(parts, self.notices)
+
+    @property
+    def _names(self) -> list[str]:
+        return [column.name for column in self._table.source.columns]
+
+    def _cells(self, rows: Mapping[str, int], only_chosen: bool) -> str:
+        return self._table.engine.view(
+            "tasks/impute/cells",
+            candidates=self._candidates,
+            values=self._table.values,
+            numbers=self._numbers,
+            least=self.min_confidence,
+            only_chosen=only_chosen,
+            **rows,
+        )
+
+    def _filled_parts(self) -> list[str]:
+        source = self._table.source
+        return [
+            self._table.engine.view(
+                "tasks/impute/filled",
+                source=source.relation,
+                columns=source.columns,
+                filled=self._filled,
+                cells=self._cells(rows, only_chosen=True),
+                **rows,
+            )
+            for rows in row_ranges(self._table, len(source.columns) * _BYTES_PER_CELL)
+        ]
+
+    def _audit_parts(self) -> list[str]:
+        engine = self._table.engine
+        names = engine.constants(
+            {"attribute": "int", "name": "string"}, list(enumerate(self._names))
+        )
+        per_row = engine.count(self._candidates) / self._table.rows
+        return [
+            engine.view(
+                "tasks/impute/audit", cells=self._cells(rows, only_chosen=False), names=names
+            )
+            for rows in row_ranges(self._table, per_row * _BYTES_PER_CANDIDATE)
+        ]

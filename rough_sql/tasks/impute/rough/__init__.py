@@ -1,0 +1,149 @@
+"""The rough method: Nelwamondo and Marwala's Algorithm 1.
+
+Identical rows stay identical through all rounds, so the rounds work on profiles.
+"""
+
+from functools import cached_property
+
+from rough_sql.table import Table
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
+from rough_sql.tasks.impute.pools import observed, pools, stored
+from rough_sql.tasks.impute.rough.donors import Donors
+from rough_sql.tasks.impute.rough.votes import Ballot
+
+_CELL = {"attribute": "int", "code": "int", "number": "double", "weight": "bigint"}
+_FILLS = {
+    "profile": "int",
+    "decision": "int",
+    **_CELL,
+    "degree": "double",
+    "is_best": "boolean",
+    "basis": "string",
+    "round": "int",
+}
+
+
+def rough_candidates(table: Table, request: Request) -> str:
+    engine = table.engine
+    candidates = engine.empty(CANDIDATE_COLUMNS)
+    if any(column.missing for column in table.attributes):
+        with engine.scratch():
+            rounds = _Rounds(stored(table))
+            with engine.progress.stage("filling"):
+                while rounds.fill("lower") or rounds.fill("upper"):
+                    pass
+                rounds.conclude(request, candidates)
+    return candidates
+
+
+class _Rounds:
+    def __init__(self, table: Table) -> None:
+        engine = self._engine = table.engine
+        self._table, self._donors = table, Donors(table)
+        self._profiles = self._donors.profiles
+        self._incomplete = [column for column in table.attributes if column.missing]
+        self._cut = [column for column in self._incomplete if column.cuts is not None]
+        self._ballots = {basis: Ballot(engine, basis) for basis in ("lower", "upper")}
+        self._fills, self._round = engine.empty(_FILLS), 0
+        with engine.progress.stage("pairing"):
+            self._numbers = self._collect_numbers()
+            for chunk in self._donors.everywhere():
+                self._vote(self._donors.offers(chunk, self._fills, 0), withdrawn=None)
+
+    def fill(self, basis: str) -> bool:
+        """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
+        engine, donors = self._engine, self._donors
+        with engine.scratch():
+            cells = self._ballots[basis].unanimous(self._round)
+            if not engine.count(cells):
+                return False
+            self._settle(cells)
+            for chunk in donors.touching(cells):
+                before = donors.offers(chunk, self._fills, self._round - 1)
+                self._vote(donors.offers(chunk, self._fills, self._round), withdrawn=before)
+        return True
+
+    def conclude(self, request: Request, candidates: str) -> None:
+        """Add the fills to `candidates`, and the possible values of the cells that stay rough."""
+        engine, table = self._engine, self._table
+        known = engine.empty({"owner": "int", **_CELL})
+        for column in self._incomplete:
+            engine.append(known, "engine/copy", relation=pools(table, column, self._fills))
+        ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
+        postponed = engine.view("tasks/impute/rough/postponed", votes=self._ballots["upper"].votes)
+        self._settle(
+            engine.create(
+                "tasks/impute/rough/ranked", offered=postponed, owner="profile", **ranking
+            )
+        )
+
+        leaving = {"leave_rough": request.leave_rough}
+        served = engine.create(
+            "tasks/impute/rough/from_donors", members=self._members, cells=self._fills, **leaving
+        )
+        engine.append(candidates, "engine/copy", relation=served)
+        ranked = engine.create("tasks/impute/rough/ranked", offered=known, owner="owner", **ranking)
+        for column in self._incomplete:
+            engine.append(
+                candidates,
+                "tasks/impute/rough/from_pools",
+                coded=table.coded,
+                pools=ranked,
+                served=served,
+                attribute=column.index,
+                **leaving,
+            )
+
+    def _vote(self, offers: str, withdrawn: str | None) -> None:
+        votes = self._engine.create("tasks/impute/rough/votes", offers=offers, withdrawn=withdrawn)
+        for ballot in self._ballots.values():
+            ballot.add(votes, self._round)
+        self._engine.drop(votes)
+
+    def _settle(self, cells: str) -> None:
+        """Record a round's cells, with their donors' median where the column is discretised."""
+        medians = self._medians(cells)
+        self._round += 1
+        self._engine.append(
+            self._fills,
+            "tasks/impute/rough/settled",
+            cells=cells,
+            profiles=self._profiles.relation,
+            medians=medians,
+            round=self._round,
+        )
+
+    def _medians(self, cells: str) -> str | None:
+        engine, donors = self._engine, self._donors
+        cut = [column.index for column in self._cut]
+        cells = engine.view("tasks/impute/rough/of_attributes", relation=cells, attributes=cut)
+        if not engine.count(cells):
+            return None
+        lent = engine.empty({"owner": "int", **_CELL})
+        for chunk in donors.touching(cells):
+            engine.append(
+                lent,
+                "tasks/impute/rough/lent",
+                offers=donors.offers(chunk, self._fills, self._round),
+                cells=cells,
+                numbers=self._numbers,
+                fills=self._fills,
+            )
+        return engine.view("tasks/impute/pools/medians", numbers=lent)
+
+    def _collect_numbers(self) -> str | None:
+        numbers = None
+        for column in self._cut:
+            numbers = self._engine.append(
+                numbers,
+                "tasks/impute/rough/numbers",
+                observed=observed(self._table, column),
+                members=self._members,
+            )
+        return numbers
+
+    @cached_property
+    def _members(self) -> str:
+        return self._engine.create(
+            "tasks/impute/rough/member_rows", members=self._profiles.members()
+        )

@@ -1,0 +1,76 @@
+"""The donors of each missing cell, as the table fills up.
+
+A fill can end a pair's tolerance but never start one, so the first join holds every donor of
+every round.
+"""
+
+from collections.abc import Iterator
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Chunk, Join
+from rough_sql.core.profiles import build_profiles
+from rough_sql.core.related_pairs import Links
+from rough_sql.core.relations import RELATIONS
+from rough_sql.table import Table
+
+_TESTS_PER_PAIR = 20
+"""Going through all the pairs again costs as much, for each, as testing this many."""
+_BYTES_PER_PAIR = 400
+
+
+class Donors:
+    def __init__(self, table: Table) -> None:
+        self._engine = table.engine
+        self._join = Join(build_profiles(table))
+        self.profiles = self._join.profiles
+        self._links = Links(self._join, Counts(self.profiles), RELATIONS["tolerance"])
+        places = self.profiles.places()
+        self._shape = {"places": self._engine.store(places), "words": self.profiles.words}
+
+    def everywhere(self) -> Iterator[Chunk]:
+        """The pairs that are tolerant before any fill, in both directions."""
+        return self._links.chunks(again=True)
+
+    def touching(self, cells: str) -> Iterator[Chunk]:
+        """Those of the pairs that have the profile of one of these cells on either side."""
+        engine, profiles, pairs = self._engine, self.profiles, self._join.expected_pairs
+        with engine.scratch():
+            changed = engine.create("tasks/impute/rough/changed", cells=cells)
+            count = engine.count(changed)
+            tests = count * profiles.count * len(profiles.words)
+            if tests > _TESTS_PER_PAIR * pairs:
+                for chunk in self._links.chunks():
+                    found = engine.create(
+                        "tasks/impute/rough/touching", pairs=chunk.pairs, changed=changed
+                    )
+                    involved = engine.create(
+                        "core/join/involved", profiles=chunk.profiles, pairs=found
+                    )
+                    yield Chunk(found, involved)
+                return
+            step = max(int(engine.memory / _BYTES_PER_PAIR * profiles.count / pairs / 2), 1)
+            for start in range(0, count, step):
+                with engine.scratch():
+                    places = range(start, start + step)
+                    chunk = self._join.around(
+                        engine.view("tasks/impute/rough/batch", changed=changed, places=places)
+                    )
+                    turned = engine.create(
+                        "tasks/impute/rough/turned", pairs=chunk.pairs, changed=changed
+                    )
+                    yield Chunk(turned, chunk.profiles)
+
+    def offers(self, chunk: Chunk, fills: str, rounds: int) -> str:
+        """A view of x, y, attribute, code, weight and is_lower, after so many rounds of fills."""
+        engine, profiles = self._engine, chunk.profiles
+        if rounds:
+            profiles = engine.create(
+                "tasks/impute/rough/state",
+                profiles=profiles,
+                fills=fills,
+                rounds=rounds,
+                **self._shape,
+            )
+        return engine.view(
+            "tasks/impute/rough/offers", pairs=chunk.pairs, profiles=profiles, **self._shape
+        )

@@ -1,0 +1,180 @@
+"""Estimating a job's pairs, time and disk space before it runs."""
+
+import math
+import os
+from dataclasses import asdict, dataclass
+from typing import Any, Unpack
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Chunk, Join
+from rough_sql.core.profiles import build_profiles
+from rough_sql.core.related_pairs import Links
+from rough_sql.core.relations import Relation, relation_named
+from rough_sql.core.threshold import Threshold, likely_threshold
+from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions
+from rough_sql.table import Table, load
+from rough_sql.wording import parse_size, size
+
+BYTES_PER_PAIR = 60
+"""On disk, while pairs of rows are sorted and written."""
+_SAMPLE_SIZES, _SAMPLED_PAIRS, _NOTABLE = (1500, 20_000), 200_000, 100
+
+# Microseconds of one core, roughly fitted to the runs in benchmarks/shapes.py.
+_PER_ROW, _PER_PAIR = 0.6, 0.12
+_PER_CELL = {"equivalence": 0.06, "dvt": 0.35, "mdvt": 0.55}
+_PER_CELL_OTHERWISE = 0.3
+_PER_FACTOR = {"dvt": 0.008, "mdvt": 0.017}
+_PER_ATTRIBUTE_PAIR = 500
+_WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Displayed):
+    rows: int
+    distinct_rows: int
+    relation: str
+    join: str
+    tolerant_pairs: int
+    """Estimated pairs of distinct rows that the join will find."""
+    row_pairs: int
+    """Estimated tolerant pairs of rows: the most that `pairs` would write under any threshold."""
+    seconds: float
+    spill_bytes: int
+    pairs_bytes: int
+    free_bytes: int
+    notices: list[str]
+
+    def summary(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def blocks(self) -> list[Block]:
+        facts = [
+            ["rows", f"{self.rows:,} ({self.distinct_rows:,} distinct)"],
+            ["join", self.join],
+            ["tolerant pairs", f"about {self.tolerant_pairs:,} between distinct rows"],
+            ["time", f"about {_duration(self.seconds)} after loading"],
+            ["spill", f"about {size(self.spill_bytes)}" if self.spill_bytes else "none"],
+            ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
+            ["room on disk", size(self.free_bytes)],
+        ]
+        return [Grid(["plan", self.relation], facts), *notice_blocks(self.notices)]
+
+    def __str__(self) -> str:
+        return as_text(self.blocks())
+
+
+def plan(
+    source: SourceLike | Table, *, relation: str = "mdvt", **options: Unpack[LoadOptions]
+) -> Plan:
+    """Estimate what `analyze` or `pairs` would take, from the loaded table and a sample of it."""
+    chosen = relation_named(relation)
+    table = load(source, **options)
+    engine = table.engine
+    with engine.scratch():
+        join = Join(build_profiles(table, kinds=chosen.kinds))
+        pairs, row_pairs = _Sample(join).scaled_up()
+    count, attributes = join.profiles.count, len(table.attributes)
+    if not chosen.matcher:
+        pairs = 0
+    incomplete = sum(column.missing > 0 for column in table.attributes)
+    microseconds = (
+        _PER_ROW * table.rows
+        + _PER_CELL.get(relation, _PER_CELL_OTHERWISE) * count * attributes
+        + (_PER_PAIR + _PER_FACTOR.get(relation, 0) * incomplete) * pairs
+        + _PER_ATTRIBUTE_PAIR * attributes * incomplete * (relation == "mdvt")
+    )
+    threads = engine.options.get("threads", os.cpu_count() or 1)
+    work_bytes = count * (_WORK_BYTES_PER_PROFILE + _WORK_BYTES_PER_CELL * attributes)
+    return Plan(
+        rows=table.rows,
+        distinct_rows=count,
+        relation=relation,
+        join=join.plan.strategy if chosen.matcher else "none",
+        tolerant_pairs=_rounded(pairs),
+        row_pairs=_rounded(row_pairs),
+        seconds=round(0.2 + microseconds / 1e6 / threads**0.8, 1),
+        spill_bytes=_rounded(max(work_bytes - engine.memory, 0)),
+        pairs_bytes=_rounded(row_pairs * BYTES_PER_PAIR),
+        free_bytes=_room(engine),
+        notices=list(table.notices),
+    )
+
+
+def check_room(engine: Engine, row_pairs: float) -> None:
+    """Refuse to store more pairs than the disk can take."""
+    if row_pairs * BYTES_PER_PAIR > (room := _room(engine)):
+        raise InputError(
+            f"About {_rounded(row_pairs):,} pairs would need {size(row_pairs * BYTES_PER_PAIR)} "
+            f"of disk, and there is room for {size(room)}. Raise --threshold, use more "
+            "--attributes, name a larger disk with --temp-dir or raise --max-spill. "
+            "Or run analyze, which needs no table of pairs."
+        )
+
+
+def check_room_ahead(join: Join, relation: Relation, threshold: Threshold | None) -> None:
+    """As `check_room`, from a sample, before the join runs. Cheaper bounds are tried first."""
+    engine = join.profiles.engine
+    most = _room(engine) / BYTES_PER_PAIR
+    if join.profiles.table.rows**2 <= most:
+        return
+    with engine.progress.stage("planning"), engine.scratch():
+        sample = _Sample(join)
+        if sample.scaled_up()[1] > most:
+            links = Links(join, Counts(join.profiles), relation)
+            if relation.graded:
+                threshold = threshold or likely_threshold(links)
+            check_room(engine, sample.scaled_up(links, threshold)[1])
+
+
+class _Sample:
+    def __init__(self, join: Join) -> None:
+        profiles = join.profiles
+        self._engine, (least, most) = profiles.engine, _SAMPLE_SIZES
+        wanted = profiles.count * math.sqrt(_SAMPLED_PAIRS / max(join.expected_pairs, 1))
+        self._profiles = self._engine.create(
+            "tasks/plan/sample",
+            profiles=profiles.relation,
+            words=profiles.words,
+            every=math.ceil(profiles.count / min(max(wanted, least), most)),
+            notable=_NOTABLE,
+        )
+        self._pairs = self._engine.create(
+            "core/join/scan", xs=self._profiles, ys=self._profiles, words=profiles.words, half=True
+        )
+        self._engine.append(self._pairs, "core/join/selves", profiles=self._profiles)
+
+    def scaled_up(
+        self, links: Links | None = None, threshold: Threshold | None = None
+    ) -> tuple[float, float]:
+        """The table's pairs of profiles and of rows: tolerant ones, or those of a relation."""
+        pairs = self._pairs
+        if links:
+            pairs = links.matcher.match(Chunk(pairs, self._profiles))
+            pairs = self._engine.view(
+                "core/classes/related", pairs=pairs, cut=threshold and threshold.cut
+            )
+        [counts] = self._engine.fetch("tasks/plan/scaled_up", pairs=pairs, sample=self._profiles)
+        return float(counts[0]), float(counts[1])
+
+
+def _room(engine: Engine) -> int:
+    room = engine.free_space()
+    if "max_spill" in engine.options:
+        return min(
+            room, parse_size("--max-spill", engine.options["max_spill"]) + engine.memory // 4
+        )
+    return room
+
+
+def _rounded(estimate: float) -> int:
+    return int(float(f"{estimate:.2g}"))
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

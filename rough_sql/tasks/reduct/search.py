@@ -1,0 +1,108 @@
+"""Searching the subsets of the attributes. Samples suggest a subset; exact tests accept it."""
+
+from bisect import bisect_left
+from fractions import Fraction
+from functools import cached_property
+
+from rough_sql.core.relations import RELATIONS, Relation
+from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
+from rough_sql.tasks.reduct.witnesses import Witnesses
+
+_TOLERANCE = RELATIONS["tolerance"]
+_BLOCKS = 4
+
+
+class Search:
+    def __init__(self, region: PositiveRegion, epsilon: Fraction) -> None:
+        self.region, self.witnesses = region, Witnesses(region)
+        self.allowed = int(epsilon * region.positive)
+        """The number of positive rows that a reduct may lose."""
+        relation = region.relation
+        self.is_monotone = (
+            self.witnesses.are_proof
+            or relation.name == "characteristic"
+            or (relation.name == "valued" and region.threshold is not None)
+        )
+        """Whether dropping an attribute can only make classes larger."""
+        self._verdicts = {region.everything: True}
+        self._safe: list[Subset] = []
+        """Subsets that keep the region, as do all that hold one of them."""
+
+    def keeps(self, subset: Subset) -> bool:
+        """Whether enough of the positive rows stay positive under `subset`."""
+        if subset not in self._verdicts:
+            self._verdicts[subset] = self._is_safe(subset) or (
+                not self.is_monotone and self._is_within(subset, self.region.relation)
+            )
+        return self._verdicts[subset]
+
+    def reduct(self) -> Subset:
+        """The shortest run of the most useful attributes that will do, less all it can spare."""
+        order = self.witnesses.cover()
+        if self.witnesses.are_proof:
+            self._safe.append(Subset(order))
+        shortest, longest = (0 if self.allowed else len(order)), len(order)
+        order += sorted(self.region.everything.difference(order))
+        if not self.keeps(Subset(order[:longest])):
+            shortest, longest = longest + 1, len(order)
+        length = bisect_left(
+            range(longest), True, lo=shortest, key=lambda n: self.keeps(Subset(order[:n]))
+        )
+        subset, before = Subset(order[:length]), None
+        # Without monotony, an attribute that had to stay may go once another has gone.
+        while subset != before:
+            before = subset
+            for attribute in reversed(order):
+                if attribute in subset and self.keeps(subset - {attribute}):
+                    subset -= {attribute}
+        return subset
+
+    def core(self, reduct: Subset) -> Subset:
+        """The attributes that the whole table cannot do without, each taken alone."""
+        everything = self.region.everything
+        if len(everything) > max(2 * len(reduct), _BLOCKS):
+            # With so many to spare, one test is likely to clear a whole block.
+            for first in range(_BLOCKS):
+                self._is_safe(everything.difference(sorted(everything)[first::_BLOCKS]))
+        return Subset(a for a in sorted(everything) if not self.keeps(everything - {a}))
+
+    def lost(self, subset: Subset) -> int:
+        if self._follows(subset) and not self.allowed:
+            return 0
+        return self.region.loss(subset).lost
+
+    def positive(self, subset: Subset) -> int:
+        """The rows that are positive under `subset`. Without monotony, some may be new."""
+        if self.is_monotone:
+            return self.region.positive - self.lost(subset)
+        return self.region.labelled - self.region.loss(subset).boundary
+
+    def _follows(self, subset: Subset) -> bool:
+        return self.allowed >= self.region.positive or any(safe <= subset for safe in self._safe)
+
+    def _is_safe(self, subset: Subset) -> bool:
+        """Whether `subset` can be shown to keep the region, and so every larger one too."""
+        if self._follows(subset):
+            return True
+        if self.witnesses.are_proof and not self.allowed:
+            is_safe = not self.witnesses.refute(subset)
+        elif self.is_monotone or not self.region.needs_pairs(subset):
+            failed = (other for other, kept in self._verdicts.items() if not kept)
+            is_doomed = self.is_monotone and any(subset <= other for other in failed)
+            is_safe = not is_doomed and self._is_within(subset, self.region.relation)
+        else:
+            is_safe = self._tolerance_may_decide and self._is_within(subset, _TOLERANCE)
+        if is_safe:
+            self._safe.append(subset)
+        return is_safe
+
+    def _is_within(self, subset: Subset, relation: Relation) -> bool:
+        region = self.region
+        if region.needs_pairs(subset) and region.surely_lost(subset) > self.allowed:
+            return False
+        return region.loss(subset, relation).lost <= self.allowed
+
+    @cached_property
+    def _tolerance_may_decide(self) -> bool:
+        """Related rows are always tolerant, so what tolerance keeps, every relation keeps."""
+        return self.region.loss(self.region.everything, _TOLERANCE).lost <= self.allowed

@@ -1,0 +1,116 @@
+"""Witnesses: a small part of the discernibility matrix, found only as it is needed.
+
+A witness is the set of attributes that tell one positive row from one row of another decision.
+"""
+
+import itertools
+from collections import defaultdict
+from typing import Any
+
+from rough_sql.core.relations import Relation
+from rough_sql.table.model import CONCEPT_VALUE, Table
+from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
+
+_BY_ATTRIBUTE = ("equivalence", "tolerance", "similarity", "characteristic")
+"""The relations that keep y out of x's class when some one attribute does."""
+_FRESH_ATTEMPTS = 6
+_WORDS_PER_SCAN = 20_000_000
+_FEWEST_SUSPECTS, _MOST_SUSPECTS = 16, 1000
+
+
+def has_matrix(table: Table, relation: Relation) -> bool:
+    """Whether a subset keeps the positive region just when it meets every witness there is."""
+    if not any(column.missing for column in table.attributes):
+        return True
+    has_concept_values = relation.kinds and CONCEPT_VALUE in table.tokens.codes.values()
+    return relation.name in _BY_ATTRIBUTE and not has_concept_values
+
+
+class Witnesses:
+    def __init__(self, region: PositiveRegion) -> None:
+        self._region, self._engine = region, region.profiles.engine
+        self.are_proof = has_matrix(region.profiles.table, region.relation)
+        """If not, they only suggest what to try."""
+        name = region.relation.name
+        self._rule = name if name in _BY_ATTRIBUTE else "tolerance"
+        self._found: set[Subset] = set()
+        words = len(region.profiles.words) * max(region.count, 1)
+        self._suspects = min(max(_WORDS_PER_SCAN // words, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        """What the templates need to work out an entry of the matrix."""
+        words = []
+        for fields in self._region.profiles.words:
+            tops = sum(1 << field.mask.bit_length() - 1 for field in fields)
+            words.append((tops, sum(field.mask for field in fields) - tops))
+        return {"marked": self._region.marked, "relation": self._rule, "words": words}
+
+    def refute(self, subset: Subset) -> bool:
+        """Whether `subset` misses a witness. If they are proof, every such subset is caught.
+
+        The cheaper searches come first, and what they find is kept for later subsets.
+        """
+        if any(subset.isdisjoint(witness) for witness in self._found):
+            return True
+        region = self._region
+        with self._engine.scratch():
+            if self._collect(subset, region.sure_boundary(subset)):
+                return True
+            if not region.needs_pairs(subset):
+                return False
+            if self._collect(subset, None):
+                return True
+            if not self.are_proof or region.count <= self._suspects:
+                return False
+            return self._collect(subset, region.boundary(subset, region.relation))
+
+    def cover(self) -> list[int]:
+        """A few attributes that cannot be refuted, the most useful first."""
+        chosen: list[int] = []
+        for attempt in itertools.count():
+            if not self.refute(Subset(chosen)):
+                break
+            # A fresh choice is smaller, but among many attributes it would miss new pairs for ever.
+            is_fresh = attempt < _FRESH_ATTEMPTS
+            chosen = self._pruned(self._extended([])) if is_fresh else self._extended(chosen)
+        return chosen
+
+    def _extended(self, chosen: list[int]) -> list[int]:
+        """Add attributes greedily, until every witness found is met."""
+        unmet = [witness for witness in self._found if witness.isdisjoint(chosen)]
+        while unmet:
+            scores: dict[int, int] = defaultdict(int)
+            for witness in unmet:
+                for attribute in witness:
+                    # Integers, so that the order of the witnesses cannot break a tie.
+                    scores[attribute] += 10**9 // len(witness)
+            chosen.append(min(scores, key=lambda attribute: (-scores[attribute], attribute)))
+            unmet = [witness for witness in unmet if chosen[-1] not in witness]
+        return chosen
+
+    def _pruned(self, chosen: list[int]) -> list[int]:
+        for attribute in chosen[::-1]:
+            rest = set(chosen) - {attribute}
+            if not any(rest.isdisjoint(witness) for witness in self._found):
+                chosen.remove(attribute)
+        return chosen
+
+    def _collect(self, subset: Subset, boundary: str | None) -> bool:
+        """Look for witnesses that `subset` misses, from a sample of a boundary's positive rows."""
+        region = self._region
+        suspects = self._engine.create(
+            "tasks/reduct/suspects",
+            marked=region.marked,
+            boundary=boundary,
+            count=self._suspects,
+            seed=len(self._found),
+        )
+        entries = self._engine.fetch(
+            "tasks/reduct/witnesses", suspects=suspects, masks=region.masks(subset), **self.shape
+        )
+        fields = region.profiles.fields
+        self._found.update(
+            Subset(f.attribute for f in fields if entry[f.word] & f.mask) for entry in entries
+        )
+        return bool(entries)

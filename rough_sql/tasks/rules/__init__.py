@@ -1,0 +1,103 @@
+"""Inducing a rule set from a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Unpack
+
+from rough_sql.engine import refuse_spark
+from rough_sql.errors import InputError
+from rough_sql.io.read import SourceLike
+from rough_sql.options import LoadOptions
+from rough_sql.table import Column, Table, load
+from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.model import MOST_CONCEPTS, Attribute, Concept, Condition, Model, Rule
+from rough_sql.tasks.rules.result import Rules
+from rough_sql.tasks.rules.scales import with_rule_cuts
+from rough_sql.tasks.rules.search import Request, find_rules
+from rough_sql.tasks.rules.storage import DECISION_TYPES
+
+_MOST_LISTED_VALUES = 200
+
+
+def rules(
+    source: SourceLike | Table,
+    *,
+    kind: str = "all",
+    min_support: int = 1,
+    max_rules: int | None = None,
+    **options: Unpack[LoadOptions],
+) -> Rules:
+    """Induce certain rules from the lower approximations, and possible rules from the upper.
+
+    >>> table = {"fever": [39.5, 38.5, 36.5], "flu": ["yes", "yes", "no"]}
+    >>> rules(table, decision="flu").frame["text"].to_list()
+    ['if fever > 37.5 then flu = yes', 'if fever <= 37.5 then flu = no']
+    """
+    request = Request(kind, min_support, max_rules)
+    refuse_spark("rules", source, options)
+    table = load(source, **options)
+    check_concepts(table)
+    with table.engine.scratch():
+        evidence = Evidence(with_rule_cuts(table))
+        found = find_rules(evidence, request)
+        with table.engine.progress.stage("counting"):
+            model = _decoded(evidence, found)
+    return Rules(model, table.notices, table.source.paths)
+
+
+def check_concepts(table: Table) -> None:
+    decision = table.require_decision()
+    if decision.size > MOST_CONCEPTS:
+        raise InputError(
+            f"The decision {decision.name!r} has {decision.size:,} values, and rules take at most "
+            f"{MOST_CONCEPTS}. Group its values, or check --decision."
+        )
+
+
+def _decoded(evidence: Evidence, found: Sequence[Rule]) -> Model:
+    """The rules in the user's names and values, with only the attributes that they use."""
+    table, decision = evidence.table, evidence.table.require_decision()
+    conditions = {condition for rule in found for condition in rule.conditions}
+    used = {condition.attribute for condition in conditions}
+    columns = [column for column in table.attributes if column.index in used]
+    listed = [c for c in columns if c.kind == "text" and c.size <= _MOST_LISTED_VALUES]
+    wanted = {(c.index, code) for c in (decision, *listed) for code in range(1, c.size + 1)}
+    wanted |= {(c.attribute, int(c.value)) for c in conditions if c.operator == "="}
+    labels, numbers = {}, {}
+    for index, code, label, number in table.engine.fetch(
+        "tasks/rules/labels",
+        values=table.values,
+        wanted=table.engine.constants({"attribute": "int", "code": "int"}, sorted(wanted)),
+    ):
+        labels[index, code], numbers[index, code] = label, number
+
+    def all_labels(column: Column) -> tuple[str, ...]:
+        return tuple(labels[column.index, code] for code in range(1, column.size + 1))
+
+    places = {column.index: place for place, column in enumerate(columns)}
+
+    def decoded(condition: Condition) -> Condition:
+        place, code = places[condition.attribute], int(condition.value)
+        if cuts := columns[place].cuts:
+            return Condition(place, condition.operator, cuts[code - 1])
+        is_text = columns[place].kind == "text"
+        return Condition(place, "=", (labels if is_text else numbers)[condition.attribute, code])
+
+    coverage, type = evidence.coverage(found), decision.type.lower()
+    return Model(
+        decision=decision.name,
+        decision_type=type if type in DECISION_TYPES else "string",
+        concepts=tuple(
+            Concept(label, evidence.sizes[code], *coverage[code])
+            for code, label in enumerate(all_labels(decision), start=1)
+        ),
+        attributes=tuple(
+            Attribute(
+                c.name, c.kind, c.notation, c.has_kinds, all_labels(c) if c in listed else None
+            )
+            for c in columns
+        ),
+        rules=tuple(replace(r, conditions=tuple(map(decoded, r.conditions))) for r in found),
+        tokens=table.tokens,
+        ignore_case=table.options.get("ignore_case", False),
+    )

@@ -1,0 +1,47 @@
+"""A model as one SQL expression, which predicts what `classify` does."""
+
+from rough_sql.engine import templates
+from rough_sql.errors import InputError, check_choice
+from rough_sql.tasks.rules.model import Model
+from rough_sql.tasks.rules.text import value_text
+from rough_sql.tasks.rules.voting import HALVINGS, by_size
+from rough_sql.wording import listed
+
+DIALECTS = ("duckdb", "standard")
+
+
+def sql_expression(model: Model, dialect: str) -> str:
+    check_choice("--sql-dialect", dialect, DIALECTS)
+    names = [attribute.name for attribute in model.attributes]
+    folded = [name.lower() for name in names]
+    if alike := [name for name in names if folded.count(name.lower()) > 1]:
+        raise InputError(f"SQL cannot tell the columns {listed(alike)} apart. Rename one.")
+    conditions = sorted({condition for rule in model.rules for condition in rule.conditions})
+    numbers = {condition: number for number, condition in enumerate(conditions, start=1)}
+    concepts = by_size(model.sizes)
+    return templates.render(
+        "duckdb",
+        "tasks/rules/expression",
+        {
+            "model": model,
+            "is_standard": dialect == "standard",
+            "readings": [
+                (attribute, attribute.column(place), templates.identifier(attribute.name))
+                for place, attribute in enumerate(model.attributes)
+            ],
+            "conditions": [
+                (condition, value_text(model.attributes[condition.attribute], condition.value))
+                for condition in conditions
+            ],
+            "labels": [model.concepts[concept - 1].label for concept in concepts],
+            "rules": [
+                [
+                    (rule.vote, [f"factor_{numbers[c]}" for c in rule.conditions])
+                    for rule in model.rules
+                    if rule.concept == concept
+                ]
+                for concept in concepts
+            ],
+            "factors": {name: f"{0.5**count}e0" for name, count in HALVINGS.items()},
+        },
+    )

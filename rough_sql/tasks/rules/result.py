@@ -1,0 +1,82 @@
+"""What `rules` returns."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from rough_sql.display import Displayed
+from rough_sql.io.outputs import PathLike, staged
+from rough_sql.tasks.rules import storage
+from rough_sql.tasks.rules.export import sql_expression
+from rough_sql.tasks.rules.model import Model
+from rough_sql.tasks.rules.text import describe
+from rough_sql.wording import with_notices
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_SHOWN_PER_KIND = 20
+
+
+class Rules(Displayed):
+    """A rule set. It holds no rows and no engine, so it can be kept, pickled or saved."""
+
+    def __init__(
+        self, model: Model, notices: Sequence[str] = (), inputs: Sequence[Path] = ()
+    ) -> None:
+        self.model, self.notices, self.inputs = model, notices, inputs
+
+    @classmethod
+    def read(cls, path: PathLike) -> Self:
+        """Load the JSON model that `write` saved."""
+        return cls(storage.read_model(Path(path)), inputs=[Path(path)])
+
+    def __len__(self) -> int:
+        return len(self.model.rules)
+
+    @property
+    def frame(self) -> "pl.DataFrame":
+        """rule, kind, decision, support, matched, confidence, coverage, text"""
+        import polars as pl
+
+        schema = {"rule": int, "kind": str, "decision": str, "support": int, "matched": int}
+        schema |= {"confidence": float, "coverage": float, "text": str}
+        rows = [[rule[name] for name in schema] for rule in storage.described_rules(self.model)]
+        return pl.DataFrame(rows, schema, orient="row")
+
+    def sql(self, dialect: str = "duckdb") -> str:
+        """An expression over a table's columns whose value is the prediction."""
+        return sql_expression(self.model, dialect)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": sum(self.model.sizes.values()),
+            "decision": self.model.decision,
+            "attributes": [attribute.name for attribute in self.model.attributes],
+            "concepts": storage.described_concepts(self.model),
+            "rules": storage.described_rules(self.model),
+            "notices": list(self.notices),
+        }
+
+    def write(
+        self,
+        out: PathLike | None = None,
+        *,
+        text: PathLike | None = None,
+        sql: PathLike | None = None,
+        sql_dialect: str = "duckdb",
+    ) -> None:
+        """Write the model, the text and the SQL. `out` is JSON, unless it ends in .txt or .sql."""
+        extensions = (Path(out).suffix.lower() if out else "", ".txt", ".sql")
+        with staged([out, text, sql], self.inputs) as drafts:
+            for extension, draft in zip(extensions, drafts, strict=True):
+                if draft:
+                    draft.write_bytes(self._content(extension, sql_dialect).encode())
+
+    def __str__(self) -> str:
+        return with_notices([describe(self.model, _SHOWN_PER_KIND)], self.notices)
+
+    def _content(self, extension: str, sql_dialect: str) -> str:
+        if extension == ".txt":
+            return describe(self.model) + "\n"
+        return self.sql(sql_dialect) + "\n" if extension == ".sql" else storage.to_json(self.model)

@@ -1,0 +1,90 @@
+"""The cuts from which MLEM2 builds intervals on numeric and time columns."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from sys import float_info
+
+from rough_sql.errors import InputError
+from rough_sql.table import Column, Table
+from rough_sql.table.discretize import MAX_BINS, Cuts, cut_between, mdl_cuts
+from rough_sql.table.roles import assign_roles
+
+# MLEM2's work for one rule grows with rows times cuts, so larger tables get fewer cuts.
+_ROWS_TIMES_CUTS, _FEWEST_CUTS = 2_000_000, 32
+_SAMPLE_ROWS = 20_000
+
+
+def with_rule_cuts(table: Table) -> Table:
+    """The table with `cuts` on every ordered column: the user's, or else MLEM2's midpoints."""
+    roles, method = assign_roles(table.source, table.options), table.options.get("discretize")
+    is_given = method in ("quantile", "width") or (method is None and "bins" in table.options)
+    open_columns = [
+        column
+        for column in table.attributes
+        if column.kind != "text"
+        and column.index not in (*roles.categorical, *roles.cuts)
+        and (column.size > 1 if column.cuts is None else not is_given)
+    ]
+    cuts = _choose_cuts(table, open_columns) if open_columns else {}
+    attributes, recoded = [], []
+    for column in table.attributes:
+        if column.index in cuts:
+            size = len(cuts[column.index]) + 1
+            keeps_codes = column.cuts is None and size == column.size
+            column = replace(column, cuts=cuts[column.index], size=size, domain_size=size)
+            recoded += [] if keeps_codes else [column.index]
+        # A single interval says nothing.
+        if column.cuts != ():
+            attributes.append(column)
+    if not attributes:
+        raise InputError(
+            "No attribute is left to make rules from, as each is a single interval. "
+            "Check --discretize and --cuts, or name columns of labels in --categorical."
+        )
+    coded = table.coded_with_kinds
+    if recoded:
+        coded = table.engine.create(
+            "tasks/rules/recoded",
+            coded=coded,
+            source=table.source.relation,
+            attributes=attributes,
+            recoded=recoded,
+        )
+    return replace(table, attributes=tuple(attributes), coded_with_kinds=coded)
+
+
+def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
+    engine, method = table.engine, table.options.get("discretize")
+    by_index = {column.index: column for column in columns}
+    most = MAX_BINS if method == "none" else _ROWS_TIMES_CUTS // (table.rows * len(columns))
+    most = min(max(most, _FEWEST_CUTS), MAX_BINS)
+    sizes: dict[int, int] = dict(
+        engine.fetch("tasks/rules/value_counts", distinct_values=table.distinct_values)
+    )
+    by_mdl_alone = [c for c in columns if method == "mdl" and c.cuts is not None]
+    spread = [column for column in columns if column not in by_mdl_alone]
+    crowded = [column for column in spread if sizes[column.index] > most]
+    cuts: dict[int, set[float]] = {index: set() for index in by_index}
+    with engine.scratch():
+        sources = {table.distinct_values: [c for c in spread if c not in crowded]}
+        if supervised := [*by_mdl_alone, *crowded]:
+            counts = engine.create(
+                "tasks/rules/sampled_numbers",
+                coded=table.coded_with_kinds,
+                source=table.source.relation,
+                columns=supervised,
+                share=min(1.0, _SAMPLE_ROWS / table.rows),
+            )
+            sources[counts] = crowded
+            # Thinning must not lose the cuts at which the decision changes. MDL refuses only
+            # if those are too many to keep.
+            with suppress(*([] if by_mdl_alone else [InputError])):
+                cuts |= {i: set(at) for i, at in mdl_cuts(engine, counts, supervised).items()}
+        for numbers, chosen in sources.items():
+            indexes = [-1, *(column.index for column in chosen)]
+            for index, below, above in engine.fetch(
+                "tasks/rules/gaps", numbers=numbers, attributes=indexes, most=most
+            ):
+                cuts[index].add(cut_between(by_index[index], below, above))
+    return {i: tuple(sorted(max(c, -float_info.max) for c in at)) for i, at in cuts.items()}

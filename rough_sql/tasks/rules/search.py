@@ -1,0 +1,171 @@
+"""Finding rules: samples propose them, and the whole table counts and corrects them."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+from itertools import islice
+from operator import and_
+
+import numpy as np
+
+from rough_sql.errors import InputError, check_choice
+from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.growth import purified, strong_rules
+from rough_sql.tasks.rules.mlem2 import Mlem2
+from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, KINDS, POSSIBLE, Draft, Rule
+from rough_sql.tasks.rules.sample import Sample, as_set
+
+SMALL_TABLE = 10_000
+"""Up to this many distinct rows, MLEM2 sees them all."""
+MOST_RULES = 1_000
+"""For a larger table, unless --max-rules says otherwise."""
+_ROUNDS, _COUNTER_EXAMPLES, _UNCOVERED_EXAMPLES = 8, 8, 2_000
+_GROWTH_ROWS, _GROWTH_CELLS = 100_000, 4_000_000
+_RULES_TO_PURIFY, _ROWS_TO_PURIFY = 100, 1_000
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: str = "all"
+    min_support: int = 1
+    max_rules: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("--kind", self.kind, ("all", CERTAIN, POSSIBLE))
+        most = 1 if self.max_rules is None else self.max_rules
+        for option, count in (("--min-support", self.min_support), ("--max-rules", most)):
+            if not isinstance(count, int | np.integer) or count < 1:
+                raise InputError(f"{option} must be a whole number from 1 up, not {count!r}.")
+
+    @property
+    def goals(self) -> tuple[str, ...]:
+        """The kinds of rule whose approximations are to be covered."""
+        return (CERTAIN, POSSIBLE) if self.kind == "all" else (self.kind,)
+
+    def allows(self, rule: Rule) -> bool:
+        is_of_kind = self.kind == "all" or _is_at_least(rule.kind, self.kind)
+        return is_of_kind and rule.support >= self.min_support
+
+
+def find_rules(evidence: Evidence, request: Request) -> list[Rule]:
+    """Certain rules first, and within a kind the best supported."""
+    progress, cells = evidence.table.engine.progress, len(evidence.table.attributes)
+    growth_rows = min(_GROWTH_ROWS, max(SMALL_TABLE, _GROWTH_CELLS // cells))
+    sample = cache(lambda: evidence.sample(growth_rows))
+    is_small = evidence.count <= SMALL_TABLE
+    most = request.max_rules or (None if is_small else MOST_RULES)
+    with progress.stage("covering"):
+        rules = _covering(evidence, request.goals, None if is_small else max(most or 0, MOST_RULES))
+    with progress.stage("growing"):
+        if rules is None:
+            rules = evidence.counted(_grown(evidence, sample(), boundary_only=False))
+            rules += _purified(evidence, [r for r in rules if r.support >= request.min_support])
+        elif POSSIBLE in request.goals and (grown := _grown(evidence, sample(), True)):
+            # Minimal possible rules say little where an upper approximation is nearly everything.
+            rules += [rule for rule in evidence.counted(grown) if rule.kind == POSSIBLE]
+    rules = [rule for rule in dict.fromkeys(rules) if request.allows(rule)]
+    if most is not None and len(rules) > most:
+        rules = _most_useful(rules, sample(), evidence, most)
+    return sorted(rules, key=lambda r: (KINDS.index(r.kind), -r.support, r.matched, r.concept))
+
+
+def _covering(evidence: Evidence, goals: Sequence[str], most: int | None) -> list[Rule] | None:
+    """MLEM2's rules, or None if they are over `most` or the table keeps refuting them."""
+    sample = evidence.sample(SMALL_TABLE, every_example=most is None)
+    for _ in range(_ROUNDS):
+        if (claims := _claims(sample, list(evidence.sizes), goals, most)) is None:
+            return None
+        rules = evidence.counted(list(claims))
+        if most is None:
+            return rules
+        kinds = {rule: claims[Draft(rule.concept, rule.conditions)] for rule in rules}
+        refuted = {rule: kind for rule, kind in kinds.items() if not _is_at_least(rule.kind, kind)}
+        lessons = [evidence.uncovered(rules, goals, _UNCOVERED_EXAMPLES)]
+        if refuted:
+            lessons += evidence.matching(list(refuted), list(refuted.values()), _COUNTER_EXAMPLES)
+        new = np.unique(np.concatenate([lesson.rows for lesson in lessons]), axis=0)
+        new = new[~np.isin(new[:, 0], sample.rows[:, 0])]
+        if not len(new) and not refuted:
+            return rules
+        sample = sample.with_rows(np.concatenate([sample.rows, new]))
+    return None
+
+
+def _claims(
+    sample: Sample, concepts: Sequence[int], goals: Sequence[str], most: int | None
+) -> dict[Draft, str] | None:
+    """MLEM2's rules for a sample, each with the kind that it has there."""
+    mlem2, claims = Mlem2(sample), dict[Draft, str]()
+    for concept in concepts:
+        lower, upper = sample.lower(concept), sample.upper(concept)
+        for kind in goals[:1] if (lower == upper).all() else goals:
+            left = None if most is None else most - len(claims)
+            drafts = mlem2.cover(concept, lower if kind == CERTAIN else upper, left)
+            if drafts is None:
+                return None
+            for draft in drafts:
+                claims.setdefault(draft, kind)
+    return claims
+
+
+def _grown(evidence: Evidence, sample: Sample, boundary_only: bool) -> list[Draft]:
+    drafts: list[Draft] = []
+    for concept, size in evidence.sizes.items():
+        wanted = sample.concept(concept)
+        if boundary_only:
+            wanted &= ~sample.lower(concept)
+        # Half of the rules are shared out evenly, and half by size.
+        most = MOST_RULES * (1 / len(evidence.sizes) + size / evidence.rows) / 2
+        drafts += islice(strong_rules(sample, concept, wanted), int(most))
+    return drafts
+
+
+def _purified(evidence: Evidence, rules: Sequence[Rule]) -> list[Rule]:
+    """Certain rules, made by narrowing the strongest others until no counter-example is left."""
+    certain: list[Rule] = []
+    doubtful = [rule for rule in rules if rule.kind != CERTAIN]
+    doubtful = sorted(doubtful, key=lambda rule: -rule.vote)[:_RULES_TO_PURIFY]
+    for _ in range(_ROUNDS):
+        if not doubtful:
+            break
+        samples = evidence.matching(doubtful, [CERTAIN] * len(doubtful), _ROWS_TO_PURIFY)
+        drafts = (
+            purified(Draft(rule.concept, rule.conditions), sample)
+            for rule, sample in zip(doubtful, samples, strict=True)
+        )
+        narrowed = evidence.counted(list(filter(None, drafts)))
+        certain += [rule for rule in narrowed if rule.kind == CERTAIN]
+        doubtful = [rule for rule in narrowed if rule.kind != CERTAIN]
+    return certain
+
+
+def _most_useful(
+    rules: Sequence[Rule], sample: Sample, evidence: Evidence, most: int
+) -> list[Rule]:
+    """Pick by rows newly explained, discounted by doubt. Every concept gets a rule first."""
+    block = cache(lambda condition: as_set(sample.block(condition)))
+    left = {concept: as_set(sample.concept(concept)) for concept in evidence.sizes}
+
+    def entry(place: int) -> tuple[bool, float, int, int]:
+        rule = rules[place]
+        rows = reduce(and_, map(block, rule.conditions), left[rule.concept]).bit_count()
+        prior = evidence.sizes[rule.concept] / evidence.rows
+        lift = max(0, rule.confidence - prior) / (1 - prior) if prior < 1 else 1
+        return rule.concept in served, -rows * lift**2, -rule.vote, place
+
+    chosen, served = list[Rule](), set[int]()
+    queue = sorted(map(entry, range(len(rules))))
+    while len(chosen) < most:
+        stale = heapq.heappop(queue)
+        if (fresh := entry(stale[-1])) != stale:
+            heapq.heappush(queue, fresh)
+            continue
+        chosen.append(rule := rules[stale[-1]])
+        served.add(rule.concept)
+        left[rule.concept] &= ~reduce(and_, map(block, rule.conditions))
+    return chosen
+
+
+def _is_at_least(kind: str, other: str) -> bool:
+    return kind == CERTAIN or (kind != APPROXIMATE and other != CERTAIN)

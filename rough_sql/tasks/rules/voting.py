@@ -1,0 +1,79 @@
+"""Classifying rows by the votes of the rules that they match, wholly or else in part."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rough_sql.engine import Engine
+from rough_sql.engine.chunks import row_chunks
+from rough_sql.tasks.rules.matching import ConditionBits
+from rough_sql.tasks.rules.model import Rule
+
+MATCHES = ("complete", "partial", "none")
+HALVINGS = {"lost": 1, "contradicted": 4}
+"""How often a vote is halved for each condition that a row does not meet."""
+_RULE_SPAN = 2**22
+_BYTES_PER_VOTE, _MOST_CHUNK_ROWS = 200, 1_000_000
+
+
+class Election:
+    """`cells` is as `ConditionBits.of_rows` takes it, with row_id from 1 to at most `rows`."""
+
+    def __init__(
+        self,
+        engine: Engine,
+        cells: str,
+        rows: int,
+        rules: Sequence[Rule],
+        sizes: Mapping[int, int],
+        ignore_case: bool = False,
+    ) -> None:
+        self._engine, bits = engine, ConditionBits(engine, rules)
+        self._words = bits.words
+        self._rows = engine.store(bits.of_rows(cells, ["row_id"], ignore_case=ignore_case))
+        self._rules = bits.of_rules(
+            vote=("bigint", [rule.vote for rule in rules]),
+            confidence=("double", [rule.confidence for rule in rules]),
+            length=("int", [len(rule.conditions) for rule in rules]),
+        )
+        total = sum(sizes.values())
+        self._concepts = [(c, place, sizes[c] / total) for place, c in enumerate(by_size(sizes))]
+        step = min(engine.memory // (_BYTES_PER_VOTE * (len(sizes) + 4)), _MOST_CHUNK_ROWS)
+        self.chunks = row_chunks(rows, step)
+
+    def verdicts(self) -> str:
+        """A table of row_id, concept, confidence, rule and match."""
+        verdicts = None
+        concepts = self._engine.constants(
+            {"concept": "int", "place": "int", "share": "double"}, self._concepts
+        )
+        for rows, votes in self.votes():
+            verdicts = self._engine.append(
+                verdicts,
+                "tasks/rules/verdicts",
+                rows=rows,
+                votes=votes,
+                rules=self._rules,
+                concepts=concepts,
+                commonest=self._concepts[0],
+                words=self._words,
+                rule_span=_RULE_SPAN,
+            )
+        assert verdicts is not None
+        return verdicts
+
+    def votes(self) -> Iterator[tuple[str, str]]:
+        """For each chunk, its rows and a table of row_id, concept, votes and strongest."""
+        engine = self._engine
+        for done, chunk in enumerate(self.chunks, start=1):
+            rows = engine.view("tasks/rules/chunk", relation=self._rows, rows=chunk)
+            shared = {"rules": self._rules, "words": self._words, "rule_span": _RULE_SPAN}
+            votes = engine.create("tasks/rules/complete_votes", rows=rows, **shared)
+            unmatched = engine.create("tasks/rules/unmatched", rows=rows, votes=votes)
+            engine.append(votes, "tasks/rules/partial_votes", rows=unmatched, **shared, **HALVINGS)
+            yield rows, votes
+            engine.drop(votes, unmatched)
+            engine.progress.advance(done / len(self.chunks))
+
+
+def by_size(sizes: Mapping[int, int]) -> list[int]:
+    """The concepts in the order in which they win ties."""
+    return sorted(sizes, key=lambda concept: (-sizes[concept], concept))

@@ -1,0 +1,71 @@
+{# How a cell is read. `column` is a Column, and `tokens` is a MissingTokens. #}
+
+{% macro cleaned(text) %}{{ nfc(trimmed(text)) }}{% endmacro %}
+
+{# A leading zero, as in 007, marks a code and not a number. #}
+{% macro number_in(text) %}
+case when {{ matches(text, '[+-]?(((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+-]?[0-9]+)?|(?i:inf(inity)?))') }}
+    then try_cast({{ text }} as double) end
+{%- endmacro %}
+
+{# ISO 8601. The pattern is strict because a cast passes over what it does not know, such as PM. #}
+{% macro time_in(text) %}
+{% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?' %}
+cast(case
+    when {{ matches(text, moment) }} then {{ microseconds('try_cast(' ~ text ~ ' as timestamp)') }}
+    when {{ matches(text, moment ~ '(Z| UTC|[+-][0-9]{2}(:?[0-9]{2})?)') }}
+    then {{ microseconds(zoned_time(text)) }}
+end as double)
+{%- endmacro %}
+
+{# The number or time in a column's cell, as a double. #}
+{% macro magnitude(column) %}
+{% set cell = 's' ~ column.index %}
+{% if column.notation != 'plain' %}
+{% from 'macros/notations.sql' import read_as %}
+{{ read_as(trimmed('cast(' ~ cell ~ ' as string)'), column.notation) }}
+{%- elif column.type == 'string' %}
+{{ number_in(trimmed(cell)) if column.kind == 'number' else time_in(trimmed(cell)) }}
+{%- elif column.kind == 'time' %}
+cast({{ microseconds('cast(' ~ cell ~ ' as timestamp)') }} as double)
+{%- elif column.type | lower == 'float' %}
+{# Through text, so that a float's 0.1 is the double 0.1. #}
+cast(cast({{ cell }} as string) as double)
+{%- else %}
+cast({{ cell }} as double)
+{%- endif %}
+{% endmacro %}
+
+{# The code of a missing cell: 0 lost, -1 do not care, -2 attribute-concept. Null if known. #}
+{% macro missing_code(text, number, tokens) %}
+case
+    when {{ text }} is null or isnan({{ number }}) then 0
+{% for token, code in tokens.codes.items() %}
+    when {{ text }} = {{ token | literal }} then {{ code }}
+{% endfor %}
+{% for value, code in tokens.numbers.items() %}
+    when {{ number }} = {{ value | literal }} then {{ code }}
+{% endfor %}
+end
+{%- endmacro %}
+
+{% macro interval_code(number, cuts) %}
+1{% for cut in cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
+{%- endmacro %}
+
+{# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`. #}
+{% macro missing_magnitude(column, number, tokens) %}
+{% set by_text = missing_code(cleaned('cast(s' ~ column.index ~ ' as string)'), number, tokens) %}
+{% if tokens.have_digits and (column.kind == 'time' or column.notation != 'plain') %}
+coalesce({{ by_text }}, case when {{ number }} is null then 0 end)
+{%- else %}
+{# The text is slow to get, and matters only if it is no number. #}
+case
+    when {{ number }} is null then coalesce({{ by_text }}, 0)
+    when isnan({{ number }}) then 0
+{% for value, code in tokens.numbers.items() %}
+    when {{ number }} = {{ value | literal }} then {{ code }}
+{% endfor %}
+end
+{%- endif %}
+{% endmacro %}

@@ -1,0 +1,18 @@
+{% from 'macros/parse.sql' import cleaned, magnitude %}
+
+{# A cell as it was understood: null if missing, and a number or a time even if spelt as text.
+   `code` names the column's code, if it has one, and `type` is the SQL type of its numbers. #}
+{% macro value_read(column, code, type='double') %}
+{% set cell = 's%d' % column.index %}
+{% if code %}
+case when {{ code }} > 0 then
+    {% if column.type != 'string' %} {{ cell }}
+    {% elif column.kind == 'text' or type == 'string' %} {{ cleaned(cell) }}
+    {% elif column.kind == 'number' %} cast({{ magnitude(column) }} as {{ type }})
+    {% else %} {{ from_microseconds(magnitude(column)) }}
+    {% endif %}
+end
+{%- else %}
+{{ cell }}
+{%- endif %}
+{% endmacro %}

@@ -1,9 +1,0 @@
-{{ joins_as_written() }}
-{{ filters_as_written() }}
--- The tolerant pairs between two sets of profiles, by testing every pair.
-{% from 'profiles/packed.sql' import tolerant %}
-select x.profile as x, y.profile as y
-from {{ xs }} as x
-cross join {{ ys }} as y
-where {{ tolerant(words) }}
-and x.profile {{ '>' if half else '!=' }} y.profile

@@ -1,0 +1,35 @@
+-- One row per (value of a column, decision), over the rows that know both. Beyond `most` values,
+-- neighbours are merged into that many runs of equal weight, from `least_number` to `number`.
+{% from 'macros/parse.sql' import magnitude, missing_magnitude %}
+with pairs as (
+    select s{{ column.index }}, cast(s{{ decision.index }} as string) as spelling, count(*) as weight
+    from {{ source }}
+    group by s{{ column.index }}, s{{ decision.index }}
+),
+
+known as (
+    select number, code as decision, weight
+    from (select *, 0 + {{ magnitude(column) }} as number from pairs) as read
+    inner join {{ decisions }} as decisions on decisions.spelling = read.spelling
+    where code > 0 and {{ missing_magnitude(column, 'number', tokens) }} is null
+),
+
+runs as (
+    select
+        {% if column.size > most %}
+        {{ div('(sum(weight) over (order by number) - 1) * ' ~ most, source_rows - column.missing) }} as run,
+        {% else %}
+        number as run,
+        {% endif %}
+        *
+    from known
+)
+
+select
+    {{ column.index }} as attribute,
+    min(min(number)) over (partition by run) as least_number,
+    max(max(number)) over (partition by run) as number,
+    decision,
+    cast(sum(weight) as bigint) as weight
+from runs
+group by run, decision

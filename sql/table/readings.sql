@@ -1,0 +1,41 @@
+-- One row per distinct cell, read as its column's kind. Cells are equal when `number` and `word` are.
+{% from 'macros/parse.sql' import missing_code %}
+with kinds as (
+    select
+        spellings.*,
+        kind,
+        notation,
+        -- Adding 0 makes -0 equal to 0.
+        0 + case
+{% for notation in notations %}
+{% from 'macros/notations.sql' import read_as %}
+            when notation = {{ notation | literal }} then {{ read_as('text', notation) }}
+{% endfor %}
+            when kind = 'number' then number
+            when kind = 'time' then moment
+        end as magnitude
+    from {{ spellings }} as spellings
+    inner join {{ kinds }} as kinds on kinds.attribute = spellings.attribute
+)
+
+select
+    attribute,
+    spelling,
+    text,
+    weight,
+    coalesce(
+        missing_code,
+{% if notations %}
+        {{ missing_code('text', 'magnitude', tokens) }},
+{% endif %}
+        case when kind != 'text' and not_available then 0 end
+    ) as missing_code,
+    magnitude as number,
+    case
+        when kind = 'text' then {{ 'lower(text)' if ignore_case else 'text' }}
+        -- Doubles cannot tell long integers apart.
+        when kind = 'number' and abs(magnitude) > 9e15
+            then coalesce(cast(try_cast(text as decimal(38, 0)) as string), text)
+        else ''
+    end as word
+from kinds

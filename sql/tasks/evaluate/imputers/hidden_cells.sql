@@ -1,0 +1,29 @@
+-- One row per cell that is known in the table and hidden in its copy, with what it held.
+{% from 'macros/parse.sql' import magnitude %}
+{% set codes, numbers, places = [], [], [] %}
+{% for column in attributes %}
+    {% set code = 'c' ~ column.index %}
+    {% set _ = codes.append('cast(whole.' ~ code ~ ' as int)') %}
+    {% set _ = numbers.append('cast(null as double)' if column.cuts is none else magnitude(column)) %}
+    {% set _ = places.append('case when whole.%s > 0 and hidden.%s < 1 then %d end' % (code, code, loop.index)) %}
+{% endfor %}
+with cells as (
+    select
+        whole.row_id,
+        {{ array(codes) }} as codes,
+        {{ array(numbers) }} as numbers,
+        {{ unnest(array(places)) }} as place
+    from (select * from {{ coded }} as whole where row_id between {{ first }} and {{ last }}) as whole
+    inner join (select * from {{ hidden }} as hidden where row_id between {{ first }} and {{ last }}) as hidden
+        on hidden.row_id = whole.row_id
+    inner join (select * from {{ source }} as source where row_id between {{ first }} and {{ last }}) as source
+        on source.row_id = whole.row_id
+)
+
+select
+    row_id,
+    {{ element(array(attributes | map(attribute='index')), 'place') }} as attribute,
+    {{ element('codes', 'place') }} as code,
+    {{ element('numbers', 'place') }} as number
+from cells
+where place is not null

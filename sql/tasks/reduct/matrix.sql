@@ -1,0 +1,27 @@
+{{ joins_as_written() }}
+{{ filters_as_written() }}
+-- The distinct entries of the discernibility matrix between positive profiles and their rivals.
+-- An entry is a number with a bit per attribute. The set of entries comes as a bitmap, a row per 32 bits.
+{% from 'tasks/reduct/discern.sql' import discerning %}
+with packed as (
+    select distinct
+{% for tops, lower in words %}
+        {{ discerning(relation, loop.index0, tops, lower) }} as d{{ loop.index0 }}{{ ',' if not loop.last }}
+{% endfor %}
+    from {{ marked }} as y
+    cross join (select * from {{ marked }} as marked where positive) as x
+    where x.decision != y.decision
+),
+
+entries as (
+    select
+{% for field in fields %}
+        {{ '+ ' if not loop.first }}cast((d{{ field.word }} & {{ field.mask }}) != 0 as int) * {{ 2 ** loop.index0 }}
+{% endfor %}
+        as entry
+    from packed
+)
+
+select entry >> 5 as place, bit_or(cast(1 as bigint) << (entry & 31)) as bits
+from entries
+group by entry >> 5

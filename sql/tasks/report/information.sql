@@ -1,0 +1,32 @@
+-- One row per attribute: the share of the decision's entropy that knowing it removes. A missing
+-- cell removes nothing, so the gain among the known cells is scaled by their share, as in C4.5.
+{% from 'macros/packed.sql' import code %}
+{% set codes = [] %}
+{% for field in fields %}{{ codes.append('%s * %d + %d' % (code(field), stride, field.attribute)) or '' }}{% endfor %}
+with counts as (
+    select cast(cell % {{ stride }} as int) as attribute, cell, decision, cast(sum(weight) as double) as n
+    from (select {{ unnest(array(codes)) }} as cell, decision, weight from {{ profiles }} as profiles where decision > 0) as cells
+    where cell >= {{ stride }}
+    group by cell, decision
+),
+
+gains as (
+    select
+        attribute,
+        n * ln(
+            n * sum(n) over (partition by attribute)
+            / sum(n) over (partition by cell) / sum(n) over (partition by attribute, decision)
+        ) as gain
+    from counts
+),
+
+concepts as (
+    select cast(sum(weight) as double) as n from {{ profiles }} as profiles where decision > 0 group by decision
+),
+
+entropy as (select sum(n * ln({{ labelled }} / n)) as total from concepts)
+
+select attribute, coalesce(greatest(round(sum(gain) / nullif(max(total), 0), 9), 0), 0) as information
+from gains
+cross join entropy
+group by attribute

@@ -1,0 +1,21 @@
+-- One row per row, with a bit for each condition that it meets, and for each whose cell it has lost.
+{% from 'tasks/rules/conditions.sql' import is_lost, meets %}
+select
+    {{ keep | join(', ') }}
+{% for conditions in words %}
+    , cast(0 as bigint)
+    {% for condition in conditions %}
+    + case when {{ meets(condition, ignore_case) }}
+        {% if concepts.get(condition) %}
+        or k{{ condition.attribute }} = -2 and decision in ({{ concepts[condition] | join(', ') }})
+        {% endif %}
+        then {{ 2 ** loop.index0 }} else 0 end
+    {% endfor %}
+    as met{{ loop.index0 }}
+    , cast(0 as bigint)
+    {% for condition in conditions %}
+    + case when {{ is_lost(condition.attribute) }} then {{ 2 ** loop.index0 }} else 0 end
+    {% endfor %}
+    as lost{{ loop.index0 }}
+{% endfor %}
+from {{ cells }} as cells

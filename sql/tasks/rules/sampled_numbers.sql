@@ -1,0 +1,23 @@
+-- One row per (column, value, decision) in a seeded share of the rows that have a decision.
+{% from 'macros/parse.sql' import magnitude %}
+{% from 'macros/scrambled.sql' import scrambled %}
+{% set cells = [] %}
+{% for column in columns %}
+{{ cells.append('when %d then case when c%d > 0 then %s + 0 end' % (column.index, column.index, magnitude(column))) or '' }}
+{%- endfor %}
+with drawn as (
+    select source.*, {% for column in columns %}c{{ column.index }}, {% endfor %}decision
+    from {{ source }} as source
+    inner join {{ coded }} as coded on coded.row_id = source.row_id
+    where decision > 0 and {{ scrambled('coded.row_id', 2) }} < {{ (share * 2 ** 31) | int }}
+),
+
+cells as (
+    select attribute, case attribute {{ cells | join('\n') }} end as number, decision
+    from (select *, {{ unnest(array(columns | map(attribute='index'))) }} as attribute from drawn) as drawn
+)
+
+select attribute, number as least_number, number, decision, count(*) as weight
+from cells
+where number is not null
+group by attribute, number, decision

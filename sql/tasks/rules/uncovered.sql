@@ -1,0 +1,10 @@
+-- A seeded choice of the examples that are in an approximation which its rules do not yet cover.
+{% from 'macros/scrambled.sql' import scrambled %}
+select {{ scrambled('first_row', 5) }} as draw, {{ columns | join(', ') }}
+from {{ covering }} as examples
+where {{ 'in_lower = 1 and not certainly' if of_lower else 'false' }}
+{% for word in upper_words %}
+    or upper{{ word }} != covered{{ word }}
+{% endfor %}
+order by draw, first_row
+limit {{ most }}
