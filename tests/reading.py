@@ -7,7 +7,7 @@ import rough_sql
 
 def cells(table):
     """Each column's cells as stored, by name."""
-    rows = table.engine.execute(f"from {table.source.relation} order by row_id")
+    rows = table.engine.execute(f"from {table.source.rowset} order by row_id")
     assert [row[0] for row in rows] == list(range(1, table.rows + 1))
     return {c.name: [row[c.index + 1] for row in rows] for c in table.source.columns}
 

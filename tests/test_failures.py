@@ -98,10 +98,10 @@ def crash(monkeypatch):
     write_file = write.write_file
 
     def run(job, name):
-        def stop(engine, relations, path, names=None):
+        def stop(engine, rowsets, path, names=None):
             if path.name == name:
                 raise KeyboardInterrupt
-            write_file(engine, relations, path, names)
+            write_file(engine, rowsets, path, names)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(write, "write_file", stop)

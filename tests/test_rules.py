@@ -4,13 +4,13 @@ import random
 import numpy as np
 import pytest
 from oracle import known
-from rough_sql.induction.mlem2 import Mlem2
 from rule_checks import Truth
 from tables import load, random_table
 
 import rough_sql
 from rough_sql.tasks.rules import search
 from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.mlem2 import Mlem2
 
 
 def parsed(text):

@@ -38,7 +38,7 @@ def parquet(path, **columns):
 @pytest.fixture(scope="module")
 def awkward():
     with load(AWKWARD) as table:
-        yield table, f"(select * exclude (row_id) from {table.source.relation})"
+        yield table, f"(select * exclude (row_id) from {table.source.rowset})"
 
 
 @pytest.mark.parametrize(

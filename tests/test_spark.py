@@ -157,7 +157,7 @@ def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_pa
 
 
 def coding(table):
-    codes = table.engine.fetch("engine/copy", relation=table.coded)
+    codes = table.engine.fetch("engine/copy", rowset=table.coded)
     return sorted(codes), [(c.name, c.kind, c.size, c.missing, c.cuts) for c in table.attributes]
 
 
@@ -207,10 +207,8 @@ def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path)
     spark.range(1, 7, numPartitions=11).createOrReplaceTempView("counting")
     for source in tmp_path.as_uri(), "counting":
         engine = start_engine({"spark": spark})
-        relation = open_source(engine, source, {}).relation
-        assert sorted(engine.fetch("engine/copy", relation=relation)) == [
-            (n, n) for n in range(1, 7)
-        ]
+        relation = open_source(engine, source, {}).rowset
+        assert sorted(engine.fetch("engine/copy", rowset=relation)) == [(n, n) for n in range(1, 7)]
         engine.close()
     spark.catalog.dropTempView("counting")
 

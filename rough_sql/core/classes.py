@@ -49,11 +49,11 @@ class Classes:
         engine = self.profiles.engine
         cut = self.threshold.cut if self.threshold else None
         if self.links:
-            selves = Chunk(self.links.selves, self.profiles.relation)
+            selves = Chunk(self.links.selves, self.profiles.rowset)
             chunks: Iterable[Chunk] = chain([selves], self.links.chunks(again=True))
         else:
             pairs = engine.view("core/classes/equivalent_pairs", granules=self.granules)
-            chunks = [Chunk(pairs, self.profiles.relation)]
+            chunks = [Chunk(pairs, self.profiles.rowset)]
         for chunk in chunks:
             yield Chunk(
                 engine.view("core/classes/related", pairs=chunk.pairs, cut=cut), chunk.profiles
@@ -78,7 +78,7 @@ def find_classes(
     engine = profiles.engine
     with engine.progress.stage("grouping"):
         granules = engine.create(
-            "core/classes/equivalent", profiles=profiles.relation, words=profiles.words
+            "core/classes/equivalent", profiles=profiles.rowset, words=profiles.words
         )
     return Classes(relation, profiles, Counts(profiles), None, None, granules, tally=granules)
 
@@ -108,7 +108,7 @@ def classes_on(
         if threshold.log != guess.log:
             engine.drop(tally)
             tally = _tally(links, threshold, own_only)
-    granules = engine.view("core/classes/own_granule", profiles=join.profiles.relation)
+    granules = engine.view("core/classes/own_granule", profiles=join.profiles.rowset)
     return Classes(relation, join.profiles, counts, links, threshold, granules, tally)
 
 
@@ -122,7 +122,7 @@ def _tally(links: Links, threshold: Threshold | None, own_only: bool) -> str:
     }
     with engine.progress.stage("pairing"):
         tally = engine.create(
-            "core/classes/own_rows", profiles=links.profiles.relation, selves=links.selves, **shape
+            "core/classes/own_rows", profiles=links.profiles.rowset, selves=links.selves, **shape
         )
         merged_size = links.profiles.count
         for chunk in links.chunks():

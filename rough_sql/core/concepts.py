@@ -75,7 +75,7 @@ def _rows_that_meet(table: Table, named: Sequence[SourceColumn], condition: str)
     try:
         return table.engine.create(
             "core/concepts/condition",
-            source=table.source.relation,
+            source=table.source.rowset,
             coded=table.coded,
             columns=table.with_code_names(c for c in named if c not in table.empty),
             empty=[c for c in named if c in table.empty],

@@ -29,7 +29,7 @@ class Counts:
     @cached_property
     def _patterned(self) -> str:
         return self._engine.create(
-            "core/counts/patterned", profiles=self._profiles.relation, groups=self.groups
+            "core/counts/patterned", profiles=self._profiles.rowset, groups=self.groups
         )
 
     @cached_property

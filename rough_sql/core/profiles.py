@@ -41,7 +41,7 @@ Group = tuple[Digit, ...]
 class Profiles:
     """One row per distinct (attribute codes, decision).
 
-    `relation` has profile, first_row, weight (its number of rows), decision, the words v0, v1, ...
+    `rowset` has profile, first_row, weight (its number of rows), decision, the words v0, v1, ...
     and the masks m0, m1, ..., which cover the fields that are known. With `kinds`, it also has
     `class` (the table's own decision) and the masks lost0, ... and concept0, ....
     """
@@ -50,7 +50,7 @@ class Profiles:
     fields: tuple[Field, ...]
     kinds: bool
     packed_rows: str
-    relation: str
+    rowset: str
     count: int
 
     @property
@@ -81,13 +81,13 @@ class Profiles:
 
     def span(self, *spans: range) -> str:
         """A view of the profiles with these numbers."""
-        return self.engine.view("core/profiles/span", profiles=self.relation, spans=spans)
+        return self.engine.view("core/profiles/span", profiles=self.rowset, spans=spans)
 
-    def members(self, relation: str | None = None, rows: range | None = None) -> str:
-        """A view of `relation` (one row per profile), with a line for each of its row_ids."""
+    def members(self, rowset: str | None = None, rows: range | None = None) -> str:
+        """A view of `rowset` (one row per profile), with a line for each of its row_ids."""
         return self.engine.view(
             "core/profiles/members",
-            profiles=relation or self.relation,
+            profiles=rowset or self.rowset,
             packed_rows=self.packed_rows,
             key=self.key,
             rows=rows,
@@ -97,7 +97,7 @@ class Profiles:
 def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = None) -> Profiles:
     """Group a table's rows.
 
-    `kinds` keeps the kinds of missing cell apart. `labels` is a relation (row_id, decision) that
+    `kinds` keeps the kinds of missing cell apart. `labels` is a rowset (row_id, decision) that
     takes the place of the table's decision.
     """
     engine, fields = table.engine, _lay_out(table)
@@ -111,13 +111,13 @@ def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = No
         labels=labels,
     )
     with engine.progress.stage("grouping"):
-        relation = engine.create(
+        rowset = engine.create(
             "core/profiles/profiles",
             packed_rows=packed_rows,
             words=words,
             key=_key(len(words), kinds),
         )
-    return Profiles(table, fields, kinds, packed_rows, relation, engine.count(relation))
+    return Profiles(table, fields, kinds, packed_rows, rowset, engine.count(rowset))
 
 
 def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None) -> list[Group]:

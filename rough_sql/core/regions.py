@@ -38,7 +38,7 @@ class Regions:
         self._tables = {
             "tally": classes.tally,
             "granules": classes.granules,
-            "profiles": classes.profiles.relation,
+            "profiles": classes.profiles.rowset,
             "class_sizes": self._engine.create("core/regions/class_sizes", tally=classes.tally),
         }
         self.approximations = self._approximate()

@@ -36,7 +36,7 @@ class Links:
         """
         engine = self._engine
         if self._stored:
-            yield Chunk(self._directed(self._stored), self.profiles.relation)
+            yield Chunk(self._directed(self._stored), self.profiles.rowset)
             return
         columns = DEGREES if self.relation.graded else PAIRS
         store = engine.empty(columns) if again and self.are_few else None
@@ -49,7 +49,7 @@ class Links:
                 engine.drop(store)
                 store = None
             if store:
-                engine.append(store, "engine/copy", relation=pairs)
+                engine.append(store, "engine/copy", rowset=pairs)
             yield Chunk(self._directed(pairs), chunk.profiles)
         self._stored = store
 

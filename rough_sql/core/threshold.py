@@ -77,7 +77,7 @@ def threshold_alone(links: Links) -> Threshold:
 def threshold_from(links: Links, extremes: str) -> Threshold:
     """Eq. 20, from each profile's highest and lowest degrees."""
     found = links.profiles.engine.fetch(
-        "core/threshold/automatic", extremes=extremes, profiles=links.profiles.relation, slack=SLACK
+        "core/threshold/automatic", extremes=extremes, profiles=links.profiles.rowset, slack=SLACK
     )
     log, row = found[0] if found else (0.0, None)
     return Threshold(log, min(math.exp(log), 1.0), row)
@@ -117,7 +117,7 @@ def likely_threshold(links: Links, share: float | None = None) -> Threshold:
                     engine.replace(
                         bounds, "core/threshold/narrowed", bounds=bounds, degrees=degrees
                     )
-                    engine.append(tried, "engine/copy", relation=suspects)
+                    engine.append(tried, "engine/copy", rowset=suspects)
                 [found_terms] = engine.fetch("core/threshold/terms", bounds=bounds, tried=tried)
                 terms = dict(zip(terms, found_terms, strict=True))
                 batches[term] = min(count * _GROWTH[term], _MOST_SUSPECTS)

@@ -23,7 +23,7 @@ Row = tuple[Any, ...]
 
 
 class Engine(ABC):
-    """Runs templates. A relation is passed around as the text that may follow `from`."""
+    """Runs templates. A rowset is the text that may follow `from`: a table's name or a subquery."""
 
     dialect: str
     query_errors: tuple[type[Exception], ...]
@@ -66,19 +66,19 @@ class Engine(ABC):
         """Put a template's result in place of a table's rows. The template may read the table."""
         self._replace(table, self.render(template, **parameters))
 
-    def store(self, relation: str) -> str:
+    def store(self, rowset: str) -> str:
         """A view as a table. A table is returned as it is."""
-        if relation in self._tables:
-            return relation
-        return self._new_table("stored", f"select * from {relation}")
+        if rowset in self._tables:
+            return rowset
+        return self._new_table("stored", f"select * from {rowset}")
 
-    def spread(self, relation: str) -> str:
-        """A relation whose rows will each cost much, shared out among a cluster's cores."""
-        return relation
+    def spread(self, rowset: str) -> str:
+        """A rowset whose rows will each cost much, shared out among a cluster's cores."""
+        return rowset
 
-    def lookup(self, relation: str) -> str:
-        """A relation of at most `lookup_memory` bytes, which all of a cluster's cores will read."""
-        return relation
+    def lookup(self, rowset: str) -> str:
+        """A rowset of at most `lookup_memory` bytes, which all of a cluster's cores will read."""
+        return rowset
 
     @property
     def lookup_memory(self) -> int:
@@ -88,8 +88,8 @@ class Engine(ABC):
         """A template's rows, in Python. Only for summaries and bounded samples."""
         return self._fetch(self.render(template, **parameters))
 
-    def count(self, relation: str) -> int:
-        return int(self._fetch(f"select count(*) from {relation}")[0][0])
+    def count(self, rowset: str) -> int:
+        return int(self._fetch(f"select count(*) from {rowset}")[0][0])
 
     def free_space(self) -> int:
         """Bytes left on the disk that takes large tables."""
@@ -118,11 +118,11 @@ class Engine(ABC):
     def render(self, template: str, /, **parameters: Any) -> str:
         return templates.render(self.dialect, template, parameters)
 
-    def joined_frame(self, relations: Sequence[str], names: Sequence[str]) -> "pl.LazyFrame":
-        """Relations as one frame, one after another."""
+    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str]) -> "pl.LazyFrame":
+        """Rowsets as one frame, one after another."""
         import polars as pl
 
-        return pl.concat([self.frame(relation, names) for relation in relations], parallel=False)
+        return pl.concat([self.frame(rowset, names) for rowset in rowsets], parallel=False)
 
     def _new_table(self, stem: str, query: str) -> str:
         table = f"{stem}_{next(self._serial)}"
@@ -135,12 +135,12 @@ class Engine(ABC):
             print(f"{statement};\n", file=sys.stderr)
 
     @abstractmethod
-    def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
-        """A relation as a lazy frame, which keeps the engine alive. `names` renames its columns."""
+    def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
+        """A rowset as a lazy frame, which keeps the engine alive. `names` renames its columns."""
 
     @abstractmethod
     def read(self, path: Path) -> str:
-        """A Parquet file in the work folder, as a relation."""
+        """A Parquet file in the work folder, as a rowset."""
 
     @abstractmethod
     def _create(self, table: str, query: str) -> None: ...

@@ -94,12 +94,12 @@ class DuckDBEngine(Engine):
         with self._running(statement):
             return self.connection.execute(statement).fetchall()
 
-    def frame(self, relation: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
+    def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
         self._catch_up()
         with self._resource_errors():
             cursor = self.connection.cursor()
         cursor.execute(_SESSION)
-        frame: pl.LazyFrame = cursor.sql(f"select * from {relation}").pl(lazy=True)
+        frame: pl.LazyFrame = cursor.sql(f"select * from {rowset}").pl(lazy=True)
 
         def keep_alive(batch: "pl.DataFrame", _engine: Engine = self) -> "pl.DataFrame":
             return batch
@@ -116,23 +116,23 @@ class DuckDBEngine(Engine):
             return frame
         return frame.rename(dict(zip(frame.collect_schema().names(), names, strict=True)))
 
-    def batches(self, relation: str) -> Iterator["pa.RecordBatch"]:
-        """Stream a relation. No other statement may run until the last batch is taken."""
-        statement = f"select * from {relation}"
+    def batches(self, rowset: str) -> Iterator["pa.RecordBatch"]:
+        """Stream a rowset. No other statement may run until the last batch is taken."""
+        statement = f"select * from {rowset}"
         with self._running(statement):
             yield from self.connection.sql(statement).to_arrow_reader(_BATCH_ROWS)
 
     @contextmanager
-    def concatenated(self, relations: Sequence[str]) -> Iterator[str]:
-        """Relations as one, one after another."""
+    def concatenated(self, rowsets: Sequence[str]) -> Iterator[str]:
+        """Rowsets as one, one after another."""
         self._catch_up()
-        if len(relations) == 1:
-            yield relations[0]
+        if len(rowsets) == 1:
+            yield rowsets[0]
             return
         # A union of sorted parts would be sorted all at once, so each goes to disk first.
-        parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in relations]
-        for done, (relation, part) in enumerate(zip(relations, parts, strict=True), start=1):
-            self.execute(f"copy (select * from {relation}) to {literal(part)} (format parquet)")
+        parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in rowsets]
+        for done, (rowset, part) in enumerate(zip(rowsets, parts, strict=True), start=1):
+            self.execute(f"copy (select * from {rowset}) to {literal(part)} (format parquet)")
             self.progress.advance(done / (len(parts) + 1))
         yield parquet_scan(*parts)
         for part in parts:

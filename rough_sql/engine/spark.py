@@ -101,26 +101,26 @@ class SparkEngine(Engine):
         with cluster_errors():
             return self.name_frame(self.uploaded(path))
 
-    def spread(self, relation: str) -> str:
-        return self.view("engine/spread", relation=relation, partitions=self._partitions())
+    def spread(self, rowset: str) -> str:
+        return self.view("engine/spread", rowset=rowset, partitions=self._partitions())
 
-    def lookup(self, relation: str) -> str:
-        return self.view("engine/lookup", relation=relation)
+    def lookup(self, rowset: str) -> str:
+        return self.view("engine/lookup", rowset=rowset)
 
-    def count(self, relation: str) -> int:
-        stored = self._stored.get(relation)
+    def count(self, rowset: str) -> int:
+        stored = self._stored.get(rowset)
         if stored is None:
-            return super().count(relation)
+            return super().count(rowset)
         if stored.rows is None:
-            stored.rows = super().count(relation)
+            stored.rows = super().count(rowset)
         return stored.rows
 
     def free_space(self) -> int:
         return self.shared.free_space()
 
-    def frame(self, relation: str, names: Sequence[str] | None = None) -> Any:
+    def frame(self, rowset: str, names: Sequence[str] | None = None) -> Any:
         """A DataFrame of the caller's session. It reads stored rows, whatever their settings."""
-        with self._running(f"select * from {relation}") as rows:
+        with self._running(f"select * from {rowset}") as rows:
             position = functions.monotonically_increasing_id().alias("rough_sql_position")
             rows = rows.select("*", position)
             stored = self._read_files(self.session, _Stored(rows.schema, [self._write_files(rows)]))
@@ -129,21 +129,19 @@ class SparkEngine(Engine):
         ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
         return ordered.toDF(*names) if names else ordered
 
-    def joined_frame(self, relations: Sequence[str], names: Sequence[str]) -> Any:
-        return reduce(
-            lambda rows, more: rows.union(more), (self.frame(r, names) for r in relations)
-        )
+    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str]) -> Any:
+        return reduce(lambda rows, more: rows.union(more), (self.frame(r, names) for r in rowsets))
 
     @contextmanager
-    def downloaded(self, relations: Sequence[str]) -> Iterator[tuple[DuckDBEngine, str]]:
-        """Relations as one, one after another, in a DuckDB engine on this machine."""
+    def downloaded(self, rowsets: Sequence[str]) -> Iterator[tuple[DuckDBEngine, str]]:
+        """Rowsets as one, one after another, in a DuckDB engine on this machine."""
         with self.local_engine() as writer:
             files: list[Path] = []
-            for done, relation in enumerate(relations):
-                with self._running(f"select * from {relation}") as rows:
+            for done, rowset in enumerate(rowsets):
+                with self._running(f"select * from {rowset}") as rows:
                     place = self._write_files(rows)
                     files += self.shared.download(place, writer.folder / f"part_{done}")
-                self.progress.advance((done + 1) / (len(relations) + 1))
+                self.progress.advance((done + 1) / (len(rowsets) + 1))
             cells = ", ".join(
                 f"cast({name} as {self.file_types[name]}) as {name}"
                 if name in self.file_types

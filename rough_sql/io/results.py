@@ -19,10 +19,10 @@ _BYTES_PER_SORTED_ROW = 200
 @dataclass(frozen=True)
 class ResultTable:
     engine: Engine
-    relation: str
+    rowset: str
     names: Sequence[str] | None = None
     parts: Sequence[str] = ()
-    """The relation again, in consecutive parts that are each small enough to sort in memory."""
+    """The rowset again, in consecutive parts that are each small enough to sort in memory."""
 
     @classmethod
     def in_row_order(
@@ -39,7 +39,7 @@ class ResultTable:
         return cls(engine, whole, names, parts)
 
     def frame(self) -> "pl.LazyFrame":
-        return self.engine.frame(self.relation, self.names)
+        return self.engine.frame(self.rowset, self.names)
 
     def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
         """Write a user's file, whole or not at all, and never over one of `inputs`."""
@@ -49,7 +49,7 @@ class ResultTable:
 
     def write(self, path: Path) -> None:
         with self.engine.progress.stage("writing"):
-            write_table(self.engine, self.parts or [self.relation], path, self.names)
+            write_table(self.engine, self.parts or [self.rowset], path, self.names)
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:

@@ -65,7 +65,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         with closing(start_engine({})) as engine:
             source = open_source(engine, as_source(X, feature_names(self)), {})
             for _, chunk in hold_election(model, engine, source, {})[0].votes():
-                rows = np.array(engine.fetch("engine/copy", relation=chunk), np.int64)
+                rows = np.array(engine.fetch("engine/copy", rowset=chunk), np.int64)
                 row, concept, count, _ = rows.reshape(-1, 4).T
                 votes[row - 1, concept - 1] += count
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))

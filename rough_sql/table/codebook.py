@@ -147,10 +147,10 @@ def _conformed(engine: Engine, source: Source, saved: Mapping[int, Column], valu
         elif engine.fetch("table/misfits", values=values, saved=old.index, column=new):
             wider = {"text": "string", "number": "double", "time": "timestamp"}[new.kind]
             columns[index] = replace(new, type=wider)
-    relation = source.relation
+    rowset = source.rowset
     retyped = [new for new, old in zip(columns, source.columns, strict=True) if new != old]
     if retyped:
-        relation = engine.view("table/retyped", source=relation, columns=columns, retyped=retyped)
+        rowset = engine.view("table/retyped", source=rowset, columns=columns, retyped=retyped)
     names = {columns[index].name: old for index, old in saved.items()}
     declared = replace(
         source.declared,
@@ -162,7 +162,7 @@ def _conformed(engine: Engine, source: Source, saved: Mapping[int, Column], valu
             if all(column.name != name for column in retyped)
         },
     )
-    return replace(source, relation=relation, columns=columns, declared=declared)
+    return replace(source, rowset=rowset, columns=columns, declared=declared)
 
 
 def _as_saved(new: Column, old: Column, source: Source) -> Column:

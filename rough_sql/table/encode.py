@@ -84,7 +84,7 @@ def code_rows(
     is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
     return (engine.create if is_stored else engine.view)(
         "table/coded",
-        source=source.relation,
+        source=source.rowset,
         columns=columns,
         short=short,
         dictionary=dictionary,
@@ -164,7 +164,7 @@ def _find_cuts(
             counts = engine.append(
                 counts,
                 "table/mdl_counts",
-                source=source.relation,
+                source=source.rowset,
                 column=column,
                 decision=roles.decision,
                 tokens=found.tokens,

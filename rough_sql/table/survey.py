@@ -109,7 +109,7 @@ def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions)
         engine.append(
             distinct_values,
             "table/measurements",
-            source=source.relation,
+            source=source.rowset,
             column=Column(**vars(column), size=0, missing=0, domain_size=0),
             tokens=tokens,
         )
@@ -167,7 +167,7 @@ def _measurements(
     ):
         return []
     (varieties,) = engine.fetch(
-        "table/variety", source=source.relation, columns=typed, rows=_PROBED_ROWS
+        "table/variety", source=source.rowset, columns=typed, rows=_PROBED_ROWS
     )
     varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
     # The other path makes the tables, so it keeps a column.
@@ -187,7 +187,7 @@ def _count_spellings(
             spellings = engine.append(
                 spellings,
                 "table/spellings",
-                source=source.relation,
+                source=source.rowset,
                 columns=alike[start : start + step],
                 typed_numbers=typed_numbers,
                 is_small=is_small,

@@ -1,1 +1,1 @@
-select * from {{ relation }} as copied
+select * from {{ rowset }} as copied

@@ -1,2 +1,2 @@
 -- For Spark: the rows dealt out evenly, whatever their keys, so that a heavy key is split.
-select /*+ repartition({{ partitions }}) */ * from {{ relation }} as dealt
+select /*+ repartition({{ partitions }}) */ * from {{ rowset }} as dealt

@@ -44,14 +44,14 @@ class Join:
             groups = self.plan.groups
             numbered = engine.create(
                 "core/join/numbered",
-                profiles=profiles.relation,
+                profiles=profiles.rowset,
                 words=profiles.words,
                 key=profiles.key,
                 groups=groups,
                 shifts=path_shifts(groups),
             )
-            engine.drop(profiles.relation)
-            self.profiles = replace(profiles, relation=numbered)
+            engine.drop(profiles.rowset)
+            self.profiles = replace(profiles, rowset=numbered)
             self._bitmap = BitmapJoin(self.profiles, groups, self._block_size) if groups else None
             self._workload = Workload(self.profiles, self.plan.rates)
         self.expected_pairs = self._workload.pairs
@@ -65,7 +65,7 @@ class Join:
             if engine.count(pairs) >= self._most_pairs // 4 or self._bitmap is None:
                 yield from self._verified(pairs, spans)
                 continue
-            engine.append(gathered, "engine/copy", relation=pairs)
+            engine.append(gathered, "engine/copy", rowset=pairs)
             if engine.count(gathered) >= self._most_pairs // 4:
                 yield from self._tiled(gathered)
                 engine.replace(gathered, "engine/constants", columns=PAIRS, rows=[])
@@ -74,7 +74,7 @@ class Join:
 
     def around(self, chosen: str) -> Chunk:
         """Every tolerant pair (x, y) for the few profiles y that a table names."""
-        engine, everyone = self._engine, self.profiles.relation
+        engine, everyone = self._engine, self.profiles.rowset
         ys = engine.create("core/profiles/chosen", profiles=everyone, chosen=chosen)
         found = engine.view(
             "core/join/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False

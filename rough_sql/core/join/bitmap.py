@@ -131,7 +131,7 @@ class BitmapJoin:
         tree: list[str] = []
         for level, shift in enumerate(path_shifts(self._groups)):
             prefixes = self._engine.create(
-                "core/join/prefixes", profiles=self._profiles.relation, level=level, shift=shift
+                "core/join/prefixes", profiles=self._profiles.rowset, level=level, shift=shift
             )
             if tree and self._engine.count(prefixes) * _LEAST_SHARING > self._profiles.count:
                 self._engine.drop(prefixes)

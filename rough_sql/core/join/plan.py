@@ -82,7 +82,7 @@ def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:
     """
     sample = profiles.engine.fetch(
         "core/profiles/sample",
-        profiles=profiles.relation,
+        profiles=profiles.rowset,
         columns=[f"v{word}" for word in range(len(profiles.words))],
         every=math.ceil(profiles.count / SAMPLE),
     )

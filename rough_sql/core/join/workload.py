@@ -24,7 +24,7 @@ class Workload:
             log_rates = {field: math.log(rate) for field, rate in rates.items()}
             runs = profiles.engine.fetch(
                 "core/join/loads",
-                profiles=profiles.relation,
+                profiles=profiles.rowset,
                 step=self._step,
                 unit=_UNIT,
                 log_rates=log_rates,

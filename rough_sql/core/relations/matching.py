@@ -26,7 +26,7 @@ class Matcher:
 
     def selves(self) -> str:
         """As `match`, for each profile paired with itself."""
-        return self.with_themselves(self.profiles.relation).pairs
+        return self.with_themselves(self.profiles.rowset).pairs
 
     def with_themselves(self, profiles: str) -> Chunk:
         return Chunk(self.engine.view("core/join/selves", profiles=profiles), profiles)
@@ -63,7 +63,7 @@ class Characteristic(ByTemplate):
         if CONCEPT_VALUE in self.profiles.table.tokens.codes.values():
             self.parameters["places"] = self.profiles.places()
             self.parameters["meetings"] = self.engine.create(
-                "core/relations/meetings", profiles=self.profiles.relation, **self.parameters
+                "core/relations/meetings", profiles=self.profiles.rowset, **self.parameters
             )
 
 
@@ -71,7 +71,7 @@ class Valued(ByTemplate):
     template = "core/relations/valued"
 
     def selves(self) -> str:
-        return self.engine.store(self.match(self.with_themselves(self.profiles.relation)))
+        return self.engine.store(self.match(self.with_themselves(self.profiles.rowset)))
 
 
 class Dvt(Matcher):
@@ -95,4 +95,4 @@ class Dvt(Matcher):
         return pairs
 
     def selves(self) -> str:
-        return self.match(self.with_themselves(self.profiles.relation))
+        return self.match(self.with_themselves(self.profiles.rowset))

@@ -39,7 +39,7 @@ class Mdvt(Matcher):
             with self.engine.scratch():
                 span = self.profiles.span(range(start, start + self._most_profiles))
                 scored = self._score(Chunk(self.agreement(None, span), span), selves=True)
-                self.engine.append(degrees, "engine/copy", relation=scored)
+                self.engine.append(degrees, "engine/copy", rowset=scored)
         return degrees
 
     def _in_parts(self, chunk: Chunk, sides: str) -> str:
@@ -56,7 +56,7 @@ class Mdvt(Matcher):
                 )
                 profiles = engine.create("core/join/involved", profiles=chunk.profiles, pairs=pairs)
                 scored = self._in_parts(Chunk(pairs, profiles), sides[1:])
-                engine.append(degrees, "engine/copy", relation=scored)
+                engine.append(degrees, "engine/copy", rowset=scored)
         return degrees
 
     def _score(self, chunk: Chunk, *, selves: bool = False) -> str:

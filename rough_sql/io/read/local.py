@@ -1,7 +1,7 @@
 """Reading a source on this machine, with DuckDB.
 
 Reading has two steps. Any source first becomes Parquet files, with every cell as it was spelt,
-and `open_staged` makes those files a relation.
+and `open_staged` makes those files a rowset.
 """
 
 from collections.abc import Iterator

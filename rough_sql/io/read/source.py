@@ -49,7 +49,7 @@ class Declarations:
 @dataclass(frozen=True)
 class Source:
     name: str
-    relation: str
+    rowset: str
     """row_id (from 1, in input order) and s0, s1, ..., exactly as stored."""
     rows: int
     columns: Sequence[SourceColumn]

@@ -90,7 +90,7 @@ def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFram
     sizes: dict[str, int] = dict(engine.fetch("io/read/parts", rows=rows))
     parts = sorted(sizes, key=natural_order)
     *starts, end = accumulate((sizes[part] for part in parts), initial=1)
-    relation = engine.create(
+    rowset = engine.create(
         "io/read/numbered",
         rows=rows,
         cells=positional(len(names)),
@@ -98,7 +98,7 @@ def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFram
             {"part": "string", "first_row": "bigint"}, list(zip(parts, starts, strict=True))
         ),
     )
-    return Source(name, relation, end - 1, _columns(names, placed))
+    return Source(name, rowset, end - 1, _columns(names, placed))
 
 
 def _from_this_machine(engine: SparkEngine, source: SourceLike, options: ReadOptions) -> Source:
@@ -111,7 +111,7 @@ def _from_this_machine(engine: SparkEngine, source: SourceLike, options: ReadOpt
             for c in read.columns
         ]
         with reading_errors(read.name):
-            query = f"select row_id, {', '.join(cells)} from {read.relation}"
+            query = f"select row_id, {', '.join(cells)} from {read.rowset}"
             file = save_query(reader, query, len(cells))
         try:
             with cluster_errors():
@@ -121,7 +121,7 @@ def _from_this_machine(engine: SparkEngine, source: SourceLike, options: ReadOpt
     engine.file_types = {f"s{c.index}": c.type for c in read.columns if c.type != "string"}
     return replace(
         read,
-        relation=engine.name_frame(frame),
+        rowset=engine.name_frame(frame),
         columns=_columns([column.name for column in read.columns], frame),
         declared=replace(read.declared, dtypes={}),
     )

@@ -13,16 +13,16 @@ if TYPE_CHECKING:
 
 
 def write_table(
-    engine: Engine, relations: Sequence[str], path: Path, names: Sequence[str] | None = None
+    engine: Engine, rowsets: Sequence[str], path: Path, names: Sequence[str] | None = None
 ) -> None:
-    """Write relations one after another, in the format that the extension names.
+    """Write rowsets one after another, in the format that the extension names.
 
     `names` replaces the columns' names, by position. Users' names go here and not in the SQL,
     which cannot tell `Age` from `age`.
     """
     if isinstance(engine, DuckDBEngine):
-        with engine.concatenated(relations) as relation:
-            write_file(engine, relation, path, names)
+        with engine.concatenated(rowsets) as rowset:
+            write_file(engine, rowset, path, names)
     else:
-        with cast("SparkEngine", engine).downloaded(relations) as (local, relation):
-            write_file(local, relation, path, names)
+        with cast("SparkEngine", engine).downloaded(rowsets) as (local, rowset):
+            write_file(local, rowset, path, names)

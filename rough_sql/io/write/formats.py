@@ -15,20 +15,18 @@ from rough_sql.wording import listed
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 
-def write_file(
-    engine: DuckDBEngine, relation: str, path: Path, names: Sequence[str] | None
-) -> None:
+def write_file(engine: DuckDBEngine, rowset: str, path: Path, names: Sequence[str] | None) -> None:
     extension = output_format(path)
     format = extension.removesuffix(".gz")
     if names is None:
-        names = engine.connection.sql(f"select * from {relation}").columns
+        names = engine.connection.sql(f"select * from {rowset}").columns
     repeated = [name for name, count in Counter(names).items() if count > 1]
     if repeated:
         raise InputError(
             f"{path.name} would have two columns named {listed(repeated)}. Rename the input's."
         )
     stored = [f"s{position}" for position in range(len(names))]
-    rows = f"(select * from {relation}) as result({', '.join(stored)})"
+    rows = f"(select * from {rowset}) as result({', '.join(stored)})"
 
     def copy(cells: str, settings: str) -> None:
         if extension != format:

@@ -19,7 +19,7 @@ _NATIVE_TYPES = ("BOOLEAN", "INT", "INTEGER", "DOUBLE", "DATE", "VARCHAR")
 
 
 def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]) -> None:
-    """`rows` is a relation with the columns s0, s1, ..."""
+    """`rows` is a rowset with the columns s0, s1, ..."""
     count = engine.count(rows)
     if count > MAX_ROWS:
         raise InputError(

@@ -27,9 +27,7 @@ class Analysis(Displayed):
         self._table, threshold = self.tables.table, regions.classes.threshold
         self._concepts = [
             dict(zip(_CONCEPT_FIELDS, row, strict=True))
-            for row in self._table.engine.fetch(
-                "engine/copy", relation=self.tables.concepts.relation
-            )
+            for row in self._table.engine.fetch("engine/copy", rowset=self.tables.concepts.rowset)
         ]
         self.threshold: float | None = threshold.value if threshold else None
         self.quality: float = regions.positive / self.tables.labelled

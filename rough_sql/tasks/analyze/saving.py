@@ -59,13 +59,11 @@ def _tables(
     table, counts = analysis.table, analysis.classes.counts
     engine = table.engine
 
-    def by_row(relation: str, names: list[str] | None = None) -> ResultTable:
+    def by_row(rowset: str, names: list[str] | None = None) -> ResultTable:
         return ResultTable.in_row_order(
             engine,
             table.rows,
-            lambda rows: engine.view(
-                "tasks/analyze/database/in_order", relation=relation, rows=rows
-            ),
+            lambda rows: engine.view("tasks/analyze/database/in_order", rowset=rowset, rows=rows),
             names,
         )
 
@@ -94,7 +92,7 @@ def _tables(
     user_names = unique_names((column.name for column in table.source.columns), ["row"])
     spelt = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
     spellings = engine.view(
-        "tasks/analyze/database/spellings", source=table.source.relation, columns=spelt
+        "tasks/analyze/database/spellings", source=table.source.rowset, columns=spelt
     )
     tables = {
         "run": ResultTable(engine, run),
@@ -126,7 +124,7 @@ def _rows_as_read(table: Table) -> str:
     times = [c for c in (*table.attributes, table.decision) if c and c.kind == "time"]
     return table.engine.view(
         "tasks/analyze/database/rows",
-        source=table.source.relation,
+        source=table.source.rowset,
         coded=table.coded_with_kinds,
         columns=table.with_code_names(table.source.columns),
         types=types | {c.index: "string" if c.notation == "clock" else "timestamp" for c in times},

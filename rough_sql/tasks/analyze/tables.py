@@ -39,7 +39,7 @@ class AnalysisTables:
                 "tasks/analyze/regions",
                 members=self.classes.profiles.members(verdicts, rows),
                 columns=["label", *fields],
-                source=table.source.relation,
+                source=table.source.rowset,
                 id=table.id,
                 rows=rows,
             )
@@ -81,10 +81,10 @@ class AnalysisTables:
         probabilities = self.classes.counts.cell_probabilities()
         return self._named("tasks/analyze/cell_probabilities", probabilities=probabilities)
 
-    def _named(self, template: str, **relations: str) -> ResultTable:
+    def _named(self, template: str, **rowsets: str) -> ResultTable:
         names = self._engine.constants(
             {"attribute": "int", "name": "string"},
             [(c.index, c.name) for c in self.table.attributes],
         )
-        view = self._engine.view(template, names=names, values=self.table.values, **relations)
+        view = self._engine.view(template, names=names, values=self.table.values, **rowsets)
         return ResultTable(self._engine, view)

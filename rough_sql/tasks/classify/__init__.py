@@ -84,8 +84,8 @@ class Classification(Displayed):
         def view(rows: range) -> str:
             return engine.view(
                 "tasks/classify/predictions",
-                verdicts=engine.view("tasks/rules/chunk", relation=verdicts, rows=rows),
-                source=engine.view("tasks/rules/chunk", relation=source.relation, rows=rows),
+                verdicts=engine.view("tasks/rules/chunk", rowset=verdicts, rows=rows),
+                source=engine.view("tasks/rules/chunk", rowset=source.rowset, rows=rows),
                 labels=named,
                 reasons=texts,
                 id=id,

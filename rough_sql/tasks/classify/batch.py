@@ -33,9 +33,7 @@ def read_batch(engine: Engine, source: Source, model: Model, options: LoadOption
         (attribute, _column(attribute, place, column, notations), f"s{column.index}")
         for place, (attribute, column) in enumerate(zip(model.attributes, stored, strict=True))
     ]
-    cells = engine.view(
-        "tasks/rules/cells", source=source.relation, readings=readings, tokens=tokens
-    )
+    cells = engine.view("tasks/rules/cells", source=source.rowset, readings=readings, tokens=tokens)
     notices = list(source.notices)
     if model.attributes:
         (found,) = engine.fetch("tasks/classify/strangers", cells=cells, model=model)

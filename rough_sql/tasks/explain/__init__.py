@@ -69,7 +69,7 @@ def explain(
     refuse_spark("explain", source, options)
     table = load(source, **options)
     id_index = table.id.index if table.id else None
-    found = _find_row(table.engine, table.source.relation, table.rows, id_index, row, row_id)
+    found = _find_row(table.engine, table.source.rowset, table.rows, id_index, row, row_id)
     with table.engine.scratch() as kept:
         explained = Explanation(_evidence(table, concept, chosen, cut), found, limit)
         kept.append(explained.ties)

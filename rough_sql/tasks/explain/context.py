@@ -71,7 +71,7 @@ def table_evidence(
         "concept" if concepts.of_rows else table.require_decision().name,
         relation,
         cut,
-        table.source.relation,
+        table.source.rowset,
         table.coded_with_kinds,
         table.values,
         engine.view("tasks/explain/decisions", rows=decided, labels=concepts.labels),

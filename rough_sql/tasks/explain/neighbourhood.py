@@ -217,7 +217,7 @@ class Neighbourhood:
 
     def _cells_of(self, rows: Sequence[int]) -> str:
         return self._cells(
-            self._engine.view("tasks/explain/some_rows", relation=self._rows, rows=rows)
+            self._engine.view("tasks/explain/some_rows", rowset=self._rows, rows=rows)
         )
 
     def _cells(self, coded: str, sharing_with: int | None = None) -> str:

@@ -141,9 +141,9 @@ def fit_imputer(
             ),
         )
         folder = Path(tempfile.mkdtemp(dir=engine.folder))
-        for part, relation in {"values": values, **ensemble.tables}.items():
+        for part, rowset in {"values": values, **ensemble.tables}.items():
             file = folder / f"{part}.parquet"
-            write_table(engine, [engine.view("tasks/impute/in_order", table=relation)], file)
+            write_table(engine, [engine.view("tasks/impute/in_order", table=rowset)], file)
             _add(archive, file.name, file.read_bytes())
     if whole is not source:
         whole.close()

@@ -14,7 +14,7 @@ def observed(table: Table, column: Column) -> str:
     return table.engine.view(
         "tasks/impute/pools/observed",
         coded=table.coded,
-        source=table.source.relation,
+        source=table.source.rowset,
         column=column,
     )
 

@@ -139,7 +139,7 @@ class Imputation(Displayed):
         return [
             self._table.engine.view(
                 "tasks/impute/filled",
-                source=source.relation,
+                source=source.rowset,
                 columns=source.columns,
                 filled=self._filled,
                 cells=self._cells(rows, only_chosen=True),

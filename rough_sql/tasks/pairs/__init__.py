@@ -78,7 +78,7 @@ class Pairs(Displayed):
         with engine.progress.stage("pairing"):
             related = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
             for chunk in classes.related():
-                engine.append(related, "engine/copy", relation=chunk.pairs)
+                engine.append(related, "engine/copy", rowset=chunk.pairs)
         view = engine.view(
             "tasks/pairs/row_pairs",
             pairs=related,

@@ -137,7 +137,7 @@ class _Sample:
         wanted = profiles.count * math.sqrt(_SAMPLED_PAIRS / max(join.expected_pairs, 1))
         self._profiles = self._engine.create(
             "tasks/plan/sample",
-            profiles=profiles.relation,
+            profiles=profiles.rowset,
             words=profiles.words,
             every=math.ceil(profiles.count / min(max(wanted, least), most)),
             notable=_NOTABLE,

@@ -28,7 +28,7 @@ class PositiveRegion:
         with engine.scratch() as kept:
             boundary = self.boundary(self.everything, relation)
             kept.append(
-                engine.create("tasks/reduct/marked", profiles=profiles.relation, boundary=boundary)
+                engine.create("tasks/reduct/marked", profiles=profiles.rowset, boundary=boundary)
             )
         (self.marked,) = kept
         """The labelled profiles, with the column `positive`."""
@@ -81,7 +81,7 @@ class PositiveRegion:
         masks = self.masks(subset)
         return self._engine.view(
             "tasks/reduct/alike",
-            profiles=self.profiles.relation,
+            profiles=self.profiles.rowset,
             masks=masks,
             key=[f"v{word}" for word in range(len(masks))],
             known_only=known_only,

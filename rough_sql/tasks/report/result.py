@@ -95,7 +95,7 @@ class Report(Displayed):
         shares: dict[int, float] = dict(
             profiles.engine.fetch(
                 "tasks/report/information",
-                profiles=profiles.relation,
+                profiles=profiles.rowset,
                 fields=profiles.fields,
                 stride=attributes[-1].index + 1,
                 labelled=self._tables.labelled,
@@ -106,7 +106,7 @@ class Report(Displayed):
     def _curve(self) -> list[tuple[float, float]]:
         if not self.evidence.relation.graded:
             return []
-        curve = self._tables.quality_curve.relation
+        curve = self._tables.quality_curve.rowset
         return self.evidence.engine.fetch("tasks/report/curve", curve=curve, points=_CURVE_RANGES)
 
     def _worst_conflicts(self) -> list[tuple[ComparedRow, ComparedRow]]:

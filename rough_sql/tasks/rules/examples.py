@@ -30,7 +30,7 @@ class Evidence:
                 self._examples = self._engine.create(
                     "tasks/rules/examples",
                     approximations=Regions(classes, Approximation("concept")).approximations,
-                    profiles=classes.profiles.relation,
+                    profiles=classes.profiles.rowset,
                     coded=table.coded_with_kinds,
                     attributes=table.attributes,
                     upper_words=self._upper_words,

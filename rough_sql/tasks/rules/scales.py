@@ -47,7 +47,7 @@ def with_rule_cuts(table: Table) -> Table:
         coded = table.engine.create(
             "tasks/rules/recoded",
             coded=coded,
-            source=table.source.relation,
+            source=table.source.rowset,
             attributes=attributes,
             recoded=recoded,
         )
@@ -72,7 +72,7 @@ def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
             counts = engine.create(
                 "tasks/rules/sampled_numbers",
                 coded=table.coded_with_kinds,
-                source=table.source.relation,
+                source=table.source.rowset,
                 columns=supervised,
                 share=min(1.0, _SAMPLE_ROWS / table.rows),
             )

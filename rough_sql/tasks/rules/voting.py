@@ -64,7 +64,7 @@ class Election:
         """For each chunk, its rows and a table of row_id, concept, votes and strongest."""
         engine = self._engine
         for done, chunk in enumerate(self.chunks, start=1):
-            rows = engine.view("tasks/rules/chunk", relation=self._rows, rows=chunk)
+            rows = engine.view("tasks/rules/chunk", rowset=self._rows, rows=chunk)
             shared = {"rules": self._rules, "words": self._words, "rule_span": _RULE_SPAN}
             votes = engine.create("tasks/rules/complete_votes", rows=rows, **shared)
             unmatched = engine.create("tasks/rules/unmatched", rows=rows, votes=votes)

@@ -1,1 +1,1 @@
-select * from {{ relation }} as some_rows where row_id in ({{ rows | join(', ') }})
+select * from {{ rowset }} as some_rows where row_id in ({{ rows | join(', ') }})

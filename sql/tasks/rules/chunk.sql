@@ -1,1 +1,1 @@
-select * from {{ relation }} as whole where row_id between {{ rows.start }} and {{ rows.stop - 1 }}
+select * from {{ rowset }} as whole where row_id between {{ rows.start }} and {{ rows.stop - 1 }}

@@ -130,7 +130,7 @@ def _trial(
                 "tasks/evaluate/imputers/hidden_cells",
                 coded=table.coded,
                 hidden=hidden.coded_with_kinds,
-                source=table.source.relation,
+                source=table.source.rowset,
                 attributes=table.attributes,
                 **rows,
             )

@@ -62,7 +62,7 @@ def sliced(table: Table) -> Table:
             coded,
             "tasks/impute/ensemble/sliced",
             coded=table.coded,
-            source=table.source.relation,
+            source=table.source.rowset,
             attributes=attributes,
             **rows,
         )

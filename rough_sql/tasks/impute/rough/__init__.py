@@ -68,7 +68,7 @@ class _Rounds:
         engine, table = self._engine, self._table
         known = engine.empty({"owner": "int", **_CELL})
         for column in self._incomplete:
-            engine.append(known, "engine/copy", relation=pools(table, column, self._fills))
+            engine.append(known, "engine/copy", rowset=pools(table, column, self._fills))
         ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
         postponed = engine.view("tasks/impute/rough/postponed", votes=self._ballots["upper"].votes)
         self._settle(
@@ -81,7 +81,7 @@ class _Rounds:
         served = engine.create(
             "tasks/impute/rough/from_donors", members=self._members, cells=self._fills, **leaving
         )
-        engine.append(candidates, "engine/copy", relation=served)
+        engine.append(candidates, "engine/copy", rowset=served)
         ranked = engine.create("tasks/impute/rough/ranked", offered=known, owner="owner", **ranking)
         for column in self._incomplete:
             engine.append(
@@ -108,7 +108,7 @@ class _Rounds:
             self._fills,
             "tasks/impute/rough/settled",
             cells=cells,
-            profiles=self._profiles.relation,
+            profiles=self._profiles.rowset,
             medians=medians,
             round=self._round,
         )
@@ -116,7 +116,7 @@ class _Rounds:
     def _medians(self, cells: str) -> str | None:
         engine, donors = self._engine, self._donors
         cut = [column.index for column in self._cut]
-        cells = engine.view("tasks/impute/rough/of_attributes", relation=cells, attributes=cut)
+        cells = engine.view("tasks/impute/rough/of_attributes", rowset=cells, attributes=cut)
         if not engine.count(cells):
             return None
         lent = engine.empty({"owner": "int", **_CELL})

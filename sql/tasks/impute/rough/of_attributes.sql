@@ -1,1 +1,1 @@
-select * from {{ relation }} as chosen where attribute in ({{ (attributes or [-1]) | join(', ') }})
+select * from {{ rowset }} as chosen where attribute in ({{ (attributes or [-1]) | join(', ') }})
