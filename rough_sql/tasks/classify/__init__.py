@@ -1,6 +1,7 @@
 """Applying a rule set to new rows."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
@@ -40,9 +41,9 @@ def classify(
             f"classify has no option {listed(unknown)}: the model settles the columns."
         )
     if isinstance(source, Table):
-        return Classification(rules, source.engine, source.source, source.options | options)
+        return _predict(rules, source.engine, source.source, source.options | options)
     with opened(source, options) as (engine, read):
-        return Classification(rules, engine, read, options)
+        return _predict(rules, engine, read, options)
 
 
 def hold_election(
@@ -57,48 +58,57 @@ def hold_election(
     return election, batch.notices
 
 
+def _predict(
+    rules: Rules, engine: Engine, source: Source, options: LoadOptions
+) -> "Classification":
+    model = rules.model
+    id = source.column(options["id"], "--id") if "id" in options else None
+    with engine.scratch() as kept:
+        election, notices = hold_election(model, engine, source, options)
+        with engine.progress.stage("voting"):
+            verdicts = election.verdicts()
+        kept.append(verdicts)
+    labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
+    reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
+    try:
+        named = engine.create(
+            "tasks/classify/typed_labels",
+            labels=engine.constants({"concept": "int", "label": "string"}, labels),
+            type=model.decision_type,
+        )
+    except engine.query_errors as error:
+        raise InputError(
+            f"The model is damaged: its decisions are not all of type {model.decision_type}."
+        ) from error
+    texts = engine.store(engine.constants({"rule": "int", "reason": "string"}, reasons))
+
+    def view(rows: range) -> str:
+        return engine.view(
+            "tasks/classify/predictions",
+            verdicts=engine.view("tasks/rules/chunk", rowset=verdicts, rows=rows),
+            source=engine.view("tasks/rules/chunk", rowset=source.rowset, rows=rows),
+            labels=named,
+            reasons=texts,
+            id=id,
+        )
+
+    names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
+    whole = view(range(1, source.rows + 1))
+    result = ResultTable(engine, whole, names, list(map(view, election.chunks)))
+    counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
+    for concept, match, rows in engine.fetch("tasks/classify/verdict_counts", verdicts=verdicts):
+        counts[model.concepts[concept - 1].label][match] = rows
+    return Classification(source.rows, notices, counts, result, [*rules.inputs, *source.paths])
+
+
+@dataclass(frozen=True, repr=False, eq=False)
 class Classification(Displayed):
-    def __init__(self, rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> None:
-        model, self.rows = rules.model, source.rows
-        self._inputs: Sequence[Path] = [*rules.inputs, *source.paths]
-        id = source.column(options["id"], "--id") if "id" in options else None
-        with engine.scratch() as kept:
-            election, self.notices = hold_election(model, engine, source, options)
-            with engine.progress.stage("voting"):
-                verdicts = election.verdicts()
-            kept.append(verdicts)
-        labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
-        reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
-        try:
-            named = engine.create(
-                "tasks/classify/typed_labels",
-                labels=engine.constants({"concept": "int", "label": "string"}, labels),
-                type=model.decision_type,
-            )
-        except engine.query_errors as error:
-            raise InputError(
-                f"The model is damaged: its decisions are not all of type {model.decision_type}."
-            ) from error
-        texts = engine.store(engine.constants({"rule": "int", "reason": "string"}, reasons))
-
-        def view(rows: range) -> str:
-            return engine.view(
-                "tasks/classify/predictions",
-                verdicts=engine.view("tasks/rules/chunk", rowset=verdicts, rows=rows),
-                source=engine.view("tasks/rules/chunk", rowset=source.rowset, rows=rows),
-                labels=named,
-                reasons=texts,
-                id=id,
-            )
-
-        names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
-        whole = view(range(1, source.rows + 1))
-        self._result = ResultTable(engine, whole, names, list(map(view, election.chunks)))
-        self._counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
-        for concept, match, rows in engine.fetch(
-            "tasks/classify/verdict_counts", verdicts=verdicts
-        ):
-            self._counts[model.concepts[concept - 1].label][match] = rows
+    rows: int
+    notices: list[str]
+    _counts: dict[str, dict[str, int]]
+    """The rows that got each prediction, by how they matched the rules."""
+    _result: ResultTable
+    _inputs: Sequence[Path]
 
     @property
     def predictions(self) -> "pl.LazyFrame":

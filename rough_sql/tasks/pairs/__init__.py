@@ -33,22 +33,25 @@ def pairs(
     given = given_threshold(threshold, chosen)
     table = load(source, **options)
     profiles = build_profiles(table, kinds=chosen.kinds)
-    return Pairs(find_classes(profiles, chosen, given, before_join=check_room_ahead))
+    classes = find_classes(profiles, chosen, given, before_join=check_room_ahead)
+    return Pairs(classes, _count(classes))
+
+
+def _count(classes: Classes) -> int:
+    table = classes.profiles.table
+    [(ordered,)] = table.engine.fetch(
+        "tasks/pairs/pair_count", tally=classes.tally, granules=classes.granules, rows=table.rows
+    )
+    return int(ordered) // (2 if classes.relation.symmetric else 1)
 
 
 class Pairs(Displayed):
     """The pairs of different rows (x, y) with y in R(x); only x < y if R is symmetric."""
 
-    def __init__(self, classes: Classes) -> None:
+    def __init__(self, classes: Classes, count: int) -> None:
         self._classes = classes
         self._table = classes.profiles.table
-        [(ordered,)] = self._table.engine.fetch(
-            "tasks/pairs/pair_count",
-            tally=classes.tally,
-            granules=classes.granules,
-            rows=self._table.rows,
-        )
-        self.count: int = int(ordered) // (2 if classes.relation.symmetric else 1)
+        self.count = count
 
     @property
     def frame(self) -> "pl.LazyFrame":

@@ -34,20 +34,20 @@ def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> "Answer":
             engine.execute(f"create table {_ANSWER} as from query({literal(sql)})")
         except (*engine.query_errors, duckdb.IOException) as error:
             raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
-    return Answer(engine, Path(db))
+    return Answer(engine, _ANSWER, engine.count(_ANSWER), Path(db))
 
 
 class Answer(Displayed):
-    def __init__(self, engine: DuckDBEngine, db: Path) -> None:
-        self._engine, self._db = engine, db
-        self.count: int = engine.count(_ANSWER)
+    def __init__(self, engine: DuckDBEngine, rowset: str, count: int, db: Path) -> None:
+        self._engine, self._rowset, self._db = engine, rowset, db
+        self.count = count
 
     @property
     def frame(self) -> "pl.LazyFrame":
-        return self._engine.frame(_ANSWER)
+        return self._engine.frame(self._rowset)
 
     def write(self, out: PathLike) -> None:
-        ResultTable(self._engine, _ANSWER).publish(out, [self._db])
+        ResultTable(self._engine, self._rowset).publish(out, [self._db])
 
     def summary(self) -> dict[str, Any]:
         if self.count > MOST_JSON_ROWS:
@@ -70,8 +70,8 @@ class Answer(Displayed):
         return text
 
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
-        rows = self._engine.execute(f"select * from {_ANSWER} limit {count}")
-        return [name for name, *_ in self._engine.execute(f"describe {_ANSWER}")], rows
+        rows = self._engine.execute(f"select * from {self._rowset} limit {count}")
+        return [name for name, *_ in self._engine.execute(f"describe {self._rowset}")], rows
 
 
 def _as_text(rows: list[tuple[Any, ...]]) -> list[list[str]]:
