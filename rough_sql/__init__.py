@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from rough_sql.table import load as load
     from rough_sql.tasks.analyze import Analysis as Analysis
     from rough_sql.tasks.analyze import analyze as analyze
-    from rough_sql.tasks.classify import Classification as Classification
     from rough_sql.tasks.classify import classify as classify
-    from rough_sql.tasks.evaluate.imputers import ImputerScores as ImputerScores
+    from rough_sql.tasks.classify.result import Classification as Classification
     from rough_sql.tasks.evaluate.imputers import evaluate_imputers as evaluate_imputers
+    from rough_sql.tasks.evaluate.imputers.result import ImputerScores as ImputerScores
     from rough_sql.tasks.evaluate.relations import RelationScores as RelationScores
     from rough_sql.tasks.evaluate.relations import evaluate_relations as evaluate_relations
-    from rough_sql.tasks.evaluate.rules import RuleScores as RuleScores
     from rough_sql.tasks.evaluate.rules import evaluate_rules as evaluate_rules
+    from rough_sql.tasks.evaluate.rules.result import RuleScores as RuleScores
     from rough_sql.tasks.explain import Explanation as Explanation
     from rough_sql.tasks.explain import explain as explain
     from rough_sql.tasks.impute import Imputation as Imputation
@@ -27,12 +27,12 @@ if TYPE_CHECKING:
     from rough_sql.tasks.impute.model import ImputerModel as ImputerModel
     from rough_sql.tasks.impute.model import fit_imputer as fit_imputer
     from rough_sql.tasks.impute.rough.families import families as families
-    from rough_sql.tasks.pairs import Pairs as Pairs
     from rough_sql.tasks.pairs import pairs as pairs
-    from rough_sql.tasks.plan import Plan as Plan
+    from rough_sql.tasks.pairs.result import Pairs as Pairs
     from rough_sql.tasks.plan import plan as plan
-    from rough_sql.tasks.query import Answer as Answer
+    from rough_sql.tasks.plan.result import Plan as Plan
     from rough_sql.tasks.query import query as query
+    from rough_sql.tasks.query.result import Answer as Answer
     from rough_sql.tasks.reduct import Reduct as Reduct
     from rough_sql.tasks.reduct import reduct as reduct
     from rough_sql.tasks.report import Report as Report
@@ -46,7 +46,7 @@ __version__ = "0.1.0"
 _MODULES = {
     "Analysis": "tasks.analyze",
     "analyze": "tasks.analyze",
-    "Plan": "tasks.plan",
+    "Plan": "tasks.plan.result",
     "plan": "tasks.plan",
     "RelationScores": "tasks.evaluate.relations",
     "evaluate_relations": "tasks.evaluate.relations",
@@ -55,19 +55,19 @@ _MODULES = {
     "families": "tasks.impute.rough.families",
     "ImputerModel": "tasks.impute.model",
     "fit_imputer": "tasks.impute.model",
-    "ImputerScores": "tasks.evaluate.imputers",
+    "ImputerScores": "tasks.evaluate.imputers.result",
     "evaluate_imputers": "tasks.evaluate.imputers",
-    "Pairs": "tasks.pairs",
+    "Pairs": "tasks.pairs.result",
     "pairs": "tasks.pairs",
-    "Answer": "tasks.query",
+    "Answer": "tasks.query.result",
     "query": "tasks.query",
     "Reduct": "tasks.reduct",
     "reduct": "tasks.reduct",
-    "Classification": "tasks.classify",
+    "Classification": "tasks.classify.result",
     "classify": "tasks.classify",
     "rules": "tasks.rules",
     "Rules": "tasks.rules.result",
-    "RuleScores": "tasks.evaluate.rules",
+    "RuleScores": "tasks.evaluate.rules.result",
     "evaluate_rules": "tasks.evaluate.rules",
     "Explanation": "tasks.explain",
     "explain": "tasks.explain",

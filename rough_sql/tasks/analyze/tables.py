@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from rough_sql.core.concepts import Concepts
 from rough_sql.core.regions import Regions
 from rough_sql.io.results import ResultTable, unique_names
-from rough_sql.tasks.pairs import Pairs
+from rough_sql.tasks.pairs import row_pairs
 
 
 class AnalysisTables:
@@ -69,7 +69,7 @@ class AnalysisTables:
 
     @cached_property
     def pairs(self) -> ResultTable:
-        return Pairs(self.classes).result
+        return row_pairs(self.classes).result
 
     @property
     def value_frequencies(self) -> ResultTable:

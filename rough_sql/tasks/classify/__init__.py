@@ -1,11 +1,7 @@
 """Applying a rule set to new rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, cast
+from typing import Unpack, cast
 
-from rough_sql.display import Displayed
 from rough_sql.engine import Engine, refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import PathLike
@@ -14,21 +10,19 @@ from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.options import BATCH_OPTIONS, LoadOptions
 from rough_sql.table import Table, opened
 from rough_sql.tasks.classify.batch import read_batch
+from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
 from rough_sql.tasks.rules.voting import MATCHES, Election
-from rough_sql.wording import counted, listed, text_table, with_notices
-
-if TYPE_CHECKING:
-    import polars as pl
+from rough_sql.wording import listed
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
 
 
 def classify(
     model: Rules | PathLike, source: SourceLike | Table, **options: Unpack[LoadOptions]
-) -> "Classification":
+) -> Classification:
     """Predict each row's decision. `model` is what `rules` returned, or the JSON that it wrote.
 
     The table needs the columns that the rules use, by name, and may have any others.
@@ -58,9 +52,7 @@ def hold_election(
     return election, batch.notices
 
 
-def _predict(
-    rules: Rules, engine: Engine, source: Source, options: LoadOptions
-) -> "Classification":
+def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> Classification:
     model = rules.model
     id = source.column(options["id"], "--id") if "id" in options else None
     with engine.scratch() as kept:
@@ -99,36 +91,3 @@ def _predict(
     for concept, match, rows in engine.fetch("tasks/classify/verdict_counts", verdicts=verdicts):
         counts[model.concepts[concept - 1].label][match] = rows
     return Classification(source.rows, notices, counts, result, [*rules.inputs, *source.paths])
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Classification(Displayed):
-    rows: int
-    notices: list[str]
-    _counts: dict[str, dict[str, int]]
-    """The rows that got each prediction, by how they matched the rules."""
-    _result: ResultTable
-    _inputs: Sequence[Path]
-
-    @property
-    def predictions(self) -> "pl.LazyFrame":
-        """row, the id if any, prediction, confidence, match, rule, reason: in input order."""
-        return self._result.frame()
-
-    def summary(self) -> dict[str, Any]:
-        return {
-            "rows": self.rows,
-            "predictions": {label: sum(rows.values()) for label, rows in self._counts.items()},
-            "matches": {m: sum(rows[m] for rows in self._counts.values()) for m in MATCHES},
-            "notices": self.notices,
-        }
-
-    def write(self, out: PathLike) -> None:
-        self._result.publish(out, self._inputs)
-
-    def __str__(self) -> str:
-        table = text_table(
-            ["prediction", "rows", "complete match", "partial match", "no match"],
-            [(label, sum(rows.values()), *rows.values()) for label, rows in self._counts.items()],
-        )
-        return with_notices([f"Classified {counted(self.rows, 'row')}.", table], self.notices)

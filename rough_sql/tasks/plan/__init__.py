@@ -2,8 +2,7 @@
 
 import math
 import os
-from dataclasses import asdict, dataclass
-from typing import Any, Unpack
+from typing import Unpack
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
@@ -11,12 +10,12 @@ from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import Links
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, likely_threshold
-from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.plan.result import Plan
 from rough_sql.wording import parse_size, size
 
 BYTES_PER_PAIR = 60
@@ -30,41 +29,6 @@ _PER_CELL_OTHERWISE = 0.3
 _PER_FACTOR = {"dvt": 0.008, "mdvt": 0.017}
 _PER_ATTRIBUTE_PAIR = 500
 _WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
-
-
-@dataclass(frozen=True, repr=False)
-class Plan(Displayed):
-    rows: int
-    distinct_rows: int
-    relation: str
-    join: str
-    tolerant_pairs: int
-    """Estimated pairs of distinct rows that the join will find."""
-    row_pairs: int
-    """Estimated tolerant pairs of rows: the most that `pairs` would write under any threshold."""
-    seconds: float
-    spill_bytes: int
-    pairs_bytes: int
-    free_bytes: int
-    notices: list[str]
-
-    def summary(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def blocks(self) -> list[Block]:
-        facts = [
-            ["rows", f"{self.rows:,} ({self.distinct_rows:,} distinct)"],
-            ["join", self.join],
-            ["tolerant pairs", f"about {self.tolerant_pairs:,} between distinct rows"],
-            ["time", f"about {_duration(self.seconds)} after loading"],
-            ["spill", f"about {size(self.spill_bytes)}" if self.spill_bytes else "none"],
-            ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
-            ["room on disk", size(self.free_bytes)],
-        ]
-        return [Grid(["plan", self.relation], facts), *notice_blocks(self.notices)]
-
-    def __str__(self) -> str:
-        return as_text(self.blocks())
 
 
 def plan(
@@ -172,9 +136,3 @@ def _room(engine: Engine) -> int:
 
 def _rounded(estimate: float) -> int:
     return int(float(f"{estimate:.2g}"))
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 120:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

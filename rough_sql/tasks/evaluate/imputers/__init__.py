@@ -1,44 +1,19 @@
 """Scoring the imputers on cells that are hidden from them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
-from rough_sql.display import Displayed
 from rough_sql.engine import refuse_spark
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions, Names
 from rough_sql.table import Column, Table, load
+from rough_sql.tasks.evaluate.imputers.result import ColumnScore, ImputerScores, Score
 from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
 from rough_sql.tasks.impute import METHODS
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request, row_ranges
-from rough_sql.wording import counted, text_table, with_notices
 
 BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
-
-
-@dataclass(frozen=True)
-class ColumnScore:
-    name: str
-    hidden: int
-    accuracy: float | None
-    """The share of hidden cells filled with their value; if continuous, in their interval."""
-    mean_error: float | None
-    """For a continuous column, the mean absolute error. Times are in seconds."""
-
-
-@dataclass(frozen=True)
-class Score:
-    """One method at one rate, over all repeats."""
-
-    method: str
-    rate: float
-    hidden: int
-    accuracy: float | None
-    calibration_error: float | None
-    """The mean gap between degree and accuracy, over ten bands of degree."""
-    columns: list[ColumnScore]
 
 
 class _Marks(NamedTuple):
@@ -51,42 +26,6 @@ class _Marks(NamedTuple):
     degrees: int
     measured: int
     distance: float
-
-
-@dataclass(frozen=True, repr=False)
-class ImputerScores(Displayed):
-    rows: int
-    repeats: int
-    seed: int
-    scores: list[Score]
-    notices: list[str]
-
-    def summary(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def __str__(self) -> str:
-        parts = []
-        for rate in dict.fromkeys(score.rate for score in self.scores):
-            scores = [score for score in self.scores if score.rate == rate]
-            methods = [score.method for score in scores]
-            columns = list(zip(*(score.columns for score in scores), strict=True))
-            accuracies = [
-                *([same[0].name, *(c.accuracy for c in same)] for same in columns),
-                ["(all columns)", *(score.accuracy for score in scores)],
-                ["(calibration error)", *(score.calibration_error for score in scores)],
-            ]
-            errors = [
-                [same[0].name, *(c.mean_error for c in same)]
-                for same in columns
-                if same[0].mean_error is not None
-            ]
-            cells, repeats = counted(scores[0].hidden, "cell"), counted(self.repeats, "repeat")
-            parts += [
-                f"{100 * rate:g}% hidden: {cells} in {repeats}",
-                text_table(["accuracy", *methods], accuracies),
-                *([text_table(["mean error", *methods], errors)] if errors else []),
-            ]
-        return with_notices(parts, self.notices)
 
 
 def evaluate_imputers(

@@ -1,86 +1,23 @@
 """Cross-validating the rules on the user's own table."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
-from statistics import fmean, stdev
-from typing import Any, Unpack
+from dataclasses import replace
+from typing import Unpack
 
-from rough_sql.display import Displayed
 from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.evaluate.rules.result import Fold, RuleScores
 from rough_sql.tasks.rules import check_concepts
 from rough_sql.tasks.rules.examples import Evidence
 from rough_sql.tasks.rules.scales import with_rule_cuts
 from rough_sql.tasks.rules.search import Request, find_rules
-from rough_sql.tasks.rules.voting import MATCHES, Election, by_size
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.tasks.rules.voting import Election, by_size
+from rough_sql.wording import counted
 
 MOST_FOLDS = 100
-
-
-@dataclass(frozen=True)
-class Fold:
-    rules: int
-    rows: Counter[str]
-    """The held-out rows, by how they matched."""
-    right: Counter[str]
-    commonest: int
-    """The held-out rows that have the training rows' commonest decision."""
-
-
-@dataclass(frozen=True, repr=False)
-class RuleScores(Displayed):
-    folds: tuple[Fold, ...]
-    hide: float
-    seed: int
-    notices: tuple[str, ...]
-
-    @property
-    def accuracy(self) -> float:
-        """The share of rows that were predicted rightly while they were held out."""
-        return sum(fold.right.total() for fold in self.folds) / self._rows
-
-    def summary(self) -> dict[str, Any]:
-        rows = sum((fold.rows for fold in self.folds), Counter[str]())
-        right = sum((fold.right for fold in self.folds), Counter[str]())
-        accuracies = [fold.right.total() / fold.rows.total() for fold in self.folds]
-        return {
-            "rows": self._rows,
-            "folds": len(self.folds),
-            "hide": self.hide,
-            "seed": self.seed,
-            "accuracy": self.accuracy,
-            "std": stdev(accuracies),
-            "fold_accuracies": accuracies,
-            "baseline": sum(fold.commonest for fold in self.folds) / self._rows,
-            "rules": fmean(fold.rules for fold in self.folds),
-            "matches": [
-                {"match": match, "rows": rows[match], "accuracy": right[match] / rows[match]}
-                for match in MATCHES
-                if rows[match]
-            ],
-            "notices": list(self.notices),
-        }
-
-    def __str__(self) -> str:
-        summary = self.summary()
-        hidden = f", with {self.hide:.0%} of the cells hidden" if self.hide else ""
-        matches = [list(line.values()) for line in summary["matches"]]
-        parts = [
-            f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.\n"
-            f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
-            f"with {summary['rules']:,.0f} rules on average.\n"
-            f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
-            text_table(["match", "rows", "accuracy"], matches),
-        ]
-        return with_notices(parts, self.notices)
-
-    @property
-    def _rows(self) -> int:
-        return sum(fold.rows.total() for fold in self.folds)
 
 
 def evaluate_rules(

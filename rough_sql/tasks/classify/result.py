@@ -1,0 +1,48 @@
+"""The predictions for a table's rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.display import Displayed
+from rough_sql.io.outputs import PathLike
+from rough_sql.io.results import ResultTable
+from rough_sql.tasks.rules.voting import MATCHES
+from rough_sql.wording import counted, text_table, with_notices
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Classification(Displayed):
+    rows: int
+    notices: list[str]
+    _counts: dict[str, dict[str, int]]
+    """The rows that got each prediction, by how they matched the rules."""
+    _result: ResultTable
+    _inputs: Sequence[Path]
+
+    @property
+    def predictions(self) -> "pl.LazyFrame":
+        """row, the id if any, prediction, confidence, match, rule, reason: in input order."""
+        return self._result.frame()
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "rows": self.rows,
+            "predictions": {label: sum(rows.values()) for label, rows in self._counts.items()},
+            "matches": {m: sum(rows[m] for rows in self._counts.values()) for m in MATCHES},
+            "notices": self.notices,
+        }
+
+    def write(self, out: PathLike) -> None:
+        self._result.publish(out, self._inputs)
+
+    def __str__(self) -> str:
+        table = text_table(
+            ["prediction", "rows", "complete match", "partial match", "no match"],
+            [(label, sum(rows.values()), *rows.values()) for label, rows in self._counts.items()],
+        )
+        return with_notices([f"Classified {counted(self.rows, 'row')}.", table], self.notices)

@@ -1,0 +1,61 @@
+"""The related pairs of rows."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.core.classes import Classes
+from rough_sql.core.relations.matching import DEGREES
+from rough_sql.display import Displayed
+from rough_sql.io.outputs import PathLike
+from rough_sql.io.results import ResultTable
+from rough_sql.tasks.plan import check_room
+from rough_sql.wording import counted, with_notices
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Pairs(Displayed):
+    """The pairs of different rows (x, y) with y in R(x); only x < y if R is symmetric."""
+
+    def __init__(self, classes: Classes, count: int) -> None:
+        self._classes = classes
+        self._table = classes.profiles.table
+        self.count = count
+
+    @property
+    def frame(self) -> "pl.LazyFrame":
+        """x, y, degree, in order. A relation that has no degrees gives 1."""
+        return self.result.frame()
+
+    def write(self, out: PathLike) -> None:
+        self.result.publish(out, self._table.source.paths)
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            **self._classes.summary(),
+            "pairs": self.count,
+            "notices": list(self._table.notices),
+        }
+
+    def __str__(self) -> str:
+        threshold = self._classes.threshold
+        cut = f" at threshold {threshold}" if threshold else ""
+        line = f"{counted(self.count, 'related pair')} under {self._classes.relation.name}{cut}."
+        return with_notices([line], self._table.notices)
+
+    @cached_property
+    def result(self) -> ResultTable:
+        engine, classes = self._table.engine, self._classes
+        check_room(engine, self.count)
+        with engine.progress.stage("pairing"):
+            related = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
+            for chunk in classes.related():
+                engine.append(related, "engine/copy", rowset=chunk.pairs)
+        view = engine.view(
+            "tasks/pairs/row_pairs",
+            pairs=related,
+            members=classes.profiles.members(),
+            symmetric=classes.relation.symmetric,
+        )
+        return ResultTable(engine, view)

@@ -1,0 +1,48 @@
+"""A job's estimated pairs, time and disk space."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
+from rough_sql.wording import size
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Displayed):
+    rows: int
+    distinct_rows: int
+    relation: str
+    join: str
+    tolerant_pairs: int
+    """Estimated pairs of distinct rows that the join will find."""
+    row_pairs: int
+    """Estimated tolerant pairs of rows: the most that `pairs` would write under any threshold."""
+    seconds: float
+    spill_bytes: int
+    pairs_bytes: int
+    free_bytes: int
+    notices: list[str]
+
+    def summary(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def blocks(self) -> list[Block]:
+        facts = [
+            ["rows", f"{self.rows:,} ({self.distinct_rows:,} distinct)"],
+            ["join", self.join],
+            ["tolerant pairs", f"about {self.tolerant_pairs:,} between distinct rows"],
+            ["time", f"about {_duration(self.seconds)} after loading"],
+            ["spill", f"about {size(self.spill_bytes)}" if self.spill_bytes else "none"],
+            ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
+            ["room on disk", size(self.free_bytes)],
+        ]
+        return [Grid(["plan", self.relation], facts), *notice_blocks(self.notices)]
+
+    def __str__(self) -> str:
+        return as_text(self.blocks())
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 120:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.0f} hours"

@@ -1,0 +1,59 @@
+"""The rows that a query returned."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.display import Block, Displayed, Grid
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.errors import InputError
+from rough_sql.io.outputs import PathLike
+from rough_sql.io.results import ResultTable
+from rough_sql.wording import text_table
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+_SHOWN_ROWS, _NOTEBOOK_ROWS = 1000, 20
+MOST_JSON_ROWS = 100_000
+
+
+class Answer(Displayed):
+    def __init__(self, engine: DuckDBEngine, rowset: str, count: int, db: Path) -> None:
+        self._engine, self._rowset, self._db = engine, rowset, db
+        self.count = count
+
+    @property
+    def frame(self) -> "pl.LazyFrame":
+        return self._engine.frame(self._rowset)
+
+    def write(self, out: PathLike) -> None:
+        ResultTable(self._engine, self._rowset).publish(out, [self._db])
+
+    def summary(self) -> dict[str, Any]:
+        if self.count > MOST_JSON_ROWS:
+            raise InputError(
+                f"The answer has {self.count:,} rows, and --json prints at most "
+                f"{MOST_JSON_ROWS:,}. Add a LIMIT, or write it with --out."
+            )
+        names, rows = self._head(self.count)
+        return {"count": self.count, "rows": [dict(zip(names, row, strict=True)) for row in rows]}
+
+    def blocks(self) -> list[Block]:
+        names, rows = self._head(_NOTEBOOK_ROWS)
+        return [Grid(names, _as_text(rows), left_out=self.count - len(rows))]
+
+    def __str__(self) -> str:
+        names, rows = self._head(_SHOWN_ROWS)
+        text = text_table(names, _as_text(rows))
+        if self.count > _SHOWN_ROWS:
+            text += f"\n... and {self.count - _SHOWN_ROWS:,} more rows; --out writes them all."
+        return text
+
+    def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
+        rows = self._engine.execute(f"select * from {self._rowset} limit {count}")
+        return [name for name, *_ in self._engine.execute(f"describe {self._rowset}")], rows
+
+
+def _as_text(rows: list[tuple[Any, ...]]) -> list[list[str]]:
+    return [["NULL" if value is None else str(value) for value in row] for row in rows]
