@@ -8,7 +8,7 @@ from tables import as_columns, close, random_table
 
 import rough_sql
 from rough_sql import InputError
-from rough_sql.core import related_pairs as links
+from rough_sql.core import related_pairs
 from rough_sql.tasks.impute.rough import donors
 
 # Nelwamondo and Marwala, Rough Sets Computations to Impute Missing Data, Table 1.
@@ -151,7 +151,7 @@ def test_attributes_in_several_words(method):
 @pytest.mark.parametrize("tests_per_pair", [0, 1000])
 def test_pairs_too_many_to_store_give_the_same_fills(tests_per_pair, monkeypatch):
     """Each round joins again, or tests its changed rows, in batches, against all."""
-    monkeypatch.setattr(links, "_MOST_STORED_PAIRS", 0)
+    monkeypatch.setattr(related_pairs, "_MOST_STORED_PAIRS", 0)
     monkeypatch.setattr(donors, "_TESTS_PER_PAIR", tests_per_pair)
     monkeypatch.setattr(donors, "_BYTES_PER_PAIR", 200_000)
     rows, decisions = table_for(5, numbers=1, rows=40, attributes=5, values=3)

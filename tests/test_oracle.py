@@ -17,8 +17,7 @@ from tables import (
 )
 
 import rough_sql
-from rough_sql.core import classes
-from rough_sql.core import related_pairs as links
+from rough_sql.core import classes, related_pairs
 from rough_sql.core.relations import mdvt
 from rough_sql.core.threshold import Threshold
 
@@ -107,7 +106,7 @@ def test_bitmap_join_over_several_blocks_and_groups(monkeypatch, relation):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("guess_is_wrong", [False, True])
 def test_pairs_that_are_too_many_to_store(monkeypatch, seed, guess_is_wrong):
-    monkeypatch.setattr(links, "_MOST_STORED_PAIRS", -1000)
+    monkeypatch.setattr(related_pairs, "_MOST_STORED_PAIRS", -1000)
     monkeypatch.setattr("rough_sql.core.threshold._GUESS_SHARE", 100)
     if guess_is_wrong:
         monkeypatch.setattr(classes, "likely_threshold", lambda _: Threshold(-0.01, 0.99))

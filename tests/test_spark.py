@@ -17,7 +17,7 @@ from test_imputation_papers import check, table_for
 
 import rough_sql
 from rough_sql import InputError
-from rough_sql.core import related_pairs as links
+from rough_sql.core import related_pairs
 from rough_sql.core.relations import mdvt
 from rough_sql.engine import start_engine
 from rough_sql.io.read import open_source
@@ -102,7 +102,7 @@ def test_bitmap_join_of_a_data_frame(spark):
 
 @slow
 def test_chunks_of_pairs_too_many_to_store_and_attributes_with_many_values(spark, monkeypatch):
-    monkeypatch.setattr(links, "_MOST_STORED_PAIRS", -1000)
+    monkeypatch.setattr(related_pairs, "_MOST_STORED_PAIRS", -1000)
     monkeypatch.setattr(mdvt, "NARROW_UP_TO", 1)
     rows, decisions = random_table(401, rows=12, attributes=2, values=3)
     with load(rows, decisions, spark=spark, chunk_size=6) as table:

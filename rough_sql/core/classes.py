@@ -8,7 +8,7 @@ from typing import Any
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
 from rough_sql.core.profiles import Profiles
-from rough_sql.core.related_pairs import Links
+from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation
 from rough_sql.core.threshold import (
     Threshold,
@@ -26,12 +26,12 @@ class Classes:
     relation: Relation
     profiles: Profiles
     counts: Counts
-    links: Links | None
+    related_pairs: RelatedPairs | None
     threshold: Threshold | None
-    granules: str
-    """The profiles, each with its `granule`. Profiles of one granule have the same class."""
+    class_ids: str
+    """The profiles, each with its `class_id`. Profiles of one class_id have the same class."""
     tally: str
-    """granule, decision, weight; for a graded relation also highest, lowest and strongest."""
+    """class_id, decision, weight; for a graded relation also highest, lowest and strongest."""
 
     def summary(self) -> dict[str, Any]:
         table, threshold = self.profiles.table, self.threshold
@@ -48,11 +48,11 @@ class Classes:
         """Chunks of x, y and log_degree: every y in R(x), and x itself if its copies are."""
         engine = self.profiles.engine
         cut = self.threshold.cut if self.threshold else None
-        if self.links:
-            selves = Chunk(self.links.selves, self.profiles.rowset)
-            chunks: Iterable[Chunk] = chain([selves], self.links.chunks(again=True))
+        if self.related_pairs:
+            selves = Chunk(self.related_pairs.selves, self.profiles.rowset)
+            chunks: Iterable[Chunk] = chain([selves], self.related_pairs.chunks(again=True))
         else:
-            pairs = engine.view("core/classes/equivalent_pairs", granules=self.granules)
+            pairs = engine.view("core/classes/equivalent_pairs", class_ids=self.class_ids)
             chunks = [Chunk(pairs, self.profiles.rowset)]
         for chunk in chunks:
             yield Chunk(
@@ -77,10 +77,10 @@ def find_classes(
         return classes_on(join, Counts(join.profiles), relation, threshold)
     engine = profiles.engine
     with engine.progress.stage("grouping"):
-        granules = engine.create(
+        class_ids = engine.create(
             "core/classes/equivalent", profiles=profiles.rowset, words=profiles.words
         )
-    return Classes(relation, profiles, Counts(profiles), None, None, granules, tally=granules)
+    return Classes(relation, profiles, Counts(profiles), None, None, class_ids, tally=class_ids)
 
 
 def classes_on(
@@ -95,25 +95,25 @@ def classes_on(
 
     `own_only` tallies every decision but a row's own as 0, for when there are very many.
     """
-    engine, links = join.profiles.engine, Links(join, counts, relation)
+    engine, related_pairs = join.profiles.engine, RelatedPairs(join, counts, relation)
     if not relation.graded or threshold:
-        tally = _tally(links, threshold, own_only)
-    elif links.are_few:
-        threshold = automatic_threshold(links)
-        tally = _tally(links, threshold, own_only)
+        tally = _tally(related_pairs, threshold, own_only)
+    elif related_pairs.are_few:
+        threshold = automatic_threshold(related_pairs)
+        tally = _tally(related_pairs, threshold, own_only)
     else:
-        guess = likely_threshold(links)
-        tally = _tally(links, guess, own_only)
-        threshold = threshold_from(links, tally)
+        guess = likely_threshold(related_pairs)
+        tally = _tally(related_pairs, guess, own_only)
+        threshold = threshold_from(related_pairs, tally)
         if threshold.log != guess.log:
             engine.drop(tally)
-            tally = _tally(links, threshold, own_only)
-    granules = engine.view("core/classes/own_granule", profiles=join.profiles.rowset)
-    return Classes(relation, join.profiles, counts, links, threshold, granules, tally)
+            tally = _tally(related_pairs, threshold, own_only)
+    class_ids = engine.view("core/classes/own_class_id", profiles=join.profiles.rowset)
+    return Classes(relation, join.profiles, counts, related_pairs, threshold, class_ids, tally)
 
 
-def _tally(links: Links, threshold: Threshold | None, own_only: bool) -> str:
-    engine, relation = links.profiles.engine, links.relation
+def _tally(related_pairs: RelatedPairs, threshold: Threshold | None, own_only: bool) -> str:
+    engine, relation = related_pairs.profiles.engine, related_pairs.relation
     shape = {
         "graded": relation.graded,
         "fuzzy": relation.fuzzy,
@@ -122,10 +122,13 @@ def _tally(links: Links, threshold: Threshold | None, own_only: bool) -> str:
     }
     with engine.progress.stage("pairing"):
         tally = engine.create(
-            "core/classes/own_rows", profiles=links.profiles.rowset, selves=links.selves, **shape
+            "core/classes/own_rows",
+            profiles=related_pairs.profiles.rowset,
+            selves=related_pairs.selves,
+            **shape,
         )
-        merged_size = links.profiles.count
-        for chunk in links.chunks():
+        merged_size = related_pairs.profiles.count
+        for chunk in related_pairs.chunks():
             # Merging now and then keeps the tally's size in step with the profiles, not the pairs.
             if engine.count(tally) > 3 * merged_size:
                 engine.replace(tally, "core/classes/merged", tally=tally, **shape)

@@ -37,7 +37,7 @@ class Regions:
         self._engine = classes.profiles.engine
         self._tables = {
             "tally": classes.tally,
-            "granules": classes.granules,
+            "class_ids": classes.class_ids,
             "profiles": classes.profiles.rowset,
             "class_sizes": self._engine.create("core/regions/class_sizes", tally=classes.tally),
         }
@@ -110,7 +110,7 @@ class Regions:
             "core/regions/singleton", alpha=self.approximation.alpha, **self._tables
         )
         # Equivalence classes do not overlap, so their unions add nothing.
-        if kind == "singleton" or self.classes.links is None:
+        if kind == "singleton" or self.classes.related_pairs is None:
             return singleton
         generators = {"singleton": singleton, "own_concept_only": kind == "concept"}
         spread = engine.create("core/regions/spread", pairs=None, **generators)

@@ -11,7 +11,7 @@ _BYTES_PER_STORED_PAIR = 32
 _MOST_STORED_PAIRS = 60_000_000
 
 
-class Links:
+class RelatedPairs:
     """Pairs are kept for the next reading while they are few; otherwise they are found again."""
 
     def __init__(self, join: Join, counts: Counts, relation: Relation) -> None:

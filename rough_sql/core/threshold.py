@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 
-from rough_sql.core.related_pairs import Links
+from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation
 from rough_sql.errors import InputError
 
@@ -56,46 +56,49 @@ def given_threshold(threshold: float | str, relation: Relation) -> Threshold | N
     return Threshold(math.log(value), value)
 
 
-def automatic_threshold(links: Links) -> Threshold:
+def automatic_threshold(related_pairs: RelatedPairs) -> Threshold:
     """Eq. 20, in one pass over the pairs."""
-    engine = links.profiles.engine
+    engine = related_pairs.profiles.engine
     with engine.progress.stage("pairing"):
-        extremes = engine.create("core/threshold/own_extremes", selves=links.selves)
-        for chunk in links.chunks(again=True):
+        extremes = engine.create("core/threshold/own_extremes", selves=related_pairs.selves)
+        for chunk in related_pairs.chunks(again=True):
             engine.append(extremes, "core/threshold/extremes", pairs=chunk.pairs)
-        threshold = threshold_from(links, extremes)
+        threshold = threshold_from(related_pairs, extremes)
     engine.drop(extremes)
     return threshold
 
 
-def threshold_alone(links: Links) -> Threshold:
+def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
     """Eq. 20, for a job that needs no classes. A search that runs out of suspects is proof."""
-    found = likely_threshold(links, share=1)
-    return automatic_threshold(links) if found.is_guess else found
+    found = likely_threshold(related_pairs, share=1)
+    return automatic_threshold(related_pairs) if found.is_guess else found
 
 
-def threshold_from(links: Links, extremes: str) -> Threshold:
+def threshold_from(related_pairs: RelatedPairs, extremes: str) -> Threshold:
     """Eq. 20, from each profile's highest and lowest degrees."""
-    found = links.profiles.engine.fetch(
-        "core/threshold/automatic", extremes=extremes, profiles=links.profiles.rowset, slack=SLACK
+    found = related_pairs.profiles.engine.fetch(
+        "core/threshold/automatic",
+        extremes=extremes,
+        profiles=related_pairs.profiles.rowset,
+        slack=SLACK,
     )
     log, row = found[0] if found else (0.0, None)
     return Threshold(log, min(math.exp(log), 1.0), row)
 
 
-def likely_threshold(links: Links, share: float | None = None) -> Threshold:
+def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) -> Threshold:
     """A guess at λ that spares a pass over many pairs when it is right. It must be checked.
 
     The pairs seen so far bound every row's highest degree from below and its lowest from above.
     Each round finds all the pairs of the rows that are likeliest to set a term of Eq. 20, until
     no row is left that could, or the search has cost `share` of a pass.
     """
-    engine = links.profiles.engine
+    engine = related_pairs.profiles.engine
     terms = {"first": 0.0, "second": -math.inf}
     batches = dict(_FIRST_BATCHES)
-    budget = (share or _GUESS_SHARE) * links.join.expected_pairs
+    budget = (share or _GUESS_SHARE) * related_pairs.join.expected_pairs
     with engine.progress.stage("threshold"), engine.scratch():
-        bounds = engine.create("core/threshold/own_extremes", selves=links.selves)
+        bounds = engine.create("core/threshold/own_extremes", selves=related_pairs.selves)
         tried = engine.empty({"profile": "int"})
         while batches and budget > 0:
             for term, count in list(batches.items()):
@@ -112,8 +115,11 @@ def likely_threshold(links: Links, share: float | None = None) -> Threshold:
                     if is_settled or not (found := engine.count(suspects)):
                         del batches[term]
                         continue
-                    degrees = links.matcher.match(links.join.around(suspects))
-                    budget -= engine.count(degrees) + found * links.profiles.count / _SCANS_PER_PAIR
+                    degrees = related_pairs.matcher.match(related_pairs.join.around(suspects))
+                    budget -= (
+                        engine.count(degrees)
+                        + found * related_pairs.profiles.count / _SCANS_PER_PAIR
+                    )
                     engine.replace(
                         bounds, "core/threshold/narrowed", bounds=bounds, degrees=degrees
                     )

@@ -7,7 +7,7 @@ from rough_sql.core.concepts import find_concepts
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Join
 from rough_sql.core.profiles import build_profiles
-from rough_sql.core.related_pairs import Links
+from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, given_threshold, threshold_alone
 from rough_sql.engine import Engine, refuse_spark
@@ -16,7 +16,7 @@ from rough_sql.io.database import may_hold_results
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions, RunOptions
 from rough_sql.table import Table, load
-from rough_sql.tasks.explain.context import Evidence, saved_evidence, table_evidence
+from rough_sql.tasks.explain.context import Context, saved_context, table_context
 from rough_sql.tasks.explain.fills import MOST_CELLS_UNASKED, find_fills
 from rough_sql.tasks.explain.result import Explanation
 from rough_sql.wording import counted, listed
@@ -53,7 +53,7 @@ def explain(
         raise InputError(f"--limit must be from 0 to {MOST_COMPARED}, not {limit}.")
     if may_hold_results(source, options):
         running = {k: v for k, v in options.items() if k in RunOptions.__annotations__}
-        with saved_evidence(Path(cast(str, source)), cast(RunOptions, running)) as saved:
+        with saved_context(Path(cast(str, source)), cast(RunOptions, running)) as saved:
             if saved:
                 asked = {"threshold": threshold, "concept": concept, "method": method, **options}
                 _check_unchanged(saved, {"relation": relation, **asked})
@@ -71,8 +71,8 @@ def explain(
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.rowset, table.rows, id_index, row, row_id)
     with table.engine.scratch() as kept:
-        explained = Explanation(_evidence(table, concept, chosen, cut), found, limit)
-        kept.append(explained.ties)
+        explained = Explanation(_context(table, concept, chosen, cut), found, limit)
+        kept.append(explained.neighbours)
         if explained.missing_cells and method != "none":
             _add_fills(explained, table, method)
     return explained
@@ -87,18 +87,18 @@ def _add_fills(explained: Explanation, table: Table, method: str | None) -> None
         )
 
 
-def _evidence(
+def _context(
     table: Table, concept: str | None, relation: Relation, cut: Threshold | None
-) -> Evidence:
+) -> Context:
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table)
     if relation.graded and not cut:
         join = Join(profiles)
         counts = Counts(join.profiles)
-        cut = threshold_alone(Links(join, counts, relation))
+        cut = threshold_alone(RelatedPairs(join, counts, relation))
     else:
         counts = Counts(profiles)
-    return table_evidence(table, concepts, counts, relation, cut)
+    return table_context(table, concepts, counts, relation, cut)
 
 
 def _find_row(
@@ -123,7 +123,7 @@ def _find_row(
     return int(found[0][0])
 
 
-def _check_unchanged(saved: Evidence, asked: dict[str, object]) -> None:
+def _check_unchanged(saved: Context, asked: dict[str, object]) -> None:
     """Options may repeat what a saved analysis used, but not change it."""
     for name, value in asked.items():
         if value is None or name in RunOptions.__annotations__:

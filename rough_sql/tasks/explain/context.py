@@ -18,7 +18,7 @@ from rough_sql.table import Table
 
 
 @dataclass(frozen=True)
-class Attribute:
+class ShownAttribute:
     index: int
     name: str
     domain_size: int
@@ -26,11 +26,11 @@ class Attribute:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Context:
     engine: Engine
     name: str
     rows: int
-    attributes: Sequence[Attribute]
+    attributes: Sequence[ShownAttribute]
     id: int | None
     """The id column's index."""
     decision: str
@@ -53,20 +53,23 @@ class Evidence:
     """The options that a saved analysis used."""
 
 
-def table_evidence(
+def table_context(
     table: Table, concepts: Concepts, counts: Counts, relation: Relation, cut: Threshold | None
-) -> Evidence:
+) -> Context:
     engine, is_complete = table.engine, not any(c.missing for c in table.attributes)
     decided = concepts.of_rows or table.coded
     with engine.progress.stage("counting"):
         no_counts = engine.constants(dict.fromkeys(("a", "u", "b", "v", "together"), "int"), [])
         frequencies = counts.frequencies
         cooccurrences = no_counts if is_complete else counts.cooccurrences
-    return Evidence(
+    return Context(
         engine,
         table.source.name,
         table.rows,
-        [Attribute(c.index, c.name, c.domain_size, c.cuts is not None) for c in table.attributes],
+        [
+            ShownAttribute(c.index, c.name, c.domain_size, c.cuts is not None)
+            for c in table.attributes
+        ],
         table.id.index if table.id else None,
         "concept" if concepts.of_rows else table.require_decision().name,
         relation,
@@ -82,7 +85,7 @@ def table_evidence(
 
 
 @contextmanager
-def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
+def saved_context(db: Path, options: RunOptions) -> Iterator[Context | None]:
     """None if the database holds no analysis."""
     with open_database(db, options) as (engine, version):
         if version is None:
@@ -108,11 +111,11 @@ def saved_evidence(db: Path, options: RunOptions) -> Iterator[Evidence | None]:
                 spellings=f"{saved}.coded_spellings",
                 spelt={name for name, *_ in engine.execute(f"describe {saved}.coded_spellings")},
             )
-            yield Evidence(
+            yield Context(
                 engine,
                 db.name,
                 summary["rows"],
-                [Attribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes],
+                [ShownAttribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes],
                 id_index,
                 decision or "concept",
                 relation,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rough_sql.table.model import MISSING_KINDS
-from rough_sql.tasks.explain.context import Evidence
+from rough_sql.tasks.explain.context import Context
 
 _ROLES = ("self", "conflict", "near miss", "in class", "outside")
 MOST_CANDIDATES = 10
@@ -70,36 +70,40 @@ class MissingCell:
 class Neighbourhood:
     """The rows that are tolerant with one row x."""
 
-    def __init__(self, evidence: Evidence, row: int) -> None:
-        self._evidence, self._engine, self._row = evidence, evidence.engine, row
-        engine, attributes = self._engine, evidence.attributes
+    def __init__(self, context: Context, row: int) -> None:
+        self._context, self._engine, self._row = context, context.engine, row
+        engine, attributes = self._engine, context.attributes
         [(*codes, self._decision)] = engine.fetch(
-            "tasks/explain/codes", coded=evidence.coded, attributes=attributes, row=row
+            "tasks/explain/codes", coded=context.coded, attributes=attributes, row=row
         )
         self._own = {a.index: code for a, code in zip(attributes, codes, strict=True) if code > 0}
-        self._rows = engine.create("tasks/explain/neighbours", coded=evidence.coded, own=self._own)
-        self._has_agreement = evidence.relation.name in ("dvt", "mdvt")
-        self._factors = self._find_factors() if evidence.relation.graded else None
-        self.ties = engine.create(
-            "tasks/explain/ties",
-            neighbours=self._rows,
-            links=self._links(),
-            decisions=evidence.decisions,
+        self._rows = engine.create(
+            "tasks/explain/tolerant_rows", coded=context.coded, own=self._own
+        )
+        self._has_agreement = context.relation.name in ("dvt", "mdvt")
+        self._factors = self._find_factors() if context.relation.graded else None
+        self.neighbours = engine.create(
+            "tasks/explain/neighbours",
+            tolerant_rows=self._rows,
+            in_relation=self._related(),
+            decisions=context.decisions,
             row=row,
         )
         """row_id, shared, log_degree, label, in_class, role"""
 
     def closest(self, limit: int) -> list[ComparedRow]:
         """x itself, and up to `limit` others."""
-        engine, evidence = self._engine, self._evidence
-        chosen = engine.fetch("tasks/explain/closest", ties=self.ties, roles=_ROLES, limit=limit)
+        engine, context = self._engine, self._context
+        chosen = engine.fetch(
+            "tasks/explain/closest", neighbours=self.neighbours, roles=_ROLES, limit=limit
+        )
         rows = [row for row, *_ in chosen]
-        columns = [a.index for a in evidence.attributes]
-        columns += [] if evidence.id is None else [evidence.id]
+        columns = [a.index for a in context.attributes]
+        columns += [] if context.id is None else [context.id]
         spelt = {
             row: dict(zip(columns, cells, strict=True))
             for row, *cells in engine.fetch(
-                "tasks/explain/spellings", source=evidence.source, columns=columns, rows=rows
+                "tasks/explain/spellings", source=context.source, columns=columns, rows=rows
             )
         }
         coded = {
@@ -107,14 +111,14 @@ class Neighbourhood:
             for row, attribute, *rest in engine.fetch(
                 "tasks/explain/shown_cells",
                 cells=self._cells_of(rows),
-                values=evidence.values,
+                values=context.values,
                 factors=self._factors,
             )
         }
 
         def cells(row: int) -> list[Cell]:
             found = []
-            for attribute in evidence.attributes:
+            for attribute in context.attributes:
                 kind, label, factor = coded[row, attribute.index]
                 found.append(
                     Cell(
@@ -131,11 +135,11 @@ class Neighbourhood:
         return [
             ComparedRow(
                 row,
-                None if evidence.id is None else spelt[row][evidence.id],
+                None if context.id is None else spelt[row][context.id],
                 role,
                 decision,
                 shared,
-                shared / len(evidence.attributes) if self._has_agreement else None,
+                shared / len(context.attributes) if self._has_agreement else None,
                 (0.0 if log is None else min(math.exp(log), 1.0)) if self._factors else None,
                 log,
                 cells(row),
@@ -144,8 +148,8 @@ class Neighbourhood:
         ]
 
     def missing_cells(self) -> list[MissingCell]:
-        evidence, own_cells = self._evidence, self._cells_of([self._row])
-        names = {attribute.index: attribute.name for attribute in evidence.attributes}
+        context, own_cells = self._context, self._cells_of([self._row])
+        names = {attribute.index: attribute.name for attribute in context.attributes}
         found: dict[int, MissingCell] = {}
         for index, values, *facts, cue, matching, rows in self._engine.fetch(
             "tasks/explain/candidates",
@@ -153,9 +157,9 @@ class Neighbourhood:
             cells=self._cells(self._rows),
             own_cells=own_cells,
             decision=self._decision,
-            frequencies=evidence.frequencies,
-            cooccurrences=evidence.cooccurrences,
-            values=evidence.values,
+            frequencies=context.frequencies,
+            cooccurrences=context.cooccurrences,
+            values=context.values,
             most=MOST_CANDIDATES,
         ):
             value, probability, frequency, donors = facts
@@ -175,7 +179,7 @@ class Neighbourhood:
             )
         domains = engine.constants(
             {"attribute": "int", "domain_size": "int"},
-            [(a.index, a.domain_size) for a in self._evidence.attributes],
+            [(a.index, a.domain_size) for a in self._context.attributes],
         )
         return engine.create(
             "tasks/explain/valued_factors",
@@ -184,35 +188,35 @@ class Neighbourhood:
             row=self._row,
         )
 
-    def _links(self) -> str:
+    def _related(self) -> str:
         """row_id, log_degree, related"""
-        engine, evidence = self._engine, self._evidence
-        if evidence.threshold:
+        engine, context = self._engine, self._context
+        if context.threshold:
             return engine.view(
                 "tasks/explain/degrees",
                 factors=self._factors,
-                neighbours=self._rows,
+                tolerant_rows=self._rows,
                 has_agreement=self._has_agreement,
-                attributes=len(evidence.attributes),
-                cut=evidence.threshold.cut,
+                attributes=len(context.attributes),
+                cut=context.threshold.cut,
             )
         return engine.view(
-            "tasks/explain/characteristic" if evidence.relation.kinds else "tasks/explain/crisp",
-            relation=evidence.relation.name,
+            "tasks/explain/characteristic" if context.relation.kinds else "tasks/explain/crisp",
+            relation=context.relation.name,
             cells=self._cells(self._rows),
-            all_cells=self._cells(evidence.coded),
+            all_cells=self._cells(context.coded),
             row=self._row,
         )
 
     def _probabilities(self, cells: str) -> str:
         """DVT's own under that relation, and otherwise MDVT's."""
-        evidence = self._evidence
-        is_dvt = evidence.relation.name == "dvt"
+        context = self._context
+        is_dvt = context.relation.name == "dvt"
         return self._engine.view(
             "tasks/explain/frequency_probabilities" if is_dvt else "core/counts/cell_probabilities",
             cells=cells,
-            frequencies=evidence.frequencies,
-            cooccurrences=evidence.cooccurrences,
+            frequencies=context.frequencies,
+            cooccurrences=context.cooccurrences,
         )
 
     def _cells_of(self, rows: Sequence[int]) -> str:
@@ -221,7 +225,7 @@ class Neighbourhood:
         )
 
     def _cells(self, coded: str, sharing_with: int | None = None) -> str:
-        attributes = self._evidence.attributes
+        attributes = self._context.attributes
         return self._engine.view(
             "tasks/explain/cells",
             coded=coded,

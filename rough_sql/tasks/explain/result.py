@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, as_text
-from rough_sql.tasks.explain.context import Evidence
+from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
 from rough_sql.tasks.explain.neighbourhood import Neighbourhood
 from rough_sql.tasks.explain.text import tell
@@ -16,20 +16,22 @@ _LISTED_MEMBERS = 20
 
 
 class Explanation(Displayed):
-    def __init__(self, evidence: Evidence, row: int, limit: int) -> None:
-        self.evidence, self.row = evidence, row
-        engine = evidence.engine
+    def __init__(self, context: Context, row: int, limit: int) -> None:
+        self.context, self.row = context, row
+        engine = context.engine
         with engine.progress.stage("explaining"), engine.scratch() as kept:
-            near = Neighbourhood(evidence, row)
-            self.ties = near.ties
+            near = Neighbourhood(context, row)
+            self.neighbours = near.neighbours
             """The one table that is read after this."""
-            kept.append(near.ties)
+            kept.append(near.neighbours)
             self.own, *self.compared = near.closest(limit)
             """The row itself, and the rows that say the most about it."""
             self.class_decisions: dict[str | None, int] = dict(
-                engine.fetch("tasks/explain/tally", ties=near.ties)
+                engine.fetch("tasks/explain/tally", neighbours=near.neighbours)
             )
-            first = engine.fetch("tasks/explain/members", ties=near.ties, most=_LISTED_MEMBERS)
+            first = engine.fetch(
+                "tasks/explain/members", neighbours=near.neighbours, most=_LISTED_MEMBERS
+            )
             self.first_members: list[int] = [member for member, *_ in first]
             self.missing_cells = near.missing_cells() if self.own.shared < self._width else []
         self.class_size = sum(self.class_decisions.values())
@@ -39,23 +41,23 @@ class Explanation(Displayed):
         """The number of rows in its class that have another decision."""
         self.region = self._region()
         self.fills: list[Fill] = []
-        self.notices = list(evidence.notices)
+        self.notices = list(context.notices)
 
     @property
     def members(self) -> "pl.LazyFrame":
         """row, decision, degree: the whole class."""
-        engine = self.evidence.engine
-        view = engine.view("tasks/explain/members", ties=self.ties, most=None)
+        engine = self.context.engine
+        view = engine.view("tasks/explain/members", neighbours=self.neighbours, most=None)
         return engine.frame(view, ["row", "decision", "degree"])
 
     def summary(self) -> dict[str, Any]:
-        own, threshold = self.own, self.evidence.threshold
+        own, threshold = self.own, self.context.threshold
         return {
             "row": self.row,
             "id": own.id,
             "decision": own.decision,
             "region": self.region,
-            "relation": self.evidence.relation.name,
+            "relation": self.context.relation.name,
             "threshold": threshold and threshold.value,
             "log_threshold": threshold and threshold.log,
             "class_size": self.class_size,
@@ -81,11 +83,11 @@ class Explanation(Displayed):
 
     @property
     def _width(self) -> int:
-        return len(self.evidence.attributes)
+        return len(self.context.attributes)
 
     def _region(self) -> str:
-        if regions := self.evidence.regions:
-            engine = self.evidence.engine
+        if regions := self.context.regions:
+            engine = self.context.engine
             return str(
                 engine.fetch("tasks/explain/saved_decisions", regions=regions, row=self.row)[0][2]
             )

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from rough_sql.display import Block, Entry, Grid, Heading, Note, notice_blocks
-from rough_sql.tasks.explain.context import Evidence
+from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
 from rough_sql.tasks.explain.neighbourhood import Candidate, Cell, ComparedRow, MissingCell
 from rough_sql.wording import counted, percent
@@ -24,9 +24,9 @@ _BASES = {
 
 
 def tell(explained: "Explanation") -> list[Block]:
-    evidence, own = explained.evidence, explained.own
-    cut = f" at threshold {evidence.threshold}" if evidence.threshold else ""
-    method = f", {evidence.approximation}" if evidence.approximation else ""
+    context, own = explained.context, explained.own
+    cut = f" at threshold {context.threshold}" if context.threshold else ""
+    method = f", {context.approximation}" if context.approximation else ""
     members = ", ".join(map(str, explained.first_members))
     more = explained.class_size - len(explained.first_members)
     decisions = [
@@ -35,14 +35,14 @@ def tell(explained: "Explanation") -> list[Block]:
     ]
     blocks: list[Block] = [
         Heading(f"{name_of(own)} {_verdict(explained)}"),
-        f"Its class is the rows that it cannot be told from under {evidence.relation.name}{cut}"
+        f"Its class is the rows that it cannot be told from under {context.relation.name}{cut}"
         f"{method}: {'row' if explained.class_size == 1 else 'rows'} {members}"
         f"{f' and {more:,} more' if more else ''}.",
-        Grid([evidence.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
-        side_by_side(evidence, [own, *explained.compared]),
+        Grid([context.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
+        side_by_side(context, [own, *explained.compared]),
     ]
     if explained.compared:
-        blocks.append(Note(key(evidence, has_roles=True)))
+        blocks.append(Note(key(context, has_roles=True)))
     fills = {fill.attribute: fill for fill in explained.fills}
     for cell in explained.missing_cells:
         blocks += [Heading(f"Missing: {cell.attribute}"), _candidates(cell, own)]
@@ -51,7 +51,7 @@ def tell(explained: "Explanation") -> list[Block]:
     if explained.missing_cells:
         blocks.append(
             Note(
-                f"Probabilities are {'DVT' if evidence.relation.name == 'dvt' else 'MDVT'}'s. "
+                f"Probabilities are {'DVT' if context.relation.name == 'dvt' else 'MDVT'}'s. "
                 "Donors are the rows that agree with this one wherever both are known, "
                 "and share its decision."
             )
@@ -70,7 +70,7 @@ def degree_of(row: ComparedRow) -> str:
 
 
 def side_by_side(
-    evidence: Evidence, rows: Sequence[ComparedRow], most: int = _MOST_ATTRIBUTES
+    context: Context, rows: Sequence[ComparedRow], most: int = _MOST_ATTRIBUTES
 ) -> Grid:
     """The first row beside the others, an attribute to a line."""
     own, *others = rows
@@ -83,7 +83,7 @@ def side_by_side(
     ]
     footer: list[list[object]] = [
         [
-            evidence.decision,
+            context.decision,
             *(
                 Entry(row.decision or "(none)", is_marked=row.role in ("conflict", "near miss"))
                 for row in rows
@@ -98,9 +98,9 @@ def side_by_side(
     return Grid(header, body, footer, left_out=max(len(lines) - most, 0))
 
 
-def key(evidence: Evidence, *, has_roles: bool) -> str:
+def key(context: Context, *, has_roles: bool) -> str:
     sentences = ["A marked cell differs from the one in the first column; ? is missing."]
-    if evidence.relation.graded:
+    if context.relation.graded:
         sentences.append(
             "Each × is a factor of the degree: for a missing cell, the chance that the two match."
         )
@@ -110,7 +110,7 @@ def key(evidence: Evidence, *, has_roles: bool) -> str:
 
 
 def _verdict(explained: "Explanation") -> str:
-    decision, others = f"“{explained.evidence.decision}”", explained.class_size - 1
+    decision, others = f"“{explained.context.decision}”", explained.class_size - 1
     if explained.region == "unlabelled":
         return f"is unlabelled: it has no {decision}."
     place = "is positive" if explained.region == "positive" else "is in the boundary"

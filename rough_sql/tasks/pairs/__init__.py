@@ -32,6 +32,6 @@ def row_pairs(classes: Classes) -> Pairs:
     """Counts the related pairs. They are listed only when they are asked for."""
     table = classes.profiles.table
     [(ordered,)] = table.engine.fetch(
-        "tasks/pairs/pair_count", tally=classes.tally, granules=classes.granules, rows=table.rows
+        "tasks/pairs/pair_count", tally=classes.tally, class_ids=classes.class_ids, rows=table.rows
     )
     return Pairs(classes, int(ordered) // (2 if classes.relation.symmetric else 1))

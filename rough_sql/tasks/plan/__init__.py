@@ -7,7 +7,7 @@ from typing import Unpack
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
 from rough_sql.core.profiles import build_profiles
-from rough_sql.core.related_pairs import Links
+from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, likely_threshold
 from rough_sql.engine import Engine
@@ -88,10 +88,10 @@ def check_room_ahead(join: Join, relation: Relation, threshold: Threshold | None
     with engine.progress.stage("planning"), engine.scratch():
         sample = _Sample(join)
         if sample.scaled_up()[1] > most:
-            links = Links(join, Counts(join.profiles), relation)
+            related_pairs = RelatedPairs(join, Counts(join.profiles), relation)
             if relation.graded:
-                threshold = threshold or likely_threshold(links)
-            check_room(engine, sample.scaled_up(links, threshold)[1])
+                threshold = threshold or likely_threshold(related_pairs)
+            check_room(engine, sample.scaled_up(related_pairs, threshold)[1])
 
 
 class _Sample:
@@ -112,12 +112,12 @@ class _Sample:
         self._engine.append(self._pairs, "core/join/selves", profiles=self._profiles)
 
     def scaled_up(
-        self, links: Links | None = None, threshold: Threshold | None = None
+        self, related_pairs: RelatedPairs | None = None, threshold: Threshold | None = None
     ) -> tuple[float, float]:
         """The table's pairs of profiles and of rows: tolerant ones, or those of a relation."""
         pairs = self._pairs
-        if links:
-            pairs = links.matcher.match(Chunk(pairs, self._profiles))
+        if related_pairs:
+            pairs = related_pairs.matcher.match(Chunk(pairs, self._profiles))
             pairs = self._engine.view(
                 "core/classes/related", pairs=pairs, cut=threshold and threshold.cut
             )

@@ -63,7 +63,7 @@ class PositiveRegion:
             self.threshold if relation.graded else None,
         )
         conflicted = self._engine.create(
-            "tasks/reduct/conflicted", tally=classes.tally, granules=classes.granules
+            "tasks/reduct/conflicted", tally=classes.tally, class_ids=classes.class_ids
         )
         return self._engine.view(
             "tasks/reduct/first_rows", members=classes.profiles.members(conflicted)

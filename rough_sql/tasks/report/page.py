@@ -29,12 +29,12 @@ class Section:
 
 
 def page(report: "Report") -> str:
-    summary, evidence = report.analysis.summary(), report.evidence
+    summary, context = report.analysis.summary(), report.context
     cells = summary["rows"] * len(summary["attributes"])
     sections = [_concepts(summary), _missing(report), _information(report)]
     return render(
         "report",
-        name=evidence.name,
+        name=context.name,
         verdict=report.verdict,
         reading=_reading(report, summary),
         figures=[
@@ -46,12 +46,12 @@ def page(report: "Report") -> str:
         summary=summary,
         colours={"certain": BLUE, "conflict": ORANGE},
         sections=[*sections, *filter(None, [_curve(report), _reduct(report)])],
-        ranking="strongest" if evidence.relation.graded else "most contested",
+        ranking="strongest" if context.relation.graded else "most contested",
         conflicts=[
-            side_by_side(evidence, pair, _MOST_COMPARED_ATTRIBUTES) for pair in report.conflicts
+            side_by_side(context, pair, _MOST_COMPARED_ATTRIBUTES) for pair in report.conflicts
         ],
-        key=key(evidence, has_roles=False),
-        threshold=evidence.threshold,
+        key=key(context, has_roles=False),
+        threshold=context.threshold,
         fingerprint=fingerprint(report.analysis.tables.table),
         version=versions()["rough-sql"],
     )
@@ -59,7 +59,7 @@ def page(report: "Report") -> str:
 
 def _reading(report: "Report", summary: dict[str, Any]) -> list[str]:
     decision, positive, boundary = (
-        report.evidence.decision,
+        report.context.decision,
         summary["positive"],
         summary["boundary"],
     )
@@ -118,7 +118,7 @@ def _missing(report: "Report") -> Section:
 
 def _information(report: "Report") -> Section:
     ranked = sorted(report.information.items(), key=lambda item: -item[1])
-    (best, most), decision = ranked[0], report.evidence.decision
+    (best, most), decision = ranked[0], report.context.decision
     title = "Attributes that matter"
     if not most:
         return Section(title, f"No attribute says anything about {decision} on its own.")
@@ -134,7 +134,7 @@ def _information(report: "Report") -> Section:
 
 
 def _curve(report: "Report") -> Section | None:
-    threshold, title = report.evidence.threshold, "Quality against threshold"
+    threshold, title = report.context.threshold, "Quality against threshold"
     if not threshold:
         return None
     lowest, highest = percent(report.curve[0][1]), percent(report.curve[-1][1])
@@ -152,7 +152,7 @@ def _curve(report: "Report") -> Section | None:
 
 
 def _reduct(report: "Report") -> Section | None:
-    found, width = report.reduct, len(report.evidence.attributes)
+    found, width = report.reduct, len(report.context.attributes)
     title = "What can be dropped"
     if not found or not found.significance:
         return None

@@ -10,7 +10,7 @@ from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import PathLike, staged_file
 from rough_sql.tasks.analyze import Analysis
-from rough_sql.tasks.explain.context import table_evidence
+from rough_sql.tasks.explain.context import table_context
 from rough_sql.tasks.explain.neighbourhood import ComparedRow, Neighbourhood
 from rough_sql.wording import counted, percent, printable
 
@@ -31,7 +31,7 @@ class Report(Displayed):
         self.analysis, self.reduct = analysis, reduct
         self._tables = analysis.tables
         table, classes = self._tables.table, self._tables.classes
-        self.evidence = table_evidence(
+        self.context = table_context(
             table, find_concepts(table), classes.counts, classes.relation, classes.threshold
         )
         with table.engine.progress.stage("reporting"):
@@ -41,14 +41,14 @@ class Report(Displayed):
             """(ln threshold, quality) at some of the curve's steps."""
             self.conflicts = self._worst_conflicts()
             [(alone,)] = table.engine.fetch(
-                "tasks/report/alone", tally=classes.tally, granules=classes.granules
+                "tasks/report/alone", tally=classes.tally, class_ids=classes.class_ids
             )
         self.alone = int(alone)
         """The number of rows whose class holds no other row."""
 
     @property
     def verdict(self) -> str:
-        quality, decision = self.analysis.quality, f"“{self.evidence.decision}”"
+        quality, decision = self.analysis.quality, f"“{self.context.decision}”"
         if quality == 1:
             return f"The attributes settle {decision} for every row."
         if quality == 0:
@@ -59,7 +59,7 @@ class Report(Displayed):
     def html(self) -> str:
         from rough_sql.tasks.report.page import page
 
-        with self.evidence.engine.progress.stage("drawing"):
+        with self.context.engine.progress.stage("drawing"):
             return page(self)
 
     def write(self, out: PathLike) -> None:
@@ -80,8 +80,8 @@ class Report(Displayed):
         }
 
     def __str__(self) -> str:
-        rows = counted(self.evidence.rows, "row")
-        return printable(f"{self.evidence.name}, {rows}. {self.verdict}")
+        rows = counted(self.context.rows, "row")
+        return printable(f"{self.context.name}, {rows}. {self.verdict}")
 
     def _repr_html_(self) -> str:
         # In a frame, so that the page's styles and the notebook's stay apart.
@@ -91,7 +91,7 @@ class Report(Displayed):
         )
 
     def _information(self) -> dict[str, float]:
-        profiles, attributes = self._tables.classes.profiles, self.evidence.attributes
+        profiles, attributes = self._tables.classes.profiles, self.context.attributes
         shares: dict[int, float] = dict(
             profiles.engine.fetch(
                 "tasks/report/information",
@@ -104,26 +104,26 @@ class Report(Displayed):
         return {attribute.name: shares.get(attribute.index, 0.0) for attribute in attributes}
 
     def _curve(self) -> list[tuple[float, float]]:
-        if not self.evidence.relation.graded:
+        if not self.context.relation.graded:
             return []
         curve = self._tables.quality_curve.rowset
-        return self.evidence.engine.fetch("tasks/report/curve", curve=curve, points=_CURVE_RANGES)
+        return self.context.engine.fetch("tasks/report/curve", curve=curve, points=_CURVE_RANGES)
 
     def _worst_conflicts(self) -> list[tuple[ComparedRow, ComparedRow]]:
         """Boundary rows, each with its strongest conflict. No row is shown twice."""
-        engine, classes = self.evidence.engine, self._tables.classes
+        engine, classes = self.context.engine, self._tables.classes
         pairs: list[tuple[ComparedRow, ComparedRow]] = []
         shown: set[int] = set()
         for (row,) in engine.fetch(
             "tasks/report/conflicts",
             tally=classes.tally,
-            granules=classes.granules,
+            class_ids=classes.class_ids,
             conflicts=self._tables.approximated.conflicts,
             most=_TRIED_CONFLICTS,
         ):
             if row not in shown and len(pairs) < _SHOWN_CONFLICTS:
                 with engine.scratch():
-                    own, rival = Neighbourhood(self.evidence, row).closest(1)
+                    own, rival = Neighbourhood(self.context, row).closest(1)
                 if rival.row not in shown:
                     pairs.append((own, rival))
                     shown |= {row, rival.row}

@@ -1,3 +1,3 @@
 select x.profile as x, y.profile as y
-from {{ granules }} as x
-inner join {{ granules }} as y on y.granule = x.granule
+from {{ class_ids }} as x
+inner join {{ class_ids }} as y on y.class_id = x.class_id

@@ -1,6 +1,6 @@
 -- The tallies of many chunks as one.
 select
-    granule,
+    class_id,
     decision,
     cast(sum(weight) as bigint) as weight
 {% if graded %}
@@ -12,4 +12,4 @@ select
     , sum(log_apart) as log_apart
 {% endif %}
 from {{ tally }} as tally
-group by granule, decision
+group by class_id, decision

@@ -1,6 +1,6 @@
 -- Every row is in its own class. Its copies are there too, if its degree with itself is high enough.
 select
-    profile as granule,
+    profile as class_id,
     decision,
 {% if graded %}
     case when log_degree >= {{ cut | literal }} then weight else 1 end as weight,

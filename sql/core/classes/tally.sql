@@ -15,7 +15,7 @@ with partners as (
 )
 
 select
-    x as granule,
+    x as class_id,
     decision,
 {% if graded %}
     cast(sum(others * cast(log_degree >= {{ cut | literal }} as int)) as bigint) as weight,

@@ -5,6 +5,6 @@ select
     max(highest) as log_degree,
     cast(({{ row_span }} - max(strongest) % {{ row_span }}) % {{ row_span }} as bigint) as conflict_row
 from {{ tally }} as tally
-inner join {{ profiles }} as x on profile = granule
+inner join {{ profiles }} as x on profile = class_id
 where tally.decision != x.decision and tally.decision > 0 and x.decision > 0
 group by profile

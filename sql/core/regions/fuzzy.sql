@@ -1,9 +1,9 @@
--- Stefanowski and Tsoukias's degrees, for each granule and each concept X that it touches:
+-- Stefanowski and Tsoukias's degrees, for each class_id and each concept X that it touches:
 -- lower = the product of 1 - R(x,y) over y outside X; upper = 1 - that product over y in X.
 select
-    granule,
+    class_id,
     decision as concept,
-    round(exp(cast(sum(log_apart) over (partition by granule) - log_apart as double) / {{ scale }}), 12) as lower_degree,
+    round(exp(cast(sum(log_apart) over (partition by class_id) - log_apart as double) / {{ scale }}), 12) as lower_degree,
     round(1 - exp(cast(log_apart as double) / {{ scale }}), 12) as upper_degree
 from {{ tally }} as tally
 where decision > 0

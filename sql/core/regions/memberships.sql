@@ -3,8 +3,8 @@ with facts as (
     select x.profile, tally.decision as concept, cast(tally.weight as double) / nullif(labelled, 0) as membership,
         false as in_lower, false as in_upper
     from {{ tally }} as tally
-    inner join {{ class_sizes }} as sizes on sizes.granule = tally.granule
-    inner join {{ granules }} as x on x.granule = tally.granule
+    inner join {{ class_sizes }} as sizes on sizes.class_id = tally.class_id
+    inner join {{ class_ids }} as x on x.class_id = tally.class_id
     where tally.decision > 0 {{ 'and tally.weight > 0' if not fuzzy }}
 
     union all
@@ -32,6 +32,6 @@ from {{ members }} as members
 inner join merged on merged.profile = members.profile
 inner join {{ labels }} as labels on code = merged.concept
 {% if fuzzy %}
-left join {{ fuzzy }} as fuzzy on fuzzy.granule = merged.profile and fuzzy.concept = merged.concept
+left join {{ fuzzy }} as fuzzy on fuzzy.class_id = merged.profile and fuzzy.concept = merged.concept
 {% endif %}
 order by row_id, code

@@ -10,8 +10,8 @@ from (
         tally.weight * {{ alpha.denominator }} >= labelled * {{ alpha.numerator }} as in_lower,
         tally.weight * {{ alpha.denominator }} > labelled * {{ alpha.denominator - alpha.numerator }} as overlaps_enough
     from {{ tally }} as tally
-    inner join {{ class_sizes }} as sizes on sizes.granule = tally.granule
-    inner join {{ granules }} as x on x.granule = tally.granule
+    inner join {{ class_sizes }} as sizes on sizes.class_id = tally.class_id
+    inner join {{ class_ids }} as x on x.class_id = tally.class_id
     where tally.decision > 0 and x.decision > 0
 ) as tested
 where in_lower or overlaps_enough

@@ -1,17 +1,17 @@
 -- One row per profile: all that is reported about each of its rows.
 -- Most classes have one decision, so lists and memberships are worked out only for the others.
 with mixed as (
-    select tally.granule, decision, weight
+    select tally.class_id, decision, weight
     from {{ tally }} as tally
-    inner join {{ class_sizes }} as sizes on sizes.granule = tally.granule
+    inner join {{ class_sizes }} as sizes on sizes.class_id = tally.class_id
     where is_mixed and weight > 0
 ),
 
 possible as (
-    select granule, {{ sorted_list('label') }} as possible_decisions
+    select class_id, {{ sorted_list('label') }} as possible_decisions
     from mixed
     inner join {{ labels }} as labels on code = decision
-    group by granule
+    group by class_id
 )
 
 select
@@ -36,10 +36,10 @@ select
 {% if fuzzy %}
     , lower_degree
 {% endif %}
-from {{ granules }} as x
-inner join {{ class_sizes }} as sizes on sizes.granule = x.granule
-left join mixed as own on own.granule = x.granule and own.decision = x.decision
-left join possible on possible.granule = x.granule
+from {{ class_ids }} as x
+inner join {{ class_sizes }} as sizes on sizes.class_id = x.class_id
+left join mixed as own on own.class_id = x.class_id and own.decision = x.decision
+left join possible on possible.class_id = x.class_id
 left join {{ positives }} as positives on positives.profile = x.profile
 left join {{ labels }} as labels on labels.code = x.decision
 left join {{ labels }} as sole on sole.code = last_decision
@@ -47,5 +47,5 @@ left join {{ labels }} as sole on sole.code = last_decision
 left join {{ conflicts }} as conflicts on conflicts.profile = x.profile
 {% endif %}
 {% if fuzzy %}
-left join {{ fuzzy }} as fuzzy on fuzzy.granule = x.granule and concept = x.decision
+left join {{ fuzzy }} as fuzzy on fuzzy.class_id = x.class_id and concept = x.decision
 {% endif %}

@@ -1,8 +1,8 @@
 -- Each profile's highest and lowest degrees so far, with some more pairs taken in.
-select granule, max(highest) as highest, min(lowest) as lowest
+select class_id, max(highest) as highest, min(lowest) as lowest
 from (
-    select granule, highest, lowest from {{ bounds }}
+    select class_id, highest, lowest from {{ bounds }}
     union all select x, log_degree, log_degree from {{ degrees }}
     union all select y, log_degree, log_degree from {{ degrees }}
 ) as degrees
-group by granule
+group by class_id

@@ -1,6 +1,6 @@
 -- x, then the rows that say the most about it: conflicts, near misses, and the rest of its class.
 select row_id, role, label, shared, log_degree
-from {{ ties }} as ties
+from {{ neighbours }} as neighbours
 order by
     {{ position_in(array(roles | map('literal')), 'role') }},
     round(log_degree, 9) desc nulls last,

@@ -5,7 +5,7 @@ with degrees as (
         factors.row_id,
         {{ steady_sum('ln(factor)') }}{{ ' + ln(max(shared) / %de0)' % attributes if has_agreement }} as log_degree
     from {{ factors }} as factors
-    inner join {{ neighbours }} as neighbours on neighbours.row_id = factors.row_id
+    inner join {{ tolerant_rows }} as tolerant_rows on tolerant_rows.row_id = factors.row_id
     {{ 'where shared > 0' if has_agreement }}
     group by factors.row_id
 )

@@ -1,10 +1,24 @@
--- The rows that agree with x wherever both are known, x among them. Every class is made of these.
--- `own` holds x's known codes, and `shared` counts the ones that the row has too.
+-- x and the rows that are tolerant with it, each with its decision and what it is to x.
+with labelled as (
+    select
+        tolerant_rows.row_id,
+        shared,
+        log_degree,
+        label,
+        coalesce(related, false) or tolerant_rows.row_id = {{ row }} as in_class
+    from {{ tolerant_rows }} as tolerant_rows
+    left join {{ in_relation }} as in_relation on in_relation.row_id = tolerant_rows.row_id
+    left join {{ decisions }} as decisions on decisions.row_id = tolerant_rows.row_id
+    where in_relation.row_id is not null or tolerant_rows.row_id = {{ row }}
+)
+
 select
-    *,
-    0{% for attribute, code in own.items() %} + cast(c{{ attribute }} = {{ code }} as int){% endfor %} as shared
-from {{ coded }} as coded
-where true
-{% for attribute, code in own.items() %}
-    and (c{{ attribute }} <= 0 or c{{ attribute }} = {{ code }})
-{% endfor %}
+    y.*,
+    case
+        when y.row_id = {{ row }} then 'self'
+        when y.label != x.label then case when y.in_class then 'conflict' else 'near miss' end
+        when y.in_class then 'in class'
+        else 'outside'
+    end as role
+from labelled as y
+inner join labelled as x on x.row_id = {{ row }}

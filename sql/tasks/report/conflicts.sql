@@ -3,7 +3,7 @@
 with rivals as (
     select x.profile, x.first_row, sum(tally.weight) as rivals
     from {{ tally }} as tally
-    inner join {{ granules }} as x on x.granule = tally.granule
+    inner join {{ class_ids }} as x on x.class_id = tally.class_id
     where tally.decision != x.decision and tally.decision > 0 and x.decision > 0 and tally.weight > 0
     group by x.profile, x.first_row
 )

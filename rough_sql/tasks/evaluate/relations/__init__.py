@@ -61,7 +61,7 @@ def evaluate_relations(
                         "tasks/evaluate/relations/relation_accuracy",
                         labels=truth,
                         tally=classes.tally,
-                        granules=classes.granules,
+                        class_ids=classes.class_ids,
                     )
                     found[rate, classes.relation.name].append(accuracy)
             engine.progress.advance(done / len(trials))

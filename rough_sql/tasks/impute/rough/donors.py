@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
 from rough_sql.core.profiles import build_profiles
-from rough_sql.core.related_pairs import Links
+from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import RELATIONS
 from rough_sql.table import Table
 
@@ -23,13 +23,15 @@ class Donors:
         self._engine = table.engine
         self._join = Join(build_profiles(table))
         self.profiles = self._join.profiles
-        self._links = Links(self._join, Counts(self.profiles), RELATIONS["tolerance"])
+        self._related_pairs = RelatedPairs(
+            self._join, Counts(self.profiles), RELATIONS["tolerance"]
+        )
         places = self.profiles.places()
         self._shape = {"places": self._engine.store(places), "words": self.profiles.words}
 
     def everywhere(self) -> Iterator[Chunk]:
         """The pairs that are tolerant before any fill, in both directions."""
-        return self._links.chunks(again=True)
+        return self._related_pairs.chunks(again=True)
 
     def touching(self, cells: str) -> Iterator[Chunk]:
         """Those of the pairs that have the profile of one of these cells on either side."""
@@ -39,7 +41,7 @@ class Donors:
             count = engine.count(changed)
             tests = count * profiles.count * len(profiles.words)
             if tests > _TESTS_PER_PAIR * pairs:
-                for chunk in self._links.chunks():
+                for chunk in self._related_pairs.chunks():
                     found = engine.create(
                         "tasks/impute/rough/touching", pairs=chunk.pairs, changed=changed
                     )

@@ -9,7 +9,7 @@ with overlap as (
         sum(tally.weight) as class_size,
         sum(tally.weight * cast(tally.decision = x.decision as int)) as common
     from {{ tally }} as tally
-    inner join {{ granules }} as x on x.granule = tally.granule
+    inner join {{ class_ids }} as x on x.class_id = tally.class_id
     group by x.profile
 {% else %}
     select decision, 1 as weight, 1 as class_size, 1 as common from {{ labels }}

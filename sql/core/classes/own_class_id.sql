@@ -1,0 +1,1 @@
+select *, profile as class_id from {{ profiles }} as profiles

@@ -1,1 +1,0 @@
-select *, profile as granule from {{ profiles }} as profiles
