@@ -14,14 +14,14 @@ from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.fitting import fit
 
 
-def direct_degrees(codes, plan, row):
+def direct_degrees(codes, predictor, row):
     """The softmax of the weighted log ratios of each link's smoothed shares to its parent's."""
-    target = plan.target.column
+    target = predictor.target.column
     donors = [other for other in codes if other[target]]
     counts = Counter(other[target] for other in donors)
     shares = {(): {v: (n + 0.5) / (len(donors) + len(counts) / 2) for v, n in counts.items()}}
-    scores = {v: plan.links[0].weight * math.log(p) for v, p in shares[()].items()}
-    for link in plan.links[1:]:
+    scores = {v: predictor.links[0].weight * math.log(p) for v, p in shares[()].items()}
+    for link in predictor.links[1:]:
 
         def granule(cells, chain=link.chain):
             return [math.ceil(cells[f.column] / 2**f.shift) for f in chain]
@@ -44,13 +44,13 @@ def check_against_formula(table, most_rows=40):
     ensemble = fit(table, [c for c in table.attributes if c.missing], seed=0)
     candidates = table.engine.frame(fill(table, ensemble, audit=True)).collect()
     codes = [row[1:] for row in table.engine.frame(table.coded).collect().sort("row_id").rows()]
-    for plan in ensemble.plans:
-        column = table.attributes[plan.target.column]
-        holes = [i for i, row in enumerate(codes) if not row[plan.target.column]]
+    for predictor in ensemble.predictors:
+        column = table.attributes[predictor.target.column]
+        holes = [i for i, row in enumerate(codes) if not row[predictor.target.column]]
         for hole in holes[:most_rows]:
             found = candidates.filter(row_id=hole + 1, attribute=column.index)
-            expected = direct_degrees(codes, plan, codes[hole])
-            if plan.is_broad:
+            expected = direct_degrees(codes, predictor, codes[hole])
+            if predictor.is_broad:
                 # A value that is rare in the row's granule may be listed with less than its due.
                 assert all(
                     d <= expected[code] * 1.001 for code, d in found["code", "degree"].rows()
@@ -88,11 +88,11 @@ def hidden(frame, rate, names=None):
     )
 
 
-def test_formula_with_many_covers_and_coarse_features(monkeypatch):
+def test_formula_with_many_grouping_sets_and_coarse_features(monkeypatch):
     monkeypatch.setattr(counting, "_ROWS_PER_AGGREGATE", 0)
-    monkeypatch.setattr(counting, "_COVERS_PER_QUERY", 2)
+    monkeypatch.setattr(counting, "_GROUPINGS_PER_QUERY", 2)
     ensemble = check_against_formula(rough_sql.load(hidden(related_columns(400), 0.2)), 5)
-    chains = [link.chain for plan in ensemble.plans for link in plan.links]
+    chains = [link.chain for predictor in ensemble.predictors for link in predictor.links]
     assert max(map(len, chains)) > 1
     assert any(feature.shift for chain in chains for feature in chain)
 
@@ -109,7 +109,7 @@ def test_a_column_of_many_values_is_filled_from_its_key():
         {"zip": [f"z{k}" for k in keys], "city": [f"c{k % 300}" for k in keys]}
     ).with_columns(side=pl.Series([f"s{k % 2}" for k in keys]))
     table = rough_sql.load(hidden(whole, 0.1, ["city"]))
-    assert check_against_formula(table, 3).plans[0].is_broad
+    assert check_against_formula(table, 3).predictors[0].is_broad
     filled = rough_sql.impute(table).table.collect()
     assert (filled["city"] != whole["city"]).sum() <= 3
 
@@ -119,7 +119,7 @@ def test_granules_with_more_values_than_they_list():
     sides = [rng.randrange(2) for _ in range(3000)]
     cities = [f"c{side}-{int(400 * rng.random() ** 3)}" for side in sides]
     table = rough_sql.load(hidden(pl.DataFrame({"side": sides, "city": cities}), 0.05, ["city"]))
-    assert len(check_against_formula(table, 3).plans[0].links) == 2
+    assert len(check_against_formula(table, 3).predictors[0].links) == 2
 
 
 def test_numbers_are_finer_than_their_intervals():

@@ -9,7 +9,7 @@ from tables import load, random_table
 
 import rough_sql
 from rough_sql.tasks.rules import search
-from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.mlem2 import Mlem2
 
 
@@ -92,10 +92,10 @@ def test_published_covering_where_ties_leave_a_choice():
 
 
 def test_published_rule_for_a_probabilistic_approximation():
-    evidence = Evidence(load(*parsed(TRIP_PROBABILISTIC)))
-    sample, yes, humidity_low = evidence.sample(8), 2, (1, "=", 2)
-    drafts = Mlem2(sample).cover(yes, np.isin(sample.rows[:, 0], [1, 2, 3, 5]))
-    (rule,) = evidence.counted(drafts)
+    examples = Examples(load(*parsed(TRIP_PROBABILISTIC)))
+    sample, yes, humidity_low = examples.sample(8), 2, (1, "=", 2)
+    proposals = Mlem2(sample).cover(yes, np.isin(sample.rows[:, 0], [1, 2, 3, 5]))
+    (rule,) = examples.counted(proposals)
     assert (rule.conditions, rule.support, rule.matched) == ((humidity_low,), 3, 4)
 
 

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from rough_sql.engine import start_engine
 from rough_sql.io.read import open_source
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
-from rough_sql.tasks.classify import hold_election
+from rough_sql.tasks.classify import start_voting
 from rough_sql.tasks.rules import rules
 from rough_sql.tasks.rules.result import Rules
 
@@ -64,7 +64,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         votes = np.tile(sizes / sizes.sum(), (len(X), 1))
         with closing(start_engine({})) as engine:
             source = open_source(engine, as_source(X, feature_names(self)), {})
-            for _, chunk in hold_election(model, engine, source, {})[0].votes():
+            for _, chunk in start_voting(model, engine, source, {})[0].votes():
                 rows = np.array(engine.fetch("engine/copy", rowset=chunk), np.int64)
                 row, concept, count, _ = rows.reshape(-1, 4).T
                 votes[row - 1, concept - 1] += count

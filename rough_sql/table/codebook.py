@@ -10,7 +10,7 @@ from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.encode import code_rows
 from rough_sql.table.model import Column, Table
-from rough_sql.table.notation import habits
+from rough_sql.table.notation import notation_options
 from rough_sql.table.roles import Roles
 from rough_sql.table.survey import survey
 from rough_sql.wording import counted, listed
@@ -30,7 +30,7 @@ class Codebook:
     def of(cls, table: Table) -> Self:
         options: dict[str, Any] = {k: v for k, v in table.options.items() if k in _READING_OPTIONS}
         options["missing"] = list(table.tokens.codes)
-        options |= habits(column.notation for column in table.attributes)
+        options |= notation_options(column.notation for column in table.attributes)
         return cls(table.attributes, table.decision, cast(LoadOptions, options))
 
     def to_json(self) -> dict[str, Any]:

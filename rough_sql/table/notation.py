@@ -50,7 +50,7 @@ def check_notations(options: ColumnOptions) -> None:
     check_choice("--dates", options.get("dates", "day-first"), DATE_ORDERS)
 
 
-def habits(notations: Iterable[str]) -> dict[str, str]:
+def notation_options(notations: Iterable[str]) -> dict[str, str]:
     """The options that read a later batch the same way. A small one may not show it by itself."""
     return {
         "decimal" if notation in DECIMAL_MARKS else "dates": notation

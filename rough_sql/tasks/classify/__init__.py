@@ -14,7 +14,7 @@ from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
-from rough_sql.tasks.rules.voting import MATCHES, Election
+from rough_sql.tasks.rules.voting import MATCHES, Voting
 from rough_sql.wording import listed
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
@@ -40,26 +40,26 @@ def classify(
         return _predict(rules, engine, read, options)
 
 
-def hold_election(
+def start_voting(
     model: Model, engine: Engine, source: Source, options: LoadOptions
-) -> tuple[Election, list[str]]:
+) -> tuple[Voting, list[str]]:
     """The model's votes on a source's rows, and notices about cells that it does not know."""
     with engine.progress.stage("encoding"), reading_errors(source.name):
         batch = read_batch(engine, source, model, options)
-        election = Election(
+        voting = Voting(
             engine, batch.cells, source.rows, model.rules, model.sizes, model.ignore_case
         )
-    return election, batch.notices
+    return voting, batch.notices
 
 
 def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> Classification:
     model = rules.model
     id = source.column(options["id"], "--id") if "id" in options else None
     with engine.scratch() as kept:
-        election, notices = hold_election(model, engine, source, options)
+        voting, notices = start_voting(model, engine, source, options)
         with engine.progress.stage("voting"):
-            verdicts = election.verdicts()
-        kept.append(verdicts)
+            predictions = voting.predictions()
+        kept.append(predictions)
     labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
     reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
     try:
@@ -76,8 +76,8 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
 
     def view(rows: range) -> str:
         return engine.view(
-            "tasks/classify/predictions",
-            verdicts=engine.view("tasks/rules/chunk", rowset=verdicts, rows=rows),
+            "tasks/classify/output",
+            predictions=engine.view("tasks/rules/chunk", rowset=predictions, rows=rows),
             source=engine.view("tasks/rules/chunk", rowset=source.rowset, rows=rows),
             labels=named,
             reasons=texts,
@@ -86,8 +86,10 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
 
     names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
     whole = view(range(1, source.rows + 1))
-    result = ResultTable(engine, whole, names, list(map(view, election.chunks)))
+    result = ResultTable(engine, whole, names, list(map(view, voting.chunks)))
     counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
-    for concept, match, rows in engine.fetch("tasks/classify/verdict_counts", verdicts=verdicts):
+    for concept, match, rows in engine.fetch(
+        "tasks/classify/prediction_counts", predictions=predictions
+    ):
         counts[model.concepts[concept - 1].label][match] = rows
     return Classification(source.rows, notices, counts, result, [*rules.inputs, *source.paths])

@@ -9,10 +9,10 @@ from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table import Column
 from rough_sql.table.model import MissingTokens
-from rough_sql.table.notation import habits
+from rough_sql.table.notation import notation_options
 from rough_sql.table.roles import Roles
 from rough_sql.table.survey import missing_tokens, survey, tokens_from
-from rough_sql.tasks.rules.model import Attribute, Model
+from rough_sql.tasks.rules.model import Model, RuleColumn
 from rough_sql.wording import counted
 
 
@@ -61,7 +61,7 @@ def _notations(
     }
     if not spelt or not source.rows:
         return {}
-    usual = habits(attribute.notation for attribute in spelt.values())
+    usual = notation_options(attribute.notation for attribute in spelt.values())
     roles = Roles(None, None, list(spelt), True, frozenset(), {}, {})
     settings = cast(LoadOptions, usual | options | {"missing": list(tokens.codes)})
     with engine.scratch():
@@ -74,7 +74,7 @@ def _notations(
 
 
 def _column(
-    attribute: Attribute, place: int, stored: SourceColumn, notations: dict[int, str]
+    attribute: RuleColumn, place: int, stored: SourceColumn, notations: dict[int, str]
 ) -> Column:
     """A column that is stored as what the model expects is read so, and any other as text."""
     if stored.is_nested and attribute.kind != "text":
@@ -88,7 +88,7 @@ def _column(
     )
 
 
-def _about_strangers(attribute: Attribute, count: int, example: str) -> str:
+def _about_strangers(attribute: RuleColumn, count: int, example: str) -> str:
     cells = f"Column {attribute.name!r} has {counted(count, 'cell')}, such as {example[:60]!r},"
     if attribute.kind == "text":
         return f"{cells} with a value that the rules never saw. It meets no condition."

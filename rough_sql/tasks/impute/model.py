@@ -21,7 +21,7 @@ from rough_sql.table import Table, load, load_with
 from rough_sql.table.codebook import Codebook
 from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.fitting import TABLES, Ensemble, fit, sliced
-from rough_sql.tasks.impute.ensemble.plan import Feature, Link, Plan
+from rough_sql.tasks.impute.ensemble.predictor import Feature, Link, Predictor
 from rough_sql.wording import counted, listed
 
 FORMAT, FORMAT_VERSION = "rough-sql imputer", 1
@@ -45,7 +45,7 @@ class ImputerModel(Displayed):
                 if archive.testzip() or {f"{p}.parquet" for p in _PARTS} - {*archive.namelist()}:
                     raise zipfile.BadZipFile
             self.codebook = Codebook.from_json(manifest["codebook"])
-            self._plans = [_plan(saved) for saved in manifest["plans"]]
+            self._predictors = [_predictor(saved) for saved in manifest["plans"]]
         except InputError:
             raise
         except (zipfile.BadZipFile, zlib.error, LookupError, TypeError, ValueError) as error:
@@ -102,7 +102,7 @@ class ImputerModel(Displayed):
             advice = f"One fitted with --ignore {decision.name} would fill such rows better."
             table = replace(table, notices=(*table.notices, f"{notice} {advice}"))
         sizes = [c.size for c in (*self.codebook.attributes, decision) if c]
-        candidates = fill(table, Ensemble(self._plans, sizes, tables), audit)
+        candidates = fill(table, Ensemble(self._predictors, sizes, tables), audit)
         return replace(table, distinct_values=table.values), candidates
 
     def _unpack(self, engine: Engine) -> dict[str, str]:
@@ -128,7 +128,7 @@ def fit_imputer(
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
             "codebook": Codebook.of(table).to_json(),
-            "plans": [asdict(plan) for plan in ensemble.plans],
+            "plans": [asdict(predictor) for predictor in ensemble.predictors],
         }
         _add(archive, _MANIFEST, json.dumps(manifest).encode())
         values = engine.view(
@@ -155,7 +155,7 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
 
 
-def _plan(saved: Mapping[str, Any]) -> Plan:
+def _predictor(saved: Mapping[str, Any]) -> Predictor:
     def feature(fields: Mapping[str, Any]) -> Feature:
         return Feature(int(fields["column"]), int(fields["shift"]), int(fields["size"]))
 
@@ -163,4 +163,4 @@ def _plan(saved: Mapping[str, Any]) -> Plan:
         Link(tuple(map(feature, link["chain"])), float(link["weight"]), float(link["smoothing"]))
         for link in saved["links"]
     )
-    return Plan(feature(saved["target"]), tuple(links))
+    return Predictor(feature(saved["target"]), tuple(links))

@@ -9,8 +9,8 @@ from rough_sql.errors import InputError
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Column, Table, load
-from rough_sql.tasks.rules.examples import Evidence
-from rough_sql.tasks.rules.model import MOST_CONCEPTS, Attribute, Concept, Condition, Model, Rule
+from rough_sql.tasks.rules.examples import Examples
+from rough_sql.tasks.rules.model import MOST_CONCEPTS, Concept, Condition, Model, Rule, RuleColumn
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.scales import with_rule_cuts
 from rough_sql.tasks.rules.search import Request, find_rules
@@ -38,10 +38,10 @@ def rules(
     table = load(source, **options)
     check_concepts(table)
     with table.engine.scratch():
-        evidence = Evidence(with_rule_cuts(table))
-        found = find_rules(evidence, request)
+        examples = Examples(with_rule_cuts(table))
+        found = find_rules(examples, request)
         with table.engine.progress.stage("counting"):
-            model = _decoded(evidence, found)
+            model = _decoded(examples, found)
     return Rules(model, table.notices, table.source.paths)
 
 
@@ -54,9 +54,9 @@ def check_concepts(table: Table) -> None:
         )
 
 
-def _decoded(evidence: Evidence, found: Sequence[Rule]) -> Model:
+def _decoded(examples: Examples, found: Sequence[Rule]) -> Model:
     """The rules in the user's names and values, with only the attributes that they use."""
-    table, decision = evidence.table, evidence.table.require_decision()
+    table, decision = examples.table, examples.table.require_decision()
     conditions = {condition for rule in found for condition in rule.conditions}
     used = {condition.attribute for condition in conditions}
     columns = [column for column in table.attributes if column.index in used]
@@ -83,16 +83,16 @@ def _decoded(evidence: Evidence, found: Sequence[Rule]) -> Model:
         is_text = columns[place].kind == "text"
         return Condition(place, "=", (labels if is_text else numbers)[condition.attribute, code])
 
-    coverage, type = evidence.coverage(found), decision.type.lower()
+    coverage, type = examples.coverage(found), decision.type.lower()
     return Model(
         decision=decision.name,
         decision_type=type if type in DECISION_TYPES else "string",
         concepts=tuple(
-            Concept(label, evidence.sizes[code], *coverage[code])
+            Concept(label, examples.sizes[code], *coverage[code])
             for code, label in enumerate(all_labels(decision), start=1)
         ),
         attributes=tuple(
-            Attribute(
+            RuleColumn(
                 c.name, c.kind, c.notation, c.has_kinds, all_labels(c) if c in listed else None
             )
             for c in columns

@@ -13,11 +13,11 @@ from rough_sql.core.relations import relation_named
 from rough_sql.table import Table
 from rough_sql.table.model import CONCEPT_VALUE
 from rough_sql.tasks.rules.matching import WORD_BITS, ConditionBits
-from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, POSSIBLE, Draft, Rule
+from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, POSSIBLE, Proposal, Rule
 from rough_sql.tasks.rules.sample import ConceptValues, Sample, concepts_meeting
 
 
-class Evidence:
+class Examples:
     """An example is a distinct row that has a decision."""
 
     def __init__(self, table: Table) -> None:
@@ -27,7 +27,7 @@ class Evidence:
             profiles = build_profiles(table, kinds=True)
             classes = find_classes(profiles, relation_named("characteristic"), None)
             with self._engine.progress.stage("approximating"):
-                self._examples = self._engine.create(
+                self._rowset = self._engine.create(
                     "tasks/rules/examples",
                     approximations=Regions(classes, Approximation("concept")).approximations,
                     profiles=classes.profiles.rowset,
@@ -36,10 +36,10 @@ class Evidence:
                     upper_words=self._upper_words,
                     bits=WORD_BITS,
                 )
-            kept.append(self._examples)
-        self.count = self._engine.count(self._examples)
+            kept.append(self._rowset)
+        self.count = self._engine.count(self._rowset)
         self.sizes: dict[int, int] = dict(
-            self._engine.fetch("tasks/rules/concept_sizes", examples=self._examples)
+            self._engine.fetch("tasks/rules/concept_sizes", examples=self._rowset)
         )
         self.rows = sum(self.sizes.values())
         self._concept_values = self._find_concept_values()
@@ -53,21 +53,21 @@ class Evidence:
         """About that many rows, or all of them. An example is repeated as often as it is drawn."""
         drawn = self._array(
             "tasks/rules/sample",
-            examples=self._examples,
+            examples=self._rowset,
             share=min(1.0, rows / self.rows),
             least=int(every_example),
         )
         return self._sample(np.repeat(drawn[:, 1:], drawn[:, 0], axis=0))
 
-    def counted(self, drafts: Sequence[Draft]) -> list[Rule]:
+    def counted(self, proposals: Sequence[Proposal]) -> list[Rule]:
         """The rules that have any support, each with the strongest kind that is true of it."""
-        drafts = list(dict.fromkeys(drafts))
-        with self._matches(drafts) as matches:
+        proposals = list(dict.fromkeys(proposals))
+        with self._matches(proposals) as matches:
             counts = self._engine.fetch("tasks/rules/counts", matches=matches)
         return [
             Rule(
-                drafts[number - 1].concept,
-                drafts[number - 1].conditions,
+                proposals[number - 1].concept,
+                proposals[number - 1].conditions,
                 kind=CERTAIN if in_lower else POSSIBLE if in_upper else APPROXIMATE,
                 support=support,
                 matched=matched,
@@ -80,7 +80,7 @@ class Evidence:
         to_be_certain = ("boolean", [kind == CERTAIN for kind in kinds])
         with self._matches(rules, to_be_certain=to_be_certain) as matches:
             found = self._array(
-                "tasks/rules/matching", matches=matches, examples=self._examples, most=most
+                "tasks/rules/matching", matches=matches, examples=self._rowset, most=most
             )
         ends = np.searchsorted(found[:, 0], range(2, len(rules) + 1))
         return [self._sample(rows) for rows in np.split(found[:, 1:], ends)]
@@ -120,20 +120,20 @@ class Evidence:
             yield self._engine.view(
                 "tasks/rules/covering",
                 matches=matches,
-                examples=self._examples,
+                examples=self._rowset,
                 upper_words=self._upper_words,
             )
 
     @contextmanager
     def _matches(
-        self, rules: Sequence[Draft | Rule], **columns: tuple[str, Sequence[Any]]
+        self, rules: Sequence[Proposal | Rule], **columns: tuple[str, Sequence[Any]]
     ) -> Iterator[str]:
         bits = ConditionBits(self._engine, rules)
         places = [_place(rule.concept) for rule in rules]
         uppers = [f"upper{word}" for word in self._upper_words]
         cells = self._engine.view(
             "tasks/rules/coded_cells",
-            coded=self._examples,
+            coded=self._rowset,
             attributes=self.table.attributes,
             new=False,
         )
@@ -161,7 +161,7 @@ class Evidence:
         if CONCEPT_VALUE in self.table.tokens.codes.values():
             for column in filter(lambda column: column.has_kinds, self.table.attributes):
                 rows = self._engine.fetch(
-                    "tasks/rules/concept_values", examples=self._examples, column=column
+                    "tasks/rules/concept_values", examples=self._rowset, column=column
                 )
                 found[column.index] = dict(rows)
         return found

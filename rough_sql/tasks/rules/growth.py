@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.rules.model import Condition, Draft
+from rough_sql.tasks.rules.model import Condition, Proposal
 from rough_sql.tasks.rules.sample import Flags, Sample, Words, can_join, packed
 
 _SIGNIFICANT = 3.0
@@ -13,7 +13,7 @@ _SIGNIFICANT = 3.0
 _FEWEST_ROWS = 3
 
 
-def strong_rules(sample: Sample, concept: int, wanted: Flags) -> Iterator[Draft]:
+def strong_rules(sample: Sample, concept: int, wanted: Flags) -> Iterator[Proposal]:
     """Cover the wanted rows, each rule ending at its last condition that is more than chance."""
     left, others = packed(wanted), packed(~sample.concept(concept))
     while True:
@@ -24,18 +24,18 @@ def strong_rules(sample: Sample, concept: int, wanted: Flags) -> Iterator[Draft]
             length = len(places) if deviations >= _SIGNIFICANT else length
         if not length:
             return
-        yield Draft.of(concept, (sample.conditions[place] for place in places[:length]))
+        yield Proposal.of(concept, (sample.conditions[place] for place in places[:length]))
         left = left & ~np.bitwise_and.reduce(sample.blocks[places[:length]])
 
 
-def purified(draft: Draft, matching: Sample) -> Draft | None:
+def purified(proposal: Proposal, matching: Sample) -> Proposal | None:
     """Add conditions until none of the rows that a rule matches is a counter-example."""
-    lower = matching.lower(draft.concept)
-    steps = _steps(matching, packed(lower), packed(~lower), draft.conditions, 1)
+    lower = matching.lower(proposal.concept)
+    steps = _steps(matching, packed(lower), packed(~lower), proposal.conditions, 1)
     added = [matching.conditions[place] for place, _ in steps]
     if not added or np.logical_and.reduce([~lower, *map(matching.block, added)]).any():
         return None
-    return Draft.of(draft.concept, [*draft.conditions, *added])
+    return Proposal.of(proposal.concept, [*proposal.conditions, *added])
 
 
 def _steps(

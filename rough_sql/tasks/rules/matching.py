@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rough_sql.engine import Engine
-from rough_sql.tasks.rules.model import Condition, Draft, Rule
+from rough_sql.tasks.rules.model import Condition, Proposal, Rule
 
 WORD_BITS = 63
 
 
 class ConditionBits:
-    def __init__(self, engine: Engine, rules: Sequence[Draft | Rule]) -> None:
+    def __init__(self, engine: Engine, rules: Sequence[Proposal | Rule]) -> None:
         self._engine, self._rules = engine, rules
         self.conditions = sorted({condition for rule in rules for condition in rule.conditions})
         self.words = range(max(1, -(-len(self.conditions) // WORD_BITS)))

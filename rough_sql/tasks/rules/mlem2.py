@@ -11,7 +11,7 @@ from operator import and_, or_
 
 import numpy as np
 
-from rough_sql.tasks.rules.model import Condition, Draft
+from rough_sql.tasks.rules.model import Condition, Proposal
 from rough_sql.tasks.rules.sample import Flags, Rows, Sample, as_set, can_join
 
 _Queue = list[tuple[int, int, int, int]]
@@ -26,7 +26,7 @@ class Mlem2:
         self._sizes = [block.bit_count() for block in self._blocks]
         self._everything = (1 << len(sample)) - 1
 
-    def cover(self, concept: int, goal: Flags, most: int | None = None) -> list[Draft] | None:
+    def cover(self, concept: int, goal: Flags, most: int | None = None) -> list[Proposal] | None:
         """Rules whose blocks lie within `goal` and fill it, or None if `most` look too few."""
         own, outside = as_set(self._sample.concept(concept)), as_set(~goal)
         rules: list[list[int]] = []
@@ -38,7 +38,7 @@ class Mlem2:
             if most is not None and len(rules) + to_come > most:
                 return None
         conditions = self._sample.conditions
-        return [Draft.of(concept, (conditions[i] for i in rule)) for rule in self._needed(rules)]
+        return [Proposal.of(concept, (conditions[i] for i in rule)) for rule in self._needed(rules)]
 
     def _round(
         self, rules: list[list[int]], left: Rows, concept: int, own: int, outside: int

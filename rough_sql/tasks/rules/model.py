@@ -22,14 +22,14 @@ class Condition(NamedTuple):
     value: float | str
 
 
-class Draft(NamedTuple):
+class Proposal(NamedTuple):
     """A rule before it is counted. Concepts are numbered from 1."""
 
     concept: int
     conditions: tuple[Condition, ...]
 
     @classmethod
-    def of(cls, concept: int, conditions: Iterable[Condition]) -> "Draft":
+    def of(cls, concept: int, conditions: Iterable[Condition]) -> "Proposal":
         """With only the tightest bounds, in one order, so that equal rules compare equal."""
         tightest: dict[tuple[int, str], Condition] = {}
         for condition in sorted(conditions):
@@ -59,7 +59,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Attribute:
+class RuleColumn:
     name: str
     kind: Kind
     notation: str
@@ -97,7 +97,7 @@ class Model:
     decision: str
     decision_type: str
     concepts: tuple[Concept, ...]
-    attributes: tuple[Attribute, ...]
+    attributes: tuple[RuleColumn, ...]
     rules: tuple[Rule, ...]
     tokens: MissingTokens
     ignore_case: bool

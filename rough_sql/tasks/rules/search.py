@@ -10,10 +10,10 @@ from operator import and_
 import numpy as np
 
 from rough_sql.errors import InputError, check_choice
-from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.growth import purified, strong_rules
 from rough_sql.tasks.rules.mlem2 import Mlem2
-from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, KINDS, POSSIBLE, Draft, Rule
+from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, KINDS, POSSIBLE, Proposal, Rule
 from rough_sql.tasks.rules.sample import Sample, as_set
 
 SMALL_TABLE = 10_000
@@ -48,43 +48,45 @@ class Request:
         return is_of_kind and rule.support >= self.min_support
 
 
-def find_rules(evidence: Evidence, request: Request) -> list[Rule]:
+def find_rules(examples: Examples, request: Request) -> list[Rule]:
     """Certain rules first, and within a kind the best supported."""
-    progress, cells = evidence.table.engine.progress, len(evidence.table.attributes)
+    progress, cells = examples.table.engine.progress, len(examples.table.attributes)
     growth_rows = min(_GROWTH_ROWS, max(SMALL_TABLE, _GROWTH_CELLS // cells))
-    sample = cache(lambda: evidence.sample(growth_rows))
-    is_small = evidence.count <= SMALL_TABLE
+    sample = cache(lambda: examples.sample(growth_rows))
+    is_small = examples.count <= SMALL_TABLE
     most = request.max_rules or (None if is_small else MOST_RULES)
     with progress.stage("covering"):
-        rules = _covering(evidence, request.goals, None if is_small else max(most or 0, MOST_RULES))
+        rules = _covering(examples, request.goals, None if is_small else max(most or 0, MOST_RULES))
     with progress.stage("growing"):
         if rules is None:
-            rules = evidence.counted(_grown(evidence, sample(), boundary_only=False))
-            rules += _purified(evidence, [r for r in rules if r.support >= request.min_support])
-        elif POSSIBLE in request.goals and (grown := _grown(evidence, sample(), True)):
+            rules = examples.counted(_grown(examples, sample(), boundary_only=False))
+            rules += _purified(examples, [r for r in rules if r.support >= request.min_support])
+        elif POSSIBLE in request.goals and (grown := _grown(examples, sample(), True)):
             # Minimal possible rules say little where an upper approximation is nearly everything.
-            rules += [rule for rule in evidence.counted(grown) if rule.kind == POSSIBLE]
+            rules += [rule for rule in examples.counted(grown) if rule.kind == POSSIBLE]
     rules = [rule for rule in dict.fromkeys(rules) if request.allows(rule)]
     if most is not None and len(rules) > most:
-        rules = _most_useful(rules, sample(), evidence, most)
+        rules = _most_useful(rules, sample(), examples, most)
     return sorted(rules, key=lambda r: (KINDS.index(r.kind), -r.support, r.matched, r.concept))
 
 
-def _covering(evidence: Evidence, goals: Sequence[str], most: int | None) -> list[Rule] | None:
+def _covering(examples: Examples, goals: Sequence[str], most: int | None) -> list[Rule] | None:
     """MLEM2's rules, or None if they are over `most` or the table keeps refuting them."""
-    sample = evidence.sample(SMALL_TABLE, every_example=most is None)
+    sample = examples.sample(SMALL_TABLE, every_example=most is None)
     for _ in range(_ROUNDS):
-        if (claims := _claims(sample, list(evidence.sizes), goals, most)) is None:
+        if (claims := _claims(sample, list(examples.sizes), goals, most)) is None:
             return None
-        rules = evidence.counted(list(claims))
+        rules = examples.counted(list(claims))
         if most is None:
             return rules
-        kinds = {rule: claims[Draft(rule.concept, rule.conditions)] for rule in rules}
+        kinds = {rule: claims[Proposal(rule.concept, rule.conditions)] for rule in rules}
         refuted = {rule: kind for rule, kind in kinds.items() if not _is_at_least(rule.kind, kind)}
-        lessons = [evidence.uncovered(rules, goals, _UNCOVERED_EXAMPLES)]
+        corrections = [examples.uncovered(rules, goals, _UNCOVERED_EXAMPLES)]
         if refuted:
-            lessons += evidence.matching(list(refuted), list(refuted.values()), _COUNTER_EXAMPLES)
-        new = np.unique(np.concatenate([lesson.rows for lesson in lessons]), axis=0)
+            corrections += examples.matching(
+                list(refuted), list(refuted.values()), _COUNTER_EXAMPLES
+            )
+        new = np.unique(np.concatenate([correction.rows for correction in corrections]), axis=0)
         new = new[~np.isin(new[:, 0], sample.rows[:, 0])]
         if not len(new) and not refuted:
             return rules
@@ -94,34 +96,34 @@ def _covering(evidence: Evidence, goals: Sequence[str], most: int | None) -> lis
 
 def _claims(
     sample: Sample, concepts: Sequence[int], goals: Sequence[str], most: int | None
-) -> dict[Draft, str] | None:
+) -> dict[Proposal, str] | None:
     """MLEM2's rules for a sample, each with the kind that it has there."""
-    mlem2, claims = Mlem2(sample), dict[Draft, str]()
+    mlem2, claims = Mlem2(sample), dict[Proposal, str]()
     for concept in concepts:
         lower, upper = sample.lower(concept), sample.upper(concept)
         for kind in goals[:1] if (lower == upper).all() else goals:
             left = None if most is None else most - len(claims)
-            drafts = mlem2.cover(concept, lower if kind == CERTAIN else upper, left)
-            if drafts is None:
+            proposals = mlem2.cover(concept, lower if kind == CERTAIN else upper, left)
+            if proposals is None:
                 return None
-            for draft in drafts:
-                claims.setdefault(draft, kind)
+            for proposal in proposals:
+                claims.setdefault(proposal, kind)
     return claims
 
 
-def _grown(evidence: Evidence, sample: Sample, boundary_only: bool) -> list[Draft]:
-    drafts: list[Draft] = []
-    for concept, size in evidence.sizes.items():
+def _grown(examples: Examples, sample: Sample, boundary_only: bool) -> list[Proposal]:
+    proposals: list[Proposal] = []
+    for concept, size in examples.sizes.items():
         wanted = sample.concept(concept)
         if boundary_only:
             wanted &= ~sample.lower(concept)
         # Half of the rules are shared out evenly, and half by size.
-        most = MOST_RULES * (1 / len(evidence.sizes) + size / evidence.rows) / 2
-        drafts += islice(strong_rules(sample, concept, wanted), int(most))
-    return drafts
+        most = MOST_RULES * (1 / len(examples.sizes) + size / examples.rows) / 2
+        proposals += islice(strong_rules(sample, concept, wanted), int(most))
+    return proposals
 
 
-def _purified(evidence: Evidence, rules: Sequence[Rule]) -> list[Rule]:
+def _purified(examples: Examples, rules: Sequence[Rule]) -> list[Rule]:
     """Certain rules, made by narrowing the strongest others until no counter-example is left."""
     certain: list[Rule] = []
     doubtful = [rule for rule in rules if rule.kind != CERTAIN]
@@ -129,28 +131,28 @@ def _purified(evidence: Evidence, rules: Sequence[Rule]) -> list[Rule]:
     for _ in range(_ROUNDS):
         if not doubtful:
             break
-        samples = evidence.matching(doubtful, [CERTAIN] * len(doubtful), _ROWS_TO_PURIFY)
-        drafts = (
-            purified(Draft(rule.concept, rule.conditions), sample)
+        samples = examples.matching(doubtful, [CERTAIN] * len(doubtful), _ROWS_TO_PURIFY)
+        proposals = (
+            purified(Proposal(rule.concept, rule.conditions), sample)
             for rule, sample in zip(doubtful, samples, strict=True)
         )
-        narrowed = evidence.counted(list(filter(None, drafts)))
+        narrowed = examples.counted(list(filter(None, proposals)))
         certain += [rule for rule in narrowed if rule.kind == CERTAIN]
         doubtful = [rule for rule in narrowed if rule.kind != CERTAIN]
     return certain
 
 
 def _most_useful(
-    rules: Sequence[Rule], sample: Sample, evidence: Evidence, most: int
+    rules: Sequence[Rule], sample: Sample, examples: Examples, most: int
 ) -> list[Rule]:
     """Pick by rows newly explained, discounted by doubt. Every concept gets a rule first."""
     block = cache(lambda condition: as_set(sample.block(condition)))
-    left = {concept: as_set(sample.concept(concept)) for concept in evidence.sizes}
+    left = {concept: as_set(sample.concept(concept)) for concept in examples.sizes}
 
     def entry(place: int) -> tuple[bool, float, int, int]:
         rule = rules[place]
         rows = reduce(and_, map(block, rule.conditions), left[rule.concept]).bit_count()
-        prior = evidence.sizes[rule.concept] / evidence.rows
+        prior = examples.sizes[rule.concept] / examples.rows
         lift = max(0, rule.confidence - prior) / (1 - prior) if prior < 1 else 1
         return rule.concept in served, -rows * lift**2, -rule.vote, place
 

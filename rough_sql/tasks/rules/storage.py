@@ -16,11 +16,11 @@ from rough_sql.tasks.rules.model import (
     KINDS,
     MOST_CONCEPTS,
     OPERATORS,
-    Attribute,
     Concept,
     Condition,
     Model,
     Rule,
+    RuleColumn,
 )
 from rough_sql.tasks.rules.text import rule_text
 
@@ -110,7 +110,7 @@ def _model(document: dict[str, Any]) -> Model:
     if not 0 < len(concepts) <= MOST_CONCEPTS or not all(concept.size for concept in concepts):
         raise ValueError(f"it must have from 1 to {MOST_CONCEPTS} concepts, each with rows")
     attributes = tuple(
-        Attribute(
+        RuleColumn(
             _text(entry["name"]),
             _one_of(entry["kind"], get_args(Kind)),
             _one_of(entry["notation"], ["plain", *notation.KINDS]),

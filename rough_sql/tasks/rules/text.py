@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import groupby
 
 from rough_sql.table.discretize import cut_labels
-from rough_sql.tasks.rules.model import APPROXIMATE, KINDS, Attribute, Model, Rule
+from rough_sql.tasks.rules.model import APPROXIMATE, KINDS, Model, Rule, RuleColumn
 from rough_sql.wording import counted, text_table
 
 
-def value_text(attribute: Attribute, value: float | str) -> str:
+def value_text(attribute: RuleColumn, value: float | str) -> str:
     if isinstance(value, str):
         return value
     return cut_labels(replace(attribute.column(0), cuts=(value,)))[0]

@@ -14,7 +14,7 @@ _RULE_SPAN = 2**22
 _BYTES_PER_VOTE, _MOST_CHUNK_ROWS = 200, 1_000_000
 
 
-class Election:
+class Voting:
     """`cells` is as `ConditionBits.of_rows` takes it, with row_id from 1 to at most `rows`."""
 
     def __init__(
@@ -39,16 +39,16 @@ class Election:
         step = min(engine.memory // (_BYTES_PER_VOTE * (len(sizes) + 4)), _MOST_CHUNK_ROWS)
         self.chunks = row_chunks(rows, step)
 
-    def verdicts(self) -> str:
+    def predictions(self) -> str:
         """A table of row_id, concept, confidence, rule and match."""
-        verdicts = None
+        predictions = None
         concepts = self._engine.constants(
             {"concept": "int", "place": "int", "share": "double"}, self._concepts
         )
         for rows, votes in self.votes():
-            verdicts = self._engine.append(
-                verdicts,
-                "tasks/rules/verdicts",
+            predictions = self._engine.append(
+                predictions,
+                "tasks/rules/predictions",
                 rows=rows,
                 votes=votes,
                 rules=self._rules,
@@ -57,8 +57,8 @@ class Election:
                 words=self._words,
                 rule_span=_RULE_SPAN,
             )
-        assert verdicts is not None
-        return verdicts
+        assert predictions is not None
+        return predictions
 
     def votes(self) -> Iterator[tuple[str, str]]:
         """For each chunk, its rows and a table of row_id, concept, votes and strongest."""

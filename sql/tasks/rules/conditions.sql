@@ -27,4 +27,4 @@ lower({{ cell }}) = lower({{ value }})
 {%- endmacro %}
 
 {# A vote and its rule in one number, whose maximum is the strongest vote of the earliest rule. #}
-{% macro ballot(vote, rule_span) %}least({{ vote }}, {{ 2 ** 62 // rule_span }}) * {{ rule_span }} + {{ rule_span - 1 }} - rule{% endmacro %}
+{% macro ranked_vote(vote, rule_span) %}least({{ vote }}, {{ 2 ** 62 // rule_span }}) * {{ rule_span }} + {{ rule_span - 1 }} - rule{% endmacro %}

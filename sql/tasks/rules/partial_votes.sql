@@ -1,7 +1,7 @@
 {{ joins_as_written() }}
 -- As complete_votes.sql, from the rules of which a row meets some conditions. Each of the others
 -- cuts the vote: a little if the cell is lost, and a lot if its value contradicts the rule.
-{% from 'tasks/rules/conditions.sql' import ballot, count_of %}
+{% from 'tasks/rules/conditions.sql' import ranked_vote, count_of %}
 with compared as (
     select row_id, concept, rule, vote, length, {{ count_of('met', words) }} as met, {{ count_of('lost', words) }} as lost
     from {{ rows }} as new_rows
@@ -17,7 +17,7 @@ cut as (
     from compared
 )
 
-select row_id, concept, cast(sum(vote) as bigint) as votes, max({{ ballot('vote', rule_span) }}) as strongest
+select row_id, concept, cast(sum(vote) as bigint) as votes, max({{ ranked_vote('vote', rule_span) }}) as strongest
 from cut
 group by row_id, concept
 having sum(vote) > 0

@@ -16,8 +16,8 @@ BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
 
 
-class _Marks(NamedTuple):
-    """A row of tasks/evaluate/imputers/marks.sql."""
+class _Tally(NamedTuple):
+    """A row of tasks/evaluate/imputers/tallies.sql."""
 
     attribute: int
     tenth: int
@@ -45,18 +45,18 @@ def evaluate_imputers(
     scores, progress = [], table.engine.progress
     with progress.stage("evaluating"):
         for done, rate in enumerate(shares):
-            marks: dict[str, list[_Marks]] = {name: [] for name in (BASELINE, *names)}
+            tallies: dict[str, list[_Tally]] = {name: [] for name in (BASELINE, *names)}
             for repeat in range(repeats):
-                for name, found in _trial(table, list(marks), rate, seed + repeat):
-                    marks[name] += found
+                for name, found in _trial(table, list(tallies), rate, seed + repeat):
+                    tallies[name] += found
                 progress.advance((done + (repeat + 1) / repeats) / len(shares))
-            scores += [_score(table, name, rate, found) for name, found in marks.items()]
+            scores += [_score(table, name, rate, found) for name, found in tallies.items()]
     return ImputerScores(table.rows, repeats, seed, scores, list(table.notices))
 
 
 def _trial(
     table: Table, methods: Sequence[str], rate: float, seed: int
-) -> Iterator[tuple[str, list[_Marks]]]:
+) -> Iterator[tuple[str, list[_Tally]]]:
     engine = table.engine
     with engine.scratch():
         hidden = table.hide(rate, seed)
@@ -79,10 +79,10 @@ def _trial(
                     candidates = _most_frequent(hidden, truth)
                 else:
                     candidates = METHODS[name](hidden, Request(seed=seed))
-                marks = engine.fetch(
-                    "tasks/evaluate/imputers/marks", truth=truth, candidates=candidates
+                tallies = engine.fetch(
+                    "tasks/evaluate/imputers/tallies", truth=truth, candidates=candidates
                 )
-            yield name, [_Marks(*row) for row in marks]
+            yield name, [_Tally(*row) for row in tallies]
 
 
 def _most_frequent(table: Table, truth: str) -> str:
@@ -100,32 +100,32 @@ def _most_frequent(table: Table, truth: str) -> str:
     return candidates
 
 
-def _score(table: Table, method: str, rate: float, marks: Sequence[_Marks]) -> Score:
-    cells = sum(mark.cells for mark in marks)
+def _score(table: Table, method: str, rate: float, tallies: Sequence[_Tally]) -> Score:
+    cells = sum(tally.cells for tally in tallies)
     gaps = [0] * 10
-    for mark in marks:
-        gaps[mark.tenth] += int(mark.degrees) - mark.correct * 10**9
+    for tally in tallies:
+        gaps[tally.tenth] += int(tally.degrees) - tally.correct * 10**9
     return Score(
         method,
         rate,
         hidden=cells,
-        accuracy=_share(sum(mark.correct for mark in marks), cells),
+        accuracy=_share(sum(tally.correct for tally in tallies), cells),
         calibration_error=_share(sum(map(abs, gaps)) / 1e9, cells),
         columns=[
-            _column_score(column, [mark for mark in marks if mark.attribute == column.index])
+            _column_score(column, [tally for tally in tallies if tally.attribute == column.index])
             for column in table.attributes
         ],
     )
 
 
-def _column_score(column: Column, marks: Sequence[_Marks]) -> ColumnScore:
-    cells = sum(mark.cells for mark in marks)
-    distance = sum(mark.distance for mark in marks) / (1e6 if column.kind == "time" else 1)
-    error = _share(distance, sum(mark.measured for mark in marks))
+def _column_score(column: Column, tallies: Sequence[_Tally]) -> ColumnScore:
+    cells = sum(tally.cells for tally in tallies)
+    distance = sum(tally.distance for tally in tallies) / (1e6 if column.kind == "time" else 1)
+    error = _share(distance, sum(tally.measured for tally in tallies))
     return ColumnScore(
         column.name,
         hidden=cells,
-        accuracy=_share(sum(mark.correct for mark in marks), cells),
+        accuracy=_share(sum(tally.correct for tally in tallies), cells),
         # The last digits of a parallel sum vary from run to run.
         mean_error=None if error is None else float(f"{error:.6g}"),
     )

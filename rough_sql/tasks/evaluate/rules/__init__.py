@@ -11,10 +11,10 @@ from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
 from rough_sql.tasks.evaluate.rules.result import Fold, RuleScores
 from rough_sql.tasks.rules import check_concepts
-from rough_sql.tasks.rules.examples import Evidence
+from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.scales import with_rule_cuts
 from rough_sql.tasks.rules.search import Request, find_rules
-from rough_sql.tasks.rules.voting import Election, by_size
+from rough_sql.tasks.rules.voting import Voting, by_size
 from rough_sql.wording import counted
 
 MOST_FOLDS = 100
@@ -50,38 +50,44 @@ def evaluate_rules(
         shown = table.hide(hide, seed) if hide else table
         if not shown.attributes:
             raise InputError(f"--hide {hide} hid every known cell. Lower it.")
-        dealt = engine.create(
+        with_folds = engine.create(
             "tasks/evaluate/rules/folds", coded=shown.coded_with_kinds, folds=folds, seed=seed
         )
         for fold in range(folds):
-            scores.append(_score(shown, dealt, fold, request))
+            scores.append(_score(shown, with_folds, fold, request))
             engine.progress.advance(len(scores) / folds)
     return RuleScores(tuple(scores), hide, seed, table.notices)
 
 
-def _score(table: Table, dealt: str, fold: int, request: Request) -> Fold:
+def _score(table: Table, with_folds: str, fold: int, request: Request) -> Fold:
     """The fold's decisions are taken away before any cut or rule is chosen."""
     engine = table.engine
     with engine.scratch():
         coded = engine.view(
-            "tasks/evaluate/rules/training", dealt=dealt, fold=fold, attributes=table.attributes
+            "tasks/evaluate/rules/training",
+            with_folds=with_folds,
+            fold=fold,
+            attributes=table.attributes,
         )
         training = with_rule_cuts(replace(table, coded_with_kinds=coded))
-        evidence = Evidence(training)
-        rules = find_rules(evidence, request)
+        examples = Examples(training)
+        rules = find_rules(examples, request)
         held_out = engine.view(
-            "tasks/evaluate/rules/held_out", coded=training.coded_with_kinds, dealt=dealt, fold=fold
+            "tasks/evaluate/rules/held_out",
+            coded=training.coded_with_kinds,
+            with_folds=with_folds,
+            fold=fold,
         )
         cells = engine.view(
             "tasks/rules/coded_cells", coded=held_out, attributes=training.attributes, new=True
         )
         with engine.progress.stage("voting"):
-            verdicts = Election(engine, cells, table.rows, rules, evidence.sizes).verdicts()
+            predictions = Voting(engine, cells, table.rows, rules, examples.sizes).predictions()
         scores = engine.fetch(
             "tasks/evaluate/rules/scores",
-            verdicts=verdicts,
-            dealt=dealt,
-            commonest=by_size(evidence.sizes)[0],
+            predictions=predictions,
+            with_folds=with_folds,
+            commonest=by_size(examples.sizes)[0],
         )
     return Fold(
         rules=len(rules),

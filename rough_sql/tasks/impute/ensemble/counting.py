@@ -1,29 +1,29 @@
-"""Counting the plans' granules over the whole table, and turning the counts into evidence."""
+"""Counting the predictors' granules over the whole table, and turning the counts into evidence."""
 
 import math
 from collections.abc import Sequence
 
 from rough_sql.table import Table
-from rough_sql.tasks.impute.ensemble.plan import (
+from rough_sql.tasks.impute.ensemble.predictor import (
     MOST_LINKS,
     MOST_VALUES,
     Feature,
     Link,
-    Plan,
+    Predictor,
 )
 
 SCALE = 2**16
 """Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""
-_MOST_COVER_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
-_COVERS_PER_QUERY = 16
+_MOST_GROUPING_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
+_GROUPINGS_PER_QUERY = 16
 _ROWS_PER_AGGREGATE = 100_000
 """Setting up an aggregate costs as much as reading this many rows."""
 _LINK_COLUMNS = {
-    **dict.fromkeys(("cover", "link", "parent", "depth", "last_bits", "code_bits"), "int"),
+    **dict.fromkeys(("grouping_set", "link", "parent", "depth", "last_bits", "code_bits"), "int"),
     **{"link_weight": "double", "smoothing": "double", "is_broad": "boolean"},
 }
 
-Cover = dict[Feature, int]
+GroupingSet = dict[Feature, int]
 """Features that are counted together, each with the offset of its bits."""
 
 
@@ -32,27 +32,39 @@ def code_names(table: Table) -> list[str]:
     return [*(f"c{column.index}" for column in table.attributes), "decision"]
 
 
-def count_evidence(table: Table, plans: Sequence[Plan], priors: str, evidence: str) -> None:
-    """Add the plans' rows to the tables `priors` and `evidence`."""
+def count_evidence(
+    table: Table, predictors: Sequence[Predictor], priors: str, evidence: str
+) -> None:
+    """Add the predictors' rows to the tables `priors` and `evidence`."""
     engine = table.engine
-    links = [(plan, number, link) for plan in plans for number, link in enumerate(plan.links)]
-    covers, homes = _covers([{plan.target, *link.chain} for plan, _, link in links], table.rows)
+    links = [
+        (predictor, number, link)
+        for predictor in predictors
+        for number, link in enumerate(predictor.links)
+    ]
+    grouping_sets, places = _grouping_sets(
+        [{predictor.target, *link.chain} for predictor, _, link in links], table.rows
+    )
     depth = max(len(link.chain) for _, _, link in links)
     slots = range(depth + 1)
     moves = {f"{part}{slot}": "int" for slot in slots for part in ("from", "mask", "to")}
     described = [
-        (home, *_identity(plan, number, link), *_slots(covers[home], plan.target, link, len(slots)))
-        for (plan, number, link), home in zip(links, homes, strict=True)
+        (
+            place,
+            *_identity(predictor, number, link),
+            *_slots(grouping_sets[place], predictor.target, link, len(slots)),
+        )
+        for (predictor, number, link), place in zip(links, places, strict=True)
     ]
     with engine.scratch():
-        patterns = engine.empty({"cover": "int", "pattern": "bigint", "weight": "bigint"})
-        for first in range(0, len(covers), _COVERS_PER_QUERY):
+        patterns = engine.empty({"grouping_set": "int", "pattern": "bigint", "weight": "bigint"})
+        for first in range(0, len(grouping_sets), _GROUPINGS_PER_QUERY):
             engine.append(
                 patterns,
                 "tasks/impute/ensemble/patterns",
                 coded=table.coded_with_kinds,
                 names=code_names(table),
-                covers=covers[first : first + _COVERS_PER_QUERY],
+                grouping_sets=grouping_sets[first : first + _GROUPINGS_PER_QUERY],
                 first=first,
             )
         stored = engine.store(engine.constants(_LINK_COLUMNS | moves, described))
@@ -72,49 +84,51 @@ def count_evidence(table: Table, plans: Sequence[Plan], priors: str, evidence: s
         )
 
 
-def _identity(plan: Plan, number: int, link: Link) -> tuple[float, ...]:
-    first = plan.target.column * MOST_LINKS
-    parent = [other.chain for other in plan.links].index(link.chain[:-1])
+def _identity(predictor: Predictor, number: int, link: Link) -> tuple[float, ...]:
+    first = predictor.target.column * MOST_LINKS
+    parent = [other.chain for other in predictor.links].index(link.chain[:-1])
     last_bits = link.chain[-1].bits if link.chain else 0
-    shape = (len(link.chain), last_bits, plan.target.bits)
-    return first + number, first + parent, *shape, link.weight, link.smoothing, plan.is_broad
+    shape = (len(link.chain), last_bits, predictor.target.bits)
+    return first + number, first + parent, *shape, link.weight, link.smoothing, predictor.is_broad
 
 
-def _slots(cover: Cover, target: Feature, link: Link, slots: int) -> list[int]:
+def _slots(grouping_set: GroupingSet, target: Feature, link: Link, slots: int) -> list[int]:
     """How to move each feature's bits from a pattern into (granule, code)."""
     moves = [(f, to + target.bits) for f, to in zip(link.chain, link.offsets, strict=True)]
     # Spare slots repeat the target, which changes nothing.
     moves += [(target, 0)] * (slots - len(moves))
-    return [part for f, to in moves for part in (cover[f], 2**f.bits - 1, to)]
+    return [part for f, to in moves for part in (grouping_set[f], 2**f.bits - 1, to)]
 
 
-def _covers(wanted: Sequence[set[Feature]], rows: int) -> tuple[list[Cover], list[int]]:
+def _grouping_sets(
+    wanted: Sequence[set[Feature]], rows: int
+) -> tuple[list[GroupingSet], list[int]]:
     """Pack the sets into fewer, larger ones, since each costs a pass over the rows."""
-    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_COVER_PATTERNS)
+    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_GROUPING_PATTERNS)
     if rows <= most:
-        # No cover has more patterns than the table has rows, so only its bits limit it.
+        # No grouping_set has more patterns than the table has rows, so only its bits limit it.
         most = 2**30
     unions: list[set[Feature]] = []
     holders: dict[Feature, set[int]] = {}
-    homes = [0] * len(wanted)
+    places = [0] * len(wanted)
     for index in sorted(range(len(wanted)), key=lambda i: -_patterns(wanted[i])):
         features = wanted[index]
         near = set[int]().union(*(holders.get(feature, ()) for feature in features))
         growths = ((_patterns(features - unions[i]), i) for i in near)
         fitting = [(g, i) for g, i in growths if g == 1 or g * _patterns(unions[i]) <= most]
-        homes[index] = min(fitting)[1] if fitting else len(unions)
+        places[index] = min(fitting)[1] if fitting else len(unions)
         if not fitting:
             unions.append(set())
-        unions[homes[index]] |= features
+        unions[places[index]] |= features
         for feature in features:
-            holders.setdefault(feature, set()).add(homes[index])
-    return [_layout(union) for union in unions], homes
+            holders.setdefault(feature, set()).add(places[index])
+    return [_layout(union) for union in unions], places
 
 
 def _patterns(features: set[Feature]) -> int:
     return math.prod(feature.size + 1 for feature in features)
 
 
-def _layout(features: set[Feature]) -> Cover:
+def _layout(features: set[Feature]) -> GroupingSet:
     ordered = sorted(features)
     return {f: sum(other.bits for other in ordered[:i]) for i, f in enumerate(ordered)}

@@ -9,8 +9,8 @@ from threadpoolctl import threadpool_limits
 from rough_sql.table import Column, Table
 from rough_sql.table.discretize import unsupervised_cuts
 from rough_sql.tasks.impute.ensemble.counting import code_names, count_evidence
-from rough_sql.tasks.impute.ensemble.plan import Feature, Plan
-from rough_sql.tasks.impute.ensemble.search import choose_plan
+from rough_sql.tasks.impute.ensemble.predictor import Feature, Predictor
+from rough_sql.tasks.impute.ensemble.search import choose_predictor
 from rough_sql.tasks.impute.ensemble.weights import Integers
 from rough_sql.tasks.impute.method import row_ranges
 
@@ -22,8 +22,8 @@ _COARSE_SIZES = (4, 16)
 _SAMPLE_CELLS, _LEAST_SAMPLE, _MOST_SAMPLE = 160_000, 2_000, 20_000
 _SAMPLE_SALT = 50_021
 """Keeps the sample apart from the cells that `Table.hide` draws with the same seed."""
-_MOST_PREDICTORS = 400
-_PLANS_PER_PASS = 32
+_MOST_FEATURE_COLUMNS = 400
+_PREDICTORS_PER_PASS = 32
 
 TABLES = {
     "priors": {"target": "int", "code": "int", "prior": "bigint", "place": "bigint"},
@@ -37,7 +37,7 @@ TABLES = {
 
 @dataclass(frozen=True)
 class Ensemble:
-    plans: Sequence[Plan]
+    predictors: Sequence[Predictor]
     sizes: Sequence[int]
     """The number of values in each column, by position."""
     tables: dict[str, str]
@@ -79,18 +79,18 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
     codes = positional_codes(table, sizes, range(len(sizes)))
     # The matrices are small: more threads would only spin, and might round differently.
     with engine.progress.stage("planning"), threadpool_limits(1):
-        plans = []
-        for plan in _plans(table, codes, targets, seed):
-            plans.append(plan)
-            engine.progress.advance(len(plans) / len(targets))
+        predictors = []
+        for predictor in _predictors(table, codes, targets, seed):
+            predictors.append(predictor)
+            engine.progress.advance(len(predictors) / len(targets))
 
     tables = {name: engine.empty(columns) for name, columns in TABLES.items()}
     with engine.progress.stage("counting"):
-        for start in range(0, len(plans), _PLANS_PER_PASS):
-            some = plans[start : start + _PLANS_PER_PASS]
+        for start in range(0, len(predictors), _PREDICTORS_PER_PASS):
+            some = predictors[start : start + _PREDICTORS_PER_PASS]
             count_evidence(table, some, tables["priors"], tables["evidence"])
-            engine.progress.advance((start + len(some)) / len(plans))
-        for plan, column in zip(plans, intervals, strict=True):
+            engine.progress.advance((start + len(some)) / len(predictors))
+        for predictor, column in zip(predictors, intervals, strict=True):
             if column.cuts is not None:
                 engine.append(
                     tables["numbers"],
@@ -98,14 +98,14 @@ def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
                     distinct_values=table.distinct_values,
                     column=column,
                     slices=by_index[column.index].cuts,
-                    position=plan.target.column,
+                    position=predictor.target.column,
                     steps=STEPS,
                 )
-    return Ensemble(plans, sizes, tables)
+    return Ensemble(predictors, sizes, tables)
 
 
 def positional_codes(table: Table, sizes: Sequence[int], positions: Iterable[int]) -> str:
-    """Some columns' codes, numbered as plans do: the attributes in order, then the decision."""
+    """Some columns' codes, by position: the attributes in order, then the decision."""
     names = code_names(table)
     columns = [(position, names[position], sizes[position]) for position in sorted(positions)]
     return table.engine.view(
@@ -117,7 +117,9 @@ def _columns(table: Table) -> list[Column]:
     return [*table.attributes, *([table.decision] if table.decision else [])]
 
 
-def _plans(table: Table, codes: str, targets: Sequence[Column], seed: int) -> Iterator[Plan]:
+def _predictors(
+    table: Table, codes: str, targets: Sequence[Column], seed: int
+) -> Iterator[Predictor]:
     columns = _columns(table)
     wanted = min(max(_SAMPLE_CELLS // len(columns), _LEAST_SAMPLE), _MOST_SAMPLE)
 
@@ -146,10 +148,10 @@ def _plans(table: Table, codes: str, targets: Sequence[Column], seed: int) -> It
         )
         features = {
             feature: -(-sample[p] >> feature.shift)
-            for p in others[:_MOST_PREDICTORS]
+            for p in others[:_MOST_FEATURE_COLUMNS]
             for feature in _features(p, columns[p])
         }
-        yield choose_plan(Feature(position, 0, target.size), sample[position], features, seed)
+        yield choose_predictor(Feature(position, 0, target.size), sample[position], features, seed)
 
 
 def _features(position: int, column: Column) -> list[Feature]:

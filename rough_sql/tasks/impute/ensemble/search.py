@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.plan import (
+from rough_sql.tasks.impute.ensemble.predictor import (
     LONGEST_CHAIN,
     MOST_VALUES,
     Chain,
     Feature,
     Link,
-    Plan,
+    Predictor,
 )
 from rough_sql.tasks.impute.ensemble.weights import Floats, Integers, fit_weights, prune
 
@@ -20,23 +20,23 @@ SMOOTHING = 5.0
 FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
-"""With the rounds above, a plan has at most 241 links, which must stay within MOST_LINKS."""
+"""With the rounds above, a predictor has at most 241 links, which must stay within MOST_LINKS."""
 _RESIDUAL_AXES = 3
 # Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
 _MOST_COUNTS, _MOST_SAMPLE_CELLS = 2**20, 200_000
 _SMOOTHINGS = (0.125, 0.5, 2.0, 8.0, 32.0, 128.0, 512.0, 2048.0)
 
 
-def choose_plan(
+def choose_predictor(
     target: Feature, truth: Integers, features: Mapping[Feature, Integers], seed: int
-) -> Plan:
-    """Plan from rows that know the target. `features` holds their codes, with 0 for missing."""
+) -> Predictor:
+    """Choose from rows that know the target. `features` holds their codes, with 0 for missing."""
     if target.size > MOST_VALUES:
-        return Plan(target, _single_chain(_renumbered(truth) - 1, features))
+        return Predictor(target, _single_chain(_renumbered(truth) - 1, features))
     rows = _MOST_SAMPLE_CELLS // target.size
     truth = _renumbered(truth[:rows]) - 1
     if not truth.any() or not features:
-        return Plan(target, (Link((), 1.0, 0.0),))
+        return Predictor(target, (Link((), 1.0, 0.0),))
     features = {feature: codes[:rows] for feature, codes in features.items()}
     random = np.random.default_rng([seed % 2**64, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
@@ -46,7 +46,7 @@ def choose_plan(
         found = _Forest(truth, features).grow(_MOST_COUNTS // target.size, random)
         for chain, weight in found.items():
             weights[chain] = weights.get(chain, 0) + weight / searches
-    return Plan(target, tuple(Link(c, round(w, 3), SMOOTHING) for c, w in weights.items()))
+    return Predictor(target, tuple(Link(c, round(w, 3), SMOOTHING) for c, w in weights.items()))
 
 
 @dataclass(frozen=True)

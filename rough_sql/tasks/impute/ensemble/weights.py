@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.impute.ensemble.plan import Chain
+from rough_sql.tasks.impute.ensemble.predictor import Chain
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]

@@ -1,2 +1,2 @@
 -- One fold's rows.
-select * from {{ coded }} as coded where row_id in (select row_id from {{ dealt }} where fold = {{ fold }})
+select * from {{ coded }} as coded where row_id in (select row_id from {{ with_folds }} where fold = {{ fold }})

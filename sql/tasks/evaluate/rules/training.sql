@@ -5,4 +5,4 @@ select
     c{{ column.index }},
 {% endfor %}
     case when fold = {{ fold }} then 0 else decision end as decision
-from {{ dealt }} as dealt
+from {{ with_folds }} as with_folds

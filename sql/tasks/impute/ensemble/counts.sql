@@ -7,7 +7,7 @@ with digits as (
         , (pattern >> from{{ slot }}) & mask{{ slot }} as digit{{ slot }}, to{{ slot }}
 {% endfor %}
     from {{ patterns }} as patterns
-    inner join {{ links }} as links on links.cover = patterns.cover
+    inner join {{ links }} as links on links.grouping_set = patterns.grouping_set
 ),
 
 summed as (

@@ -1,10 +1,10 @@
--- One row per cover and pattern of its features' codes, with the number of rows that have it.
--- An aggregate for each cover is several times faster than one over them all.
+-- One row per grouping_set and pattern of its features' codes, with the number of rows that have it.
+-- An aggregate for each grouping_set is several times faster than one over them all.
 {% from 'tasks/impute/ensemble/features.sql' import feature_code %}
-{% for cover in covers %}
+{% for grouping_set in grouping_sets %}
 select
-    {{ first + loop.index0 }} as cover,
-{% for feature, offset in cover.items() %}
+    {{ first + loop.index0 }} as grouping_set,
+{% for feature, offset in grouping_set.items() %}
     ({{ feature_code(feature, 'greatest(%s, 0)' % names[feature.column]) }} << {{ offset }}) {{ '|' if not loop.last else 'as pattern,' }}
 {% endfor %}
     count(*) as weight

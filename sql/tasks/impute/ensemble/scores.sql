@@ -4,19 +4,19 @@
 {% from 'tasks/impute/ensemble/features.sql' import feature_code %}
 with probes as (
 {% set probes = [] %}
-{% for link in plan.links %}
+{% for link in predictor.links %}
     {% set probe %}{% for feature in link.chain %}{{ feature_code(feature, 'v' ~ feature.column) }} * {{ 2 ** link.offsets[loop.index0] * most_links }} + {% endfor %}{{ loop.index0 }}{% endset %}
     {% set _ = probes.append(probe) %}
 {% endfor %}
     select row_id * {{ span }} as hole, {{ unnest(array(probes)) }} as probe
     from {{ codes }} as codes
-    where hole{{ plan.target.column }} and row_id between {{ first }} and {{ last }}
+    where hole{{ predictor.target.column }} and row_id between {{ first }} and {{ last }}
 ),
 
 summed as (
-    select hole + code as candidate, cast({{ 'max' if plan.is_broad else 'sum' }}(evidence) as bigint) as evidence
+    select hole + code as candidate, cast({{ 'max' if predictor.is_broad else 'sum' }}(evidence) as bigint) as evidence
     from probes
-    inner join (select * from {{ evidence }} where target = {{ plan.target.column }}) as evidence
+    inner join (select * from {{ evidence }} where target = {{ predictor.target.column }}) as evidence
         on evidence.probe = probes.probe
     group by 1
 )
@@ -24,8 +24,8 @@ summed as (
 select
     {{ div('candidate', span) }} as row_id,
     cast(candidate & {{ span - 1 }} as int) as code,
-    {{ 'evidence' if plan.is_broad else 'prior + evidence' }} as score,
+    {{ 'evidence' if predictor.is_broad else 'prior + evidence' }} as score,
     place
 from summed
-left join (select * from {{ priors }} where target = {{ plan.target.column }}) as priors
+left join (select * from {{ priors }} where target = {{ predictor.target.column }}) as priors
     on priors.code = (candidate & {{ span - 1 }})

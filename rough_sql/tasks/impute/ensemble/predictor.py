@@ -41,7 +41,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Predictor:
     """How one column is predicted. The first link is the empty chain, and parents come first."""
 
     target: Feature

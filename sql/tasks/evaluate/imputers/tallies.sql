@@ -1,6 +1,6 @@
 -- One row per column and tenth of degree: its hidden cells, how many were filled with the right
 -- code, their degrees in billionths, and how far numbers were off. Unfilled cells count as wrong.
-with marked as (
+with compared as (
     select
         truth.attribute,
         coalesce(fills.code = truth.code, false) as is_right,
@@ -19,6 +19,6 @@ select
     sum(degree) as degrees,
     count(*) filter (where distance < 1e300) as measured,
     coalesce(sum(distance) filter (where distance < 1e300), 0) as distance
-from marked
+from compared
 group by 1, 2
 order by 1, 2
