@@ -149,7 +149,7 @@ def test_tables_with_duplicates_and_empty_rows(seed):
 
 @pytest.mark.parametrize("relation", ["tolerance", "similarity", "characteristic"])
 def test_the_join_finds_what_a_small_sample_misses(relation, monkeypatch):
-    monkeypatch.setattr(witnesses, "_MOST_SUSPECTS", 1)
+    monkeypatch.setattr(witnesses, "_LARGEST_SAMPLE", 1)
     check(*learnable_table(3, 6), relation)
 
 

@@ -57,7 +57,7 @@ class Counts:
     @cached_property
     def frequencies(self) -> str:
         """attribute, code, k, frequency"""
-        return self._engine.create("core/counts/frequencies", digits=self.digits)
+        return self._engine.create("mdvt/eq13_frequency", digits=self.digits)
 
     @cached_property
     def cooccurrences(self) -> str:
@@ -102,13 +102,13 @@ class Counts:
         """A view of row_id, attribute, code, influence_weight and probability, under MDVT."""
         table = self._profiles.table
         cells = self._engine.view(
-            "core/counts/cells",
+            "core/cells",
             coded=table.coded,
             attributes=table.attributes,
             stride=len(table.source.columns),
         )
         return self._engine.view(
-            "core/counts/cell_probabilities",
+            "mdvt/eq15_probability",
             cells=cells,
             frequencies=self.frequencies,
             cooccurrences=self.cooccurrences,

@@ -107,15 +107,15 @@ class Regions:
     def _approximate(self) -> str:
         engine, kind = self._engine, self.approximation.kind
         singleton = engine.create(
-            "core/regions/singleton", alpha=self.approximation.alpha, **self._tables
+            "mdvt/eq22_23_approximations", alpha=self.approximation.alpha, **self._tables
         )
         # Equivalence classes do not overlap, so their unions add nothing.
         if kind == "singleton" or self.classes.related_pairs is None:
             return singleton
         generators = {"singleton": singleton, "own_concept_only": kind == "concept"}
-        spread = engine.create("core/regions/spread", pairs=None, **generators)
+        unions = engine.create("core/regions/class_unions", pairs=None, **generators)
         for chunk in self.classes.related():
-            engine.append(spread, "core/regions/spread", pairs=chunk.pairs, **generators)
-        united = engine.create("core/regions/united", spread=spread, **self._tables)
-        engine.drop(singleton, spread)
-        return united
+            engine.append(unions, "core/regions/class_unions", pairs=chunk.pairs, **generators)
+        merged = engine.create("core/regions/merged_unions", unions=unions, **self._tables)
+        engine.drop(singleton, unions)
+        return merged

@@ -11,10 +11,10 @@ from rough_sql.errors import InputError
 SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
-# The first term's suspects are nearly empty rows, which have far more pairs than the second's.
+# The first term's contenders are nearly empty rows, which have far more pairs than the second's.
 _FIRST_BATCHES = {"first": 32, "second": 128}
 _GROWTH = {"first": 2, "second": 4}
-_MOST_SUSPECTS = 4096
+_MOST_CONTENDERS = 4096
 _GUESS_SHARE = 0.15
 _SCANS_PER_PAIR = 300
 """Testing this many pairs for tolerance takes as long as one degree."""
@@ -69,7 +69,7 @@ def automatic_threshold(related_pairs: RelatedPairs) -> Threshold:
 
 
 def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
-    """Eq. 20, for a job that needs no classes. A search that runs out of suspects is proof."""
+    """Eq. 20, for a job that needs no classes. A search that runs out of contenders is proof."""
     found = likely_threshold(related_pairs, share=1)
     return automatic_threshold(related_pairs) if found.is_guess else found
 
@@ -77,7 +77,7 @@ def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
 def threshold_from(related_pairs: RelatedPairs, extremes: str) -> Threshold:
     """Eq. 20, from each profile's highest and lowest degrees."""
     found = related_pairs.profiles.engine.fetch(
-        "core/threshold/automatic",
+        "mdvt/eq20_threshold",
         extremes=extremes,
         profiles=related_pairs.profiles.rowset,
         slack=SLACK,
@@ -103,8 +103,8 @@ def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) ->
         while batches and budget > 0:
             for term, count in list(batches.items()):
                 with engine.scratch():
-                    suspects = engine.create(
-                        "core/threshold/suspects",
+                    contenders = engine.create(
+                        "mdvt/fast/threshold/contenders",
                         bounds=bounds,
                         tried=tried,
                         term=term,
@@ -112,20 +112,22 @@ def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) ->
                         count=count,
                     )
                     is_settled = term == "second" and terms["second"] >= terms["first"]
-                    if is_settled or not (found := engine.count(suspects)):
+                    if is_settled or not (found := engine.count(contenders)):
                         del batches[term]
                         continue
-                    degrees = related_pairs.matcher.match(related_pairs.join.around(suspects))
+                    degrees = related_pairs.matcher.match(related_pairs.join.around(contenders))
                     budget -= (
                         engine.count(degrees)
                         + found * related_pairs.profiles.count / _SCANS_PER_PAIR
                     )
                     engine.replace(
-                        bounds, "core/threshold/narrowed", bounds=bounds, degrees=degrees
+                        bounds, "mdvt/fast/threshold/bounds", bounds=bounds, degrees=degrees
                     )
-                    engine.append(tried, "engine/copy", rowset=suspects)
-                [found_terms] = engine.fetch("core/threshold/terms", bounds=bounds, tried=tried)
+                    engine.append(tried, "engine/copy", rowset=contenders)
+                [found_terms] = engine.fetch(
+                    "mdvt/fast/threshold/terms", bounds=bounds, tried=tried
+                )
                 terms = dict(zip(terms, found_terms, strict=True))
-                batches[term] = min(count * _GROWTH[term], _MOST_SUSPECTS)
+                batches[term] = min(count * _GROWTH[term], _MOST_CONTENDERS)
     best = min(term for term in terms.values() if term > -math.inf)
     return Threshold(best, min(math.exp(best), 1.0), is_guess=bool(batches))

@@ -110,10 +110,10 @@ def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:
 
 
 def _tolerant_pairs(codes: Sequence[int]) -> int:
-    holders: dict[int, int] = {0: 0}
+    rows_by_code: dict[int, int] = {0: 0}
     for place, code in enumerate(codes):
-        holders[code] = holders.get(code, 0) | 1 << place
+        rows_by_code[code] = rows_by_code.get(code, 0) | 1 << place
     width = len(codes) // 8 + 1
-    lines = {code: (rows | holders[0]).to_bytes(width) for code, rows in holders.items()}
+    lines = {code: (rows | rows_by_code[0]).to_bytes(width) for code, rows in rows_by_code.items()}
     lines[0] = ((1 << len(codes)) - 1).to_bytes(width)
     return int.from_bytes(b"".join(lines[code] for code in codes))

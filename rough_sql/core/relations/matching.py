@@ -78,7 +78,7 @@ class Dvt(Matcher):
     def __init__(self, join: Join, counts: Counts) -> None:
         super().__init__(join, counts)
         self._factors = self.engine.create(
-            "core/relations/dvt_factors", frequencies=counts.frequencies
+            "mdvt/fast/dvt/factors_by_code", frequencies=counts.frequencies
         )
 
     def match(self, chunk: Chunk) -> str:
@@ -86,7 +86,7 @@ class Dvt(Matcher):
         for start in range(0, len(fields), self.engine.joins_per_query):
             self.engine.replace(
                 pairs,
-                "core/relations/dvt",
+                "mdvt/fast/dvt/factors",
                 pairs=pairs,
                 profiles=chunk.profiles,
                 fields=fields[start : start + self.engine.joins_per_query],

@@ -93,10 +93,10 @@ class _NarrowFactors:
                 (lane, range(lane[0][1], lane[-1][1] + patterns(lane[-1][0]))) for lane in lanes
             ],
             "bases": engine.create(
-                "mdvt/fast/bases", places=places, frequencies=counts.frequencies, width=width
+                "mdvt/fast/narrow/bases", places=places, frequencies=counts.frequencies, width=width
             ),
             "influences": engine.create(
-                "mdvt/fast/influences",
+                "mdvt/fast/narrow/influences",
                 places=places,
                 attributes=len(fields),
                 width=width,
@@ -117,7 +117,7 @@ class _NarrowFactors:
         for start in range(0, len(self._places), step):
             places, given = self._places[start : start + step], {**cells, **self._shape}
             earlier = pairs
-            pairs = engine.create("mdvt/fast/narrow_factors", pairs=earlier, places=places, **given)
+            pairs = engine.create("mdvt/fast/narrow/factors", pairs=earlier, places=places, **given)
             if start:
                 engine.drop(earlier)
         return pairs
@@ -125,18 +125,22 @@ class _NarrowFactors:
     def apply_to_selves(self, chunk: Chunk) -> str:
         distributions = self._distributions(chunk.profiles)
         return self._engine.create(
-            "mdvt/fast/narrow_selves", pairs=chunk.pairs, distributions=distributions, **self._shape
+            "mdvt/fast/narrow/selves", pairs=chunk.pairs, distributions=distributions, **self._shape
         )
 
     def _distributions(self, profiles: str) -> str:
-        holes = self._engine.create("mdvt/fast/holes", profiles=profiles, **self._shape)
-        return self._engine.view("mdvt/fast/distributions", holes=holes, **self._shape)
+        missing_cells = self._engine.create(
+            "mdvt/fast/narrow/missing_cells", profiles=profiles, **self._shape
+        )
+        return self._engine.view(
+            "mdvt/fast/narrow/distributions", missing_cells=missing_cells, **self._shape
+        )
 
     def _cells(self, profiles: str) -> dict[str, str]:
         engine, distributions = self._engine, self._distributions(profiles)
-        cells = engine.create("mdvt/fast/cells", distributions=distributions, **self._shape)
+        cells = engine.create("mdvt/fast/narrow/cells", distributions=distributions, **self._shape)
         pointers = engine.create(
-            "mdvt/fast/pointers", cells=cells, profiles=profiles, **self._shape
+            "mdvt/fast/narrow/pointers", cells=cells, profiles=profiles, **self._shape
         )
         return {"cells": cells, "pointers": pointers}
 
@@ -148,7 +152,7 @@ class _BroadFactors:
         engine = self._engine = profiles.engine
         stride = len(profiles.table.source.columns) + 1
         weights = engine.create(
-            "mdvt/fast/broad_counts",
+            "mdvt/fast/broad/weights",
             attribute=field.attribute,
             stride=stride,
             cooccurrences=counts.cooccurrences,
@@ -159,7 +163,7 @@ class _BroadFactors:
             "fields": profiles.fields,
             "stride": stride,
             "weights": weights,
-            "products": engine.create("mdvt/fast/broad_products", weights=weights),
+            "products": engine.create("mdvt/fast/broad/products", weights=weights),
         }
         self.bytes_per_profile = (
             _BYTES_PER_CUE * len(profiles.fields) * _missing_share(profiles, field)
@@ -167,8 +171,8 @@ class _BroadFactors:
 
     def apply(self, chunk: Chunk) -> str:
         given = {"profiles": chunk.profiles, **self._shape}
-        cues = self._engine.create("mdvt/fast/broad_cues", **given)
-        return self._engine.create("mdvt/fast/broad_factors", pairs=chunk.pairs, cues=cues, **given)
+        cues = self._engine.create("mdvt/fast/broad/cues", **given)
+        return self._engine.create("mdvt/fast/broad/factors", pairs=chunk.pairs, cues=cues, **given)
 
     apply_to_selves = apply
 

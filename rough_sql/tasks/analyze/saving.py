@@ -135,13 +135,13 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
     """A view, because there is a line for every value of every missing cell."""
     table = analysis.table
     cells = writer.view(
-        "core/counts/cells",
+        "core/cells",
         coded=f"{SCHEMA}.coded_rows",
         attributes=table.attributes,
         stride=len(table.source.columns),
     )
     probabilities = writer.view(
-        "core/counts/cell_probabilities",
+        "mdvt/eq15_probability",
         cells=cells,
         frequencies=f"{SCHEMA}.coded_frequencies",
         cooccurrences=f"{SCHEMA}.coded_cooccurrences",

@@ -55,7 +55,7 @@ class AnalysisTables:
 
     def concept_rows(self, code: int, region: str) -> ResultTable:
         view = self._engine.view(
-            "tasks/analyze/concept_rows",
+            "mdvt/eq24_25_26_regions",
             members=self.classes.profiles.members(),
             approximations=self.approximated.approximations,
             code=code,

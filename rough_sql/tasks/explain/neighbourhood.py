@@ -175,7 +175,7 @@ class Neighbourhood:
             cells = engine.store(self._cells(self._rows, sharing_with=self._row))
             probabilities = self._probabilities(cells)
             return engine.create(
-                "tasks/explain/factors", cells=cells, probabilities=probabilities, row=self._row
+                "mdvt/eq16_factor", cells=cells, probabilities=probabilities, row=self._row
             )
         domains = engine.constants(
             {"attribute": "int", "domain_size": "int"},
@@ -193,7 +193,7 @@ class Neighbourhood:
         engine, context = self._engine, self._context
         if context.threshold:
             return engine.view(
-                "tasks/explain/degrees",
+                "mdvt/eq17_degree",
                 factors=self._factors,
                 tolerant_rows=self._rows,
                 has_agreement=self._has_agreement,
@@ -213,7 +213,7 @@ class Neighbourhood:
         context = self._context
         is_dvt = context.relation.name == "dvt"
         return self._engine.view(
-            "tasks/explain/frequency_probabilities" if is_dvt else "core/counts/cell_probabilities",
+            "tasks/explain/frequency_probabilities" if is_dvt else "mdvt/eq15_probability",
             cells=cells,
             frequencies=context.frequencies,
             cooccurrences=context.cooccurrences,

@@ -39,7 +39,7 @@ def _fill_column(
         **target,
     )
     weights = engine.create(
-        "tasks/impute/mdvt/weights",
+        "mdvt/fast/fill_weights",
         digits=counts.digits,
         cooccurrences=counts.cooccurrences,
         choices=choices,

@@ -15,7 +15,7 @@ _BY_ATTRIBUTE = ("equivalence", "tolerance", "similarity", "characteristic")
 """The relations that keep y out of x's class when some one attribute does."""
 _FRESH_ATTEMPTS = 6
 _WORDS_PER_SCAN = 20_000_000
-_FEWEST_SUSPECTS, _MOST_SUSPECTS = 16, 1000
+_SMALLEST_SAMPLE, _LARGEST_SAMPLE = 16, 1000
 
 
 def has_matrix(table: Table, relation: Relation) -> bool:
@@ -35,7 +35,7 @@ class Witnesses:
         self._rule = name if name in _BY_ATTRIBUTE else "tolerance"
         self._found: set[Subset] = set()
         words = len(region.profiles.words) * max(region.count, 1)
-        self._suspects = min(max(_WORDS_PER_SCAN // words, _FEWEST_SUSPECTS), _MOST_SUSPECTS)
+        self._sample_size = min(max(_WORDS_PER_SCAN // words, _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
 
     @property
     def shape(self) -> dict[str, Any]:
@@ -61,7 +61,7 @@ class Witnesses:
                 return False
             if self._collect(subset, None):
                 return True
-            if not self.are_proof or region.count <= self._suspects:
+            if not self.are_proof or region.count <= self._sample_size:
                 return False
             return self._collect(subset, region.boundary(subset, region.relation))
 
@@ -99,15 +99,15 @@ class Witnesses:
     def _collect(self, subset: Subset, boundary: str | None) -> bool:
         """Look for witnesses that `subset` misses, from a sample of a boundary's positive rows."""
         region = self._region
-        suspects = self._engine.create(
-            "tasks/reduct/suspects",
+        sample = self._engine.create(
+            "tasks/reduct/sample",
             marked=region.marked,
             boundary=boundary,
-            count=self._suspects,
+            count=self._sample_size,
             seed=len(self._found),
         )
         entries = self._engine.fetch(
-            "tasks/reduct/witnesses", suspects=suspects, masks=region.masks(subset), **self.shape
+            "tasks/reduct/witnesses", sample=sample, masks=region.masks(subset), **self.shape
         )
         fields = region.profiles.fields
         self._found.update(

@@ -2,7 +2,7 @@
 -- For each block of profiles and each digit of each attribute, a word with a bit for every
 -- profile of the block that tolerates the digit. A slot numbers an attribute's digit.
 {% from 'macros/packed.sql' import digit_of %}
-with holders as (
+with with_digit as (
 {% for digit, slot in first_slots.items() %}
     select block * {{ slot_count }} + cast({{ digit_of(digit) }} as int) + {{ slot }} as place, bit_or(bit) as word
     from {{ placed }} group by block, {{ digit_of(digit) }}
@@ -24,5 +24,5 @@ select
         else coalesce(same.word, 0) | coalesce(missing.word, 0)
     end as word
 from places
-left join holders as same on same.place = block * {{ slot_count }} + slot
-left join holders as missing on missing.place = block * {{ slot_count }} + missing_slot
+left join with_digit as same on same.place = block * {{ slot_count }} + slot
+left join with_digit as missing on missing.place = block * {{ slot_count }} + missing_slot

@@ -12,7 +12,7 @@ with rivals as (
 {% endfor %}
         as distance
     from {{ marked }} as y
-    cross join {{ suspects }} as x
+    cross join {{ sample }} as x
     where x.decision != y.decision
 {% for mask in masks %}
         and ({{ differences(relation, loop.index0) }} & {{ mask }}) = 0
@@ -29,4 +29,4 @@ select distinct
 {% endfor %}
 from {{ marked }} as y
 inner join nearest on nearest.y = y.first_row
-inner join {{ suspects }} as x on x.first_row = nearest.x
+inner join {{ sample }} as x on x.first_row = nearest.x

@@ -51,14 +51,12 @@ def evaluate_relations(
             coded=table.coded,
             attributes=table.attributes,
         )
-        [(identity,)] = engine.fetch(
-            "tasks/evaluate/relations/relation_accuracy", labels=truth, tally=None
-        )
+        [(identity,)] = engine.fetch("mdvt/eq27_accuracy", labels=truth, tally=None)
         for done, (rate, repeat) in enumerate(trials, start=1):
             with engine.scratch():
                 for classes in _classes(table.hide(rate, seed + repeat), truth, names):
                     [(accuracy,)] = engine.fetch(
-                        "tasks/evaluate/relations/relation_accuracy",
+                        "mdvt/eq27_accuracy",
                         labels=truth,
                         tally=classes.tally,
                         class_ids=classes.class_ids,

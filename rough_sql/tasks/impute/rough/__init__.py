@@ -9,7 +9,7 @@ from rough_sql.table import Table
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
 from rough_sql.tasks.impute.pools import observed, pools, stored
 from rough_sql.tasks.impute.rough.donors import Donors
-from rough_sql.tasks.impute.rough.votes import Ballot
+from rough_sql.tasks.impute.rough.votes import Votes
 
 _CELL = {"attribute": "int", "code": "int", "number": "double", "weight": "bigint"}
 _FILLS = {
@@ -43,7 +43,7 @@ class _Rounds:
         self._profiles = self._donors.profiles
         self._incomplete = [column for column in table.attributes if column.missing]
         self._cut = [column for column in self._incomplete if column.cuts is not None]
-        self._ballots = {basis: Ballot(engine, basis) for basis in ("lower", "upper")}
+        self._votes = {basis: Votes(engine, basis) for basis in ("lower", "upper")}
         self._fills, self._round = engine.empty(_FILLS), 0
         with engine.progress.stage("pairing"):
             self._numbers = self._collect_numbers()
@@ -54,7 +54,7 @@ class _Rounds:
         """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
         engine, donors = self._engine, self._donors
         with engine.scratch():
-            cells = self._ballots[basis].unanimous(self._round)
+            cells = self._votes[basis].unanimous(self._round)
             if not engine.count(cells):
                 return False
             self._settle(cells)
@@ -70,7 +70,7 @@ class _Rounds:
         for column in self._incomplete:
             engine.append(known, "engine/copy", rowset=pools(table, column, self._fills))
         ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
-        postponed = engine.view("tasks/impute/rough/postponed", votes=self._ballots["upper"].votes)
+        postponed = engine.view("tasks/impute/rough/postponed", votes=self._votes["upper"].rowset)
         self._settle(
             engine.create(
                 "tasks/impute/rough/ranked", offered=postponed, owner="profile", **ranking
@@ -96,8 +96,8 @@ class _Rounds:
 
     def _vote(self, offers: str, withdrawn: str | None) -> None:
         votes = self._engine.create("tasks/impute/rough/votes", offers=offers, withdrawn=withdrawn)
-        for ballot in self._ballots.values():
-            ballot.add(votes, self._round)
+        for counted in self._votes.values():
+            counted.add(votes, self._round)
         self._engine.drop(votes)
 
     def _settle(self, cells: str) -> None:
@@ -119,17 +119,17 @@ class _Rounds:
         cells = engine.view("tasks/impute/rough/of_attributes", rowset=cells, attributes=cut)
         if not engine.count(cells):
             return None
-        lent = engine.empty({"owner": "int", **_CELL})
+        numbers = engine.empty({"owner": "int", **_CELL})
         for chunk in donors.touching(cells):
             engine.append(
-                lent,
-                "tasks/impute/rough/lent",
+                numbers,
+                "tasks/impute/rough/donor_numbers",
                 offers=donors.offers(chunk, self._fills, self._round),
                 cells=cells,
                 numbers=self._numbers,
                 fills=self._fills,
             )
-        return engine.view("tasks/impute/pools/medians", numbers=lent)
+        return engine.view("tasks/impute/pools/medians", numbers=numbers)
 
     def _collect_numbers(self) -> str | None:
         numbers = None

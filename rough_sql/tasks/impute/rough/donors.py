@@ -57,10 +57,10 @@ class Donors:
                     chunk = self._join.around(
                         engine.view("tasks/impute/rough/batch", changed=changed, places=places)
                     )
-                    turned = engine.create(
-                        "tasks/impute/rough/turned", pairs=chunk.pairs, changed=changed
+                    both_ways = engine.create(
+                        "tasks/impute/rough/both_ways", pairs=chunk.pairs, changed=changed
                     )
-                    yield Chunk(turned, chunk.profiles)
+                    yield Chunk(both_ways, chunk.profiles)
 
     def offers(self, chunk: Chunk, fills: str, rounds: int) -> str:
         """A view of x, y, attribute, code, weight and is_lower, after so many rounds of fills."""

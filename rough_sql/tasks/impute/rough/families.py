@@ -25,7 +25,7 @@ def families(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> "pl.
     members = engine.view(
         "tasks/impute/rough/families",
         cells=engine.view(
-            "core/counts/cells",
+            "core/cells",
             coded=table.coded,
             attributes=attributes,
             stride=len(table.source.columns),

@@ -5,28 +5,28 @@ from rough_sql.engine import Engine
 _COLUMNS = {**dict.fromkeys(("profile", "attribute", "code", "round"), "int"), "weight": "bigint"}
 
 
-class Ballot:
+class Votes:
     def __init__(self, engine: Engine, basis: str) -> None:
         self._engine, self._basis = engine, basis
-        self.votes = engine.empty(_COLUMNS)
+        self.rowset = engine.empty(_COLUMNS)
         """Summed by profile, attribute and code, `weight` is the rows that offer the value."""
         self._unread_from = self._merged_size = 0
 
     def add(self, votes: str, rounds: int) -> None:
         engine = self._engine
         engine.append(
-            self.votes, "tasks/impute/rough/changes", votes=votes, basis=self._basis, round=rounds
+            self.rowset, "tasks/impute/rough/changes", votes=votes, basis=self._basis, round=rounds
         )
         # Merging now and then keeps the votes in step with the cells, not the pairs.
-        if engine.count(self.votes) > 2 * self._merged_size:
+        if engine.count(self.rowset) > 2 * self._merged_size:
             engine.replace(
-                self.votes, "tasks/impute/rough/merged", votes=self.votes, since=self._unread_from
+                self.rowset, "tasks/impute/rough/merged", votes=self.rowset, since=self._unread_from
             )
-            self._merged_size = engine.count(self.votes)
+            self._merged_size = engine.count(self.rowset)
 
     def unanimous(self, rounds: int) -> str:
         """A table of the cells that can be filled after so many rounds."""
         since, self._unread_from = self._unread_from, rounds + 1
         return self._engine.create(
-            "tasks/impute/rough/unanimous", votes=self.votes, basis=self._basis, since=since
+            "tasks/impute/rough/unanimous", votes=self.rowset, basis=self._basis, since=since
         )

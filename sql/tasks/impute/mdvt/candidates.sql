@@ -51,7 +51,7 @@ inner join {{ choices }} as choices on choices.place = candidates.place
 inner join (
     select row_id, decision from {{ coded }} as coded
     where c{{ attribute }} = 0 and row_id between {{ first }} and {{ last }}
-) as holes on holes.row_id = candidates.row_id
+) as missing_cells on missing_cells.row_id = candidates.row_id
 inner join (select * from {{ pools }} as pools where owner = 0) as overall on overall.code = choices.code
 left join {{ pools }} as in_class on in_class.owner = decision and in_class.code = choices.code
 {% endif %}

@@ -4,7 +4,7 @@ with pools as (
     select * from {{ pools }} as pools where attribute = {{ attribute }}
 ),
 
-holes as (
+missing_cells as (
     select row_id, case when decision in (select owner from pools) then decision else 0 end as owner
     from {{ coded }} as coded
     where c{{ attribute }} = 0 and not exists (
@@ -13,5 +13,5 @@ holes as (
 )
 
 select row_id, attribute, code, number, degree, {{ 'false' if leave_rough else 'is_best' }} as chosen, basis
-from holes
-inner join pools on pools.owner = holes.owner
+from missing_cells
+inner join pools on pools.owner = missing_cells.owner

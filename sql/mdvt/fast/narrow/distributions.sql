@@ -8,7 +8,7 @@ with summed as (
 {% for v in values %}
         , {{ 'sum' if turns > 1 }}({% for _ in lanes %}{{ ' + ' if not loop.first }}i{{ loop.index }}.s{{ v }}{% endfor %}) as s{{ v }}
 {% endfor %}
-    from {{ holes }} as holes
+    from {{ missing_cells }} as missing_cells
 {% for _, numbers in lanes %}
     inner join (
         select {{ array_key('slot') }} as slot{% for v in values %}, s{{ v }}{% endfor %}

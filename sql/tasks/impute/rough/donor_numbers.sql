@@ -1,5 +1,5 @@
 -- The numbers that each candidate's donors hold, whether observed or filled in an earlier round.
-with lenders as (
+with donors as (
     select x, y, offers.attribute, offers.code
     from {{ offers }} as offers
     inner join {{ cells }} as cells on profile = x and cells.attribute = offers.attribute and cells.code = offers.code
@@ -12,7 +12,7 @@ numbers as (
     select profile, attribute, number, weight from {{ fills }} as fills where number is not null
 )
 
-select x as owner, lenders.attribute, code, number, cast(sum(weight) as bigint) as weight
-from lenders
-inner join numbers on numbers.profile = y and numbers.attribute = lenders.attribute
-group by x, lenders.attribute, code, number
+select x as owner, donors.attribute, code, number, cast(sum(weight) as bigint) as weight
+from donors
+inner join numbers on numbers.profile = y and numbers.attribute = donors.attribute
+group by x, donors.attribute, code, number
