@@ -39,8 +39,18 @@ def percent(share: float) -> str:
 
 
 def listed(names: Sequence[object], most: int = 8) -> str:
-    shown = ", ".join(repr(name) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    """The first few names, quoted."""
+    return first_of([repr(name) for name in names[:most]], len(names))
+
+
+def first_of(items: Sequence[object], total: int) -> str:
+    """The first items of a longer list.
+
+    >>> first_of([1, 2], 5)
+    '1, 2 and 3 more'
+    """
+    shown = ", ".join(map(str, items))
+    return f"{shown} and {total - len(items):,} more" if total > len(items) else shown
 
 
 def notice_lines(notices: Sequence[str]) -> list[str]:

@@ -12,6 +12,7 @@ from rough_sql.core.threshold import given_threshold
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.analyze.compute import compute_analysis
 from rough_sql.tasks.analyze.result import Analysis
 from rough_sql.tasks.plan import check_room_ahead
 
@@ -46,4 +47,4 @@ def analyze(
     profiles = build_profiles(table, kinds=chosen.kinds, labels=concepts.of_rows)
     classes = find_classes(profiles, chosen, given, check_room_ahead if with_pairs else None)
     with table.engine.progress.stage("approximating"):
-        return Analysis(Regions(classes, method), concepts)
+        return compute_analysis(Regions(classes, method), concepts)

@@ -2,8 +2,6 @@
 
 from typing import TYPE_CHECKING, Any, cast
 
-from rough_sql.core.concepts import Concepts
-from rough_sql.core.regions import Regions
 from rough_sql.display import Displayed
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import PathLike, check_targets, output_format, staged
@@ -16,21 +14,15 @@ from rough_sql.wording import listed
 if TYPE_CHECKING:
     import polars as pl
 
-_CONCEPT_FIELDS = ("decision", "size", "lower", "upper", "boundary", "negative", "accuracy")
-
 
 class Analysis(Displayed):
     """Tables that can be large are lazy frames: filter them, or sink them to a file."""
 
-    def __init__(self, regions: Regions, concepts: Concepts) -> None:
-        self.tables = AnalysisTables(regions, concepts)
-        self._table, threshold = self.tables.table, regions.classes.threshold
-        self._concepts = [
-            dict(zip(_CONCEPT_FIELDS, row, strict=True))
-            for row in self._table.engine.fetch("engine/copy", rowset=self.tables.concepts.rowset)
-        ]
+    def __init__(self, tables: AnalysisTables, concepts: list[dict[str, Any]]) -> None:
+        self.tables, self._table, self._concepts = tables, tables.table, concepts
+        threshold = tables.classes.threshold
         self.threshold: float | None = threshold.value if threshold else None
-        self.quality: float = regions.positive / self.tables.labelled
+        self.quality: float = tables.approximated.positive / tables.labelled
         """The share of the labelled rows that is in the positive region."""
 
     @property

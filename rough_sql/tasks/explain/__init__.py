@@ -16,6 +16,7 @@ from rough_sql.io.database import may_hold_results
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions, RunOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.explain.compute import compute_explanation
 from rough_sql.tasks.explain.context import Context, saved_context, table_context
 from rough_sql.tasks.explain.fills import MOST_CELLS_UNASKED, find_fills
 from rough_sql.tasks.explain.result import Explanation
@@ -58,7 +59,7 @@ def explain(
                 asked = {"threshold": threshold, "concept": concept, "method": method, **options}
                 _check_unchanged(saved, {"relation": relation, **asked})
                 found = _find_row(saved.engine, saved.source, saved.rows, saved.id, row, row_id)
-                return Explanation(saved, found, limit)
+                return compute_explanation(saved, found, limit)
 
     chosen = relation_named(relation or "mdvt")
     cut = given_threshold("auto" if threshold is None else threshold, chosen)
@@ -71,7 +72,7 @@ def explain(
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.rowset, table.rows, id_index, row, row_id)
     with table.engine.scratch() as kept:
-        explained = Explanation(_context(table, concept, chosen, cut), found, limit)
+        explained = compute_explanation(_context(table, concept, chosen, cut), found, limit)
         kept.append(explained.neighbours)
         if explained.missing_cells and method != "none":
             _add_fills(explained, table, method)

@@ -1,47 +1,65 @@
 """What `explain` returns."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Block, Displayed, as_text
+from rough_sql.display import Block, Displayed, Grid, Heading, Note, as_text, notice_blocks
 from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
-from rough_sql.tasks.explain.neighbourhood import Neighbourhood
-from rough_sql.tasks.explain.text import tell
+from rough_sql.tasks.explain.neighbourhood import ComparedRow, MissingCell
+from rough_sql.tasks.explain.text import legend, missing_cell_blocks, name_of, side_by_side
+from rough_sql.wording import counted, first_of
 
 if TYPE_CHECKING:
     import polars as pl
 
-_LISTED_MEMBERS = 20
+_MOST_DECISIONS = 10
 
 
+@dataclass(repr=False, eq=False)
 class Explanation(Displayed):
-    def __init__(self, context: Context, row: int, limit: int) -> None:
-        self.context, self.row = context, row
-        engine = context.engine
-        with engine.progress.stage("explaining"), engine.scratch() as kept:
-            near = Neighbourhood(context, row)
-            self.neighbours = near.neighbours
-            """The one table that is read after this."""
-            kept.append(near.neighbours)
-            self.own, *self.compared = near.closest(limit)
-            """The row itself, and the rows that say the most about it."""
-            self.class_decisions: dict[str | None, int] = dict(
-                engine.fetch("tasks/explain/tally", neighbours=near.neighbours)
-            )
-            first = engine.fetch(
-                "tasks/explain/members", neighbours=near.neighbours, most=_LISTED_MEMBERS
-            )
-            self.first_members: list[int] = [member for member, *_ in first]
-            self.missing_cells = near.missing_cells() if self.own.shared < self._width else []
-        self.class_size = sum(self.class_decisions.values())
-        self.labelled = self.class_size - self.class_decisions.get(None, 0)
-        decision = self.own.decision
-        self.conflicts = 0 if decision is None else self.labelled - self.class_decisions[decision]
+    context: Context
+    neighbours: str
+    """The table that `members` reads, so it must outlive the rest of the work."""
+    own: ComparedRow
+    """The row itself."""
+    compared: list[ComparedRow]
+    """The rows that say the most about it."""
+    class_decisions: dict[str | None, int]
+    """The number of rows in its class with each decision, or with none."""
+    first_members: list[int]
+    missing_cells: list[MissingCell]
+    saved_region: str | None
+    """Its region in a saved analysis whose approximation does not follow from the class alone."""
+    notices: list[str]
+    fills: list[Fill] = field(default_factory=list)
+
+    @property
+    def row(self) -> int:
+        return self.own.row
+
+    @property
+    def class_size(self) -> int:
+        return sum(self.class_decisions.values())
+
+    @property
+    def labelled(self) -> int:
+        """The number of rows in its class that have a decision."""
+        return self.class_size - self.class_decisions.get(None, 0)
+
+    @property
+    def conflicts(self) -> int:
         """The number of rows in its class that have another decision."""
-        self.region = self._region()
-        self.fills: list[Fill] = []
-        self.notices = list(context.notices)
+        decision = self.own.decision
+        return 0 if decision is None else self.labelled - self.class_decisions[decision]
+
+    @property
+    def region(self) -> str:
+        if self.saved_region:
+            return self.saved_region
+        if self.own.decision is None:
+            return "unlabelled"
+        return "boundary" if self.conflicts else "positive"
 
     @property
     def members(self) -> "pl.LazyFrame":
@@ -76,21 +94,39 @@ class Explanation(Displayed):
         }
 
     def blocks(self) -> list[Block]:
-        return tell(self)
+        context, own = self.context, self.own
+        threshold = f" at threshold {context.threshold}" if context.threshold else ""
+        method = f", {context.approximation}" if context.approximation else ""
+        decisions = [
+            ["(none)" if decision is None else decision, rows]
+            for decision, rows in self.class_decisions.items()
+        ]
+        return [
+            Heading(f"{name_of(own)} {self._verdict()}"),
+            f"Its class is the rows that it cannot be told from under {context.relation.name}"
+            f"{threshold}{method}: {'row' if self.class_size == 1 else 'rows'} "
+            f"{first_of(self.first_members, self.class_size)}.",
+            Grid([context.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
+            side_by_side(context, [own, *self.compared]),
+            *([Note(legend(context, has_roles=True))] if self.compared else []),
+            *missing_cell_blocks(context, own, self.missing_cells, self.fills),
+            *notice_blocks(self.notices),
+        ]
 
     def __str__(self) -> str:
         return as_text(self.blocks())
 
-    @property
-    def _width(self) -> int:
-        return len(self.context.attributes)
-
-    def _region(self) -> str:
-        if regions := self.context.regions:
-            engine = self.context.engine
-            return str(
-                engine.fetch("tasks/explain/saved_decisions", regions=regions, row=self.row)[0][2]
+    def _verdict(self) -> str:
+        decision, others = f"“{self.context.decision}”", self.class_size - 1
+        if self.region == "unlabelled":
+            return f"is unlabelled: it has no {decision}."
+        place = "is positive" if self.region == "positive" else "is in the boundary"
+        if self.conflicts:
+            verb = "has" if self.conflicts == 1 else "have"
+            return (
+                f"{place}: {self.conflicts:,} of the {counted(self.class_size, 'row')} "
+                f"in its class {verb} another {decision}."
             )
-        if self.own.decision is None:
-            return "unlabelled"
-        return "boundary" if self.conflicts else "positive"
+        if others:
+            return f"{place}: no row in its class has another {decision}."
+        return f"{place}: no other row is in its class."

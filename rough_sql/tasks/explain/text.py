@@ -1,19 +1,17 @@
-"""An explanation in words and small tables."""
+"""Compared rows and missing cells, in words and small tables."""
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-from rough_sql.display import Block, Entry, Grid, Heading, Note, notice_blocks
+from rough_sql.display import Block, Entry, Grid, Heading, Note
 from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
 from rough_sql.tasks.explain.neighbourhood import Candidate, Cell, ComparedRow, MissingCell
 from rough_sql.wording import counted, percent
 
-if TYPE_CHECKING:
-    from rough_sql.tasks.explain.result import Explanation
-
-_MOST_ATTRIBUTES, _MOST_DECISIONS = 40, 10
+_MOST_ATTRIBUTES, _MOST_RUNNERS_UP = 40, 3
+_LEAST_FLOAT_LOG = -690
+"""A degree with a lower logarithm is under 1e-300, near where a float becomes 0."""
 _SIGNS = {"lost": "?", "do-not-care": "*", "attribute-concept": "-"}
 _BASES = {
     "lower": "the donors that have all of this row's known values agree on it",
@@ -23,40 +21,20 @@ _BASES = {
 }
 
 
-def tell(explained: "Explanation") -> list[Block]:
-    context, own = explained.context, explained.own
-    cut = f" at threshold {context.threshold}" if context.threshold else ""
-    method = f", {context.approximation}" if context.approximation else ""
-    members = ", ".join(map(str, explained.first_members))
-    more = explained.class_size - len(explained.first_members)
-    decisions = [
-        ["(none)" if decision is None else decision, rows]
-        for decision, rows in explained.class_decisions.items()
-    ]
-    blocks: list[Block] = [
-        Heading(f"{name_of(own)} {_verdict(explained)}"),
-        f"Its class is the rows that it cannot be told from under {context.relation.name}{cut}"
-        f"{method}: {'row' if explained.class_size == 1 else 'rows'} {members}"
-        f"{f' and {more:,} more' if more else ''}.",
-        Grid([context.decision, "rows in its class"], decisions).shortened(_MOST_DECISIONS),
-        side_by_side(context, [own, *explained.compared]),
-    ]
-    if explained.compared:
-        blocks.append(Note(key(context, has_roles=True)))
-    fills = {fill.attribute: fill for fill in explained.fills}
-    for cell in explained.missing_cells:
+def missing_cell_blocks(
+    context: Context, own: ComparedRow, cells: Sequence[MissingCell], fills: Sequence[Fill]
+) -> list[Block]:
+    """For each of a row's missing cells, the values that it may hold and what `impute` fills in."""
+    blocks: list[Block] = []
+    for cell in cells:
         blocks += [Heading(f"Missing: {cell.attribute}"), _candidates(cell, own)]
-        if cell.attribute in fills:
-            blocks.append(_fill(fills[cell.attribute]))
-    if explained.missing_cells:
-        blocks.append(
-            Note(
-                f"Probabilities are {'DVT' if context.relation.name == 'dvt' else 'MDVT'}'s. "
-                "Donors are the rows that agree with this one wherever both are known, "
-                "and share its decision."
-            )
-        )
-    return blocks + notice_blocks(explained.notices)
+        blocks += [_fill(fill) for fill in fills if fill.attribute == cell.attribute]
+    note = Note(
+        f"Probabilities are {'DVT' if context.relation.name == 'dvt' else 'MDVT'}'s. "
+        "Donors are the rows that agree with this one wherever both are known, "
+        "and share its decision."
+    )
+    return [*blocks, note] if blocks else []
 
 
 def name_of(row: ComparedRow) -> str:
@@ -64,7 +42,7 @@ def name_of(row: ComparedRow) -> str:
 
 
 def degree_of(row: ComparedRow) -> str:
-    if row.log_degree is not None and row.log_degree < -690:
+    if row.log_degree is not None and row.log_degree < _LEAST_FLOAT_LOG:
         return f"{Decimal(row.log_degree).exp():.3g}"
     return f"{row.degree:.3g}"
 
@@ -72,10 +50,10 @@ def degree_of(row: ComparedRow) -> str:
 def side_by_side(
     context: Context, rows: Sequence[ComparedRow], most: int = _MOST_ATTRIBUTES
 ) -> Grid:
-    """The first row beside the others, an attribute to a line."""
+    """A table with a column for each row, and a line for each attribute."""
     own, *others = rows
     lines = list(zip(*(row.cells for row in rows), strict=True))
-    # On a wide table, the cells that tell the rows apart come first.
+    # Of more than `most` attributes, keep those with a missing cell, then those that differ.
     by_interest = sorted(range(len(lines)), key=lambda place: _plainness(lines[place]))
     body: list[list[object]] = [
         [cells[0].attribute, _entry(cells[0]), *(_entry(c, is_other=True) for c in cells[1:])]
@@ -98,7 +76,7 @@ def side_by_side(
     return Grid(header, body, footer, left_out=max(len(lines) - most, 0))
 
 
-def key(context: Context, *, has_roles: bool) -> str:
+def legend(context: Context, *, has_roles: bool) -> str:
     sentences = ["A marked cell differs from the one in the first column; ? is missing."]
     if context.relation.graded:
         sentences.append(
@@ -109,23 +87,8 @@ def key(context: Context, *, has_roles: bool) -> str:
     return " ".join(sentences)
 
 
-def _verdict(explained: "Explanation") -> str:
-    decision, others = f"“{explained.context.decision}”", explained.class_size - 1
-    if explained.region == "unlabelled":
-        return f"is unlabelled: it has no {decision}."
-    place = "is positive" if explained.region == "positive" else "is in the boundary"
-    if explained.conflicts:
-        verb = "has" if explained.conflicts == 1 else "have"
-        return (
-            f"{place}: {explained.conflicts:,} of the {counted(explained.class_size, 'row')} "
-            f"in its class {verb} another {decision}."
-        )
-    if others:
-        return f"{place}: no row in its class has another {decision}."
-    return f"{place}: no other row is in its class."
-
-
 def _plainness(cells: Sequence[Cell]) -> tuple[bool, bool]:
+    """Whether the cells are all known, and whether they are all equal."""
     return not any(cell.missing for cell in cells), len({cell.value for cell in cells}) == 1
 
 
@@ -158,7 +121,8 @@ def _candidates(cell: MissingCell, own: ComparedRow) -> Grid:
 def _fill(fill: Fill) -> str:
     if fill.value is None:
         return f"impute ({fill.method}) leaves it missing."
-    others = ", ".join(f"{value} ({degree:.3g})" for value, degree in list(fill.others.items())[:3])
+    runners_up = list(fill.others.items())[:_MOST_RUNNERS_UP]
+    others = ", ".join(f"{value} ({degree:.3g})" for value, degree in runners_up)
     return (
         f"impute ({fill.method}) fills it with {fill.value}, degree {fill.degree:.3g}: "
         f"{_BASES[fill.basis]}." + (f" Runners-up: {others}." if others else "")

@@ -7,6 +7,7 @@ from rough_sql.io.outputs import PathLike
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.impute.compute import compute_imputation
 from rough_sql.tasks.impute.ensemble import ensemble_candidates
 from rough_sql.tasks.impute.mdvt import mdvt_candidates
 from rough_sql.tasks.impute.method import Method, Request
@@ -58,4 +59,4 @@ def impute(
         table, candidates = model.apply(source, options, audit)
     else:
         raise InputError(f"--method {method} has no saved model. Only the ensemble has.")
-    return Imputation(table, method, candidates, min_confidence)
+    return compute_imputation(table, method, candidates, min_confidence)

@@ -29,35 +29,32 @@ class ColumnFill:
     """Of the filled cells."""
 
 
+@dataclass(repr=False, eq=False)
 class Imputation(Displayed):
     """What `impute` returns. `table` and `cells` are lazy; nothing large is held in Python."""
 
-    def __init__(self, table: Table, method: str, candidates: str, min_confidence: float) -> None:
-        self.method, self.min_confidence = method, min_confidence
-        self._table, self._candidates = table, candidates
-        engine = table.engine
-        self._numbers = engine.create(
-            "tasks/impute/numbers", distinct_values=table.distinct_values, candidates=candidates
-        )
-        tally = engine.fetch("tasks/impute/tally", candidates=candidates, least=min_confidence)
-        filled = {index: (count, int(degrees) / 1e9 / count) for index, count, degrees in tally}
-        self._filled = sorted(filled)
-        missing = {column.index: column.missing for column in table.attributes}
-        missing |= {column.index: table.rows for column in table.empty}
-        self.columns: list[ColumnFill] = []
-        for index, holes in sorted(missing.items()):
-            count, degree = filled.get(index, (0, None))
-            name = table.source.columns[index].name
-            self.columns.append(ColumnFill(name, holes, count, holes - count, degree))
-        self.missing = sum(missing.values())
-        self.filled = sum(column.filled for column in self.columns)
-        self.unfilled = self.missing - self.filled
-        self.notices = list(table.notices)
-        if table.decision and table.decision.missing:
-            self.notices.append(
-                f"The decision {table.decision.name!r} is never filled, and has "
-                f"{counted(table.decision.missing, 'missing cell')}. To fill it, drop --decision."
-            )
+    method: str
+    min_confidence: float
+    columns: list[ColumnFill]
+    notices: list[str]
+    _table: Table
+    _candidates: str
+    _numbers: str
+    """The rowset that spells each candidate number as the input does."""
+    _filled: list[int]
+    """The indexes of the columns in which a cell was filled."""
+
+    @property
+    def missing(self) -> int:
+        return sum(column.missing for column in self.columns)
+
+    @property
+    def filled(self) -> int:
+        return sum(column.filled for column in self.columns)
+
+    @property
+    def unfilled(self) -> int:
+        return self.missing - self.filled
 
     @cached_property
     def table(self) -> "pl.LazyFrame":

@@ -11,6 +11,7 @@ from rough_sql.errors import InputError
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
+from rough_sql.tasks.reduct.compute import compute_reduct
 from rough_sql.tasks.reduct.positive import PositiveRegion
 from rough_sql.tasks.reduct.result import Reduct
 from rough_sql.tasks.reduct.search import Search
@@ -51,7 +52,7 @@ def reduct(
             lattice.check_size(profiles, chosen, is_exact=not share)
         search = Search(PositiveRegion(profiles, chosen, given), share)
         every = lattice.all_reducts(search) if all_reducts else None
-        return Reduct(search, float(share), every, significance=significance)
+        return compute_reduct(search, float(share), every, significance=significance)
 
 
 def _share(epsilon: float) -> Fraction:

@@ -1,55 +1,44 @@
 """A reduct, and what else is known of the attributes."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from rough_sql.display import Displayed
-from rough_sql.tasks.reduct.positive import Subset
-from rough_sql.tasks.reduct.search import Search
+from rough_sql.table import Table
 from rough_sql.wording import counted, printable, text_table, with_notices
 
 _MOST_LINES = 30
 
 
+@dataclass(frozen=True, repr=False, eq=False)
 class Reduct(Displayed):
     """Every list of names is in the order of the table's columns."""
 
-    def __init__(
-        self, search: Search, epsilon: float, every: list[Subset] | None, *, significance: bool
-    ) -> None:
-        region = search.region
-        self._table = region.profiles.table
-        self._positive = region.positive
-        self.relation, self.epsilon = region.relation.name, epsilon
-        self.threshold = region.threshold and region.threshold.value
-        self.is_monotone = search.is_monotone
-
-        chosen = every[0] if every else search.reduct()
-        self.reduct = self._names(chosen)
-        self.core = self._names(search.core(chosen))
-        """The attributes that cannot be dropped from the whole table."""
-        self.reducts = None if every is None else [self._names(subset) for subset in every]
-        self.lost = search.lost(chosen)
-        """The positive rows that are not positive under the reduct: 0 unless epsilon is given."""
-        self.quality = search.positive(chosen) / region.labelled
-        """The quality of the table cut down to the reduct."""
-        self.full_quality = region.positive / region.labelled
-
-        def shares_lost(whole: Subset) -> dict[str, float]:
-            return {
-                column.name: search.lost(whole - {column.index}) / max(region.positive, 1)
-                for column in self._table.attributes
-                if column.index in whole
-            }
-
-        self.significance = shares_lost(region.everything) if significance else None
-        """For each attribute, the share of the positive rows that the table loses without it."""
-        self.significance_in_reduct = shares_lost(chosen) if significance else None
-        """The same, where the attribute is dropped from the reduct."""
+    table: Table
+    relation: str
+    threshold: float | None
+    epsilon: float
+    is_monotone: bool
+    reduct: list[str]
+    core: list[str]
+    """The attributes that cannot be dropped from the whole table."""
+    reducts: list[list[str]] | None
+    positive: int
+    """The rows that are positive with all the attributes."""
+    lost: int
+    """The positive rows that are not positive under the reduct: 0 unless epsilon is given."""
+    quality: float
+    """The quality of the table cut down to the reduct."""
+    full_quality: float
+    significance: dict[str, float] | None
+    """For each attribute, the share of the positive rows that the table loses without it."""
+    significance_in_reduct: dict[str, float] | None
+    """The same, where the attribute is dropped from the reduct."""
 
     @property
     def notices(self) -> list[str]:
-        notices = list(self._table.notices)
-        if not self._positive:
+        notices = list(self.table.notices)
+        if not self.positive:
             notices.append(
                 f"No row is positive under the {self.relation} relation, so there is nothing for "
                 "a reduct to keep. Try another --relation, or more --bins."
@@ -64,8 +53,8 @@ class Reduct(Displayed):
 
     def summary(self) -> dict[str, Any]:
         return {
-            "rows": self._table.rows,
-            "attributes": [column.name for column in self._table.attributes],
+            "rows": self.table.rows,
+            "attributes": [column.name for column in self.table.attributes],
             "relation": self.relation,
             "threshold": self.threshold,
             "monotone": self.is_monotone,
@@ -74,7 +63,7 @@ class Reduct(Displayed):
             "core": self.core,
             "quality": self.quality,
             "full_quality": self.full_quality,
-            "positive": self._positive,
+            "positive": self.positive,
             "lost": self.lost,
             "significance": self.significance,
             "significance_in_reduct": self.significance_in_reduct,
@@ -83,7 +72,7 @@ class Reduct(Displayed):
         }
 
     def __str__(self) -> str:
-        table = self._table
+        table = self.table
         attributes = counted(len(table.attributes), "attribute")
         blocks = [
             f"{table.source.name}: {counted(table.rows, 'row')}, {attributes}\n"
@@ -92,8 +81,8 @@ class Reduct(Displayed):
             + (f", epsilon {self.epsilon:g}" if self.epsilon else ""),
             f"Reduct ({len(self.reduct)}): {_joined(self.reduct)}\n"
             f"Core ({len(self.core)}): {_joined(self.core)}",
-            f"The reduct keeps {self._positive - self.lost:,} of "
-            f"{counted(self._positive, 'positive row')}. Its quality is {self.quality:.4f}, "
+            f"The reduct keeps {self.positive - self.lost:,} of "
+            f"{counted(self.positive, 'positive row')}. Its quality is {self.quality:.4f}, "
             f"against {self.full_quality:.4f} with {attributes}.",
         ]
         if self.significance and self.significance_in_reduct is not None:
@@ -108,9 +97,6 @@ class Reduct(Displayed):
                 listing.append(f"... and {more:,} more; --json lists them all.")
             blocks.append("\n".join([f"All reducts ({len(self.reducts):,}):", *listing]))
         return with_notices(blocks, self.notices)
-
-    def _names(self, subset: Subset) -> list[str]:
-        return [column.name for column in self._table.attributes if column.index in subset]
 
 
 def _joined(names: list[str]) -> str:

@@ -9,6 +9,7 @@ from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table, load
 from rough_sql.tasks.analyze import analyze
+from rough_sql.tasks.report.compute import compute_report
 from rough_sql.tasks.report.result import Report, check_page_name
 
 __all__ = ["Report", "check_page_name", "report"]
@@ -39,8 +40,8 @@ def report(
         width, profiles = len(table.attributes), analysis.tables.classes.profiles.count
         reduct = width <= _MOST_ATTRIBUTES_UNASKED and profiles * width**2 <= _MOST_WORK_UNASKED
     if not reduct:
-        return Report(analysis, None)
+        return compute_report(analysis, None)
     from rough_sql.tasks import reduct as reduction
 
     found = reduction.reduct(table, relation=relation, threshold=threshold, significance=True)
-    return Report(analysis, found)
+    return compute_report(analysis, found)

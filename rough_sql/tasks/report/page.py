@@ -1,22 +1,21 @@
 """Laying a report's findings out as a page."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
 
 from rough_sql.display import render
 from rough_sql.display.charts import BLUE, GREY, ORANGE, Bar, bar_chart, curve_chart
 from rough_sql.table.provenance import fingerprint, versions
-from rough_sql.tasks.explain.text import key, side_by_side
+from rough_sql.tasks.explain.text import legend, side_by_side
+from rough_sql.tasks.report.findings import Findings
 from rough_sql.wording import counted, listed, percent
-
-if TYPE_CHECKING:
-    from rough_sql.tasks.report.result import Report
 
 _MOST_BARS = 12
 _MOST_COMPARED_ATTRIBUTES = 12
 _MOSTLY_ALONE = 0.9
+"""With this share of the rows alone in their classes, a high quality says little."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Section:
     has_legend: bool = False
 
 
-def page(report: "Report") -> str:
+def page(report: Findings) -> str:
     summary, context = report.analysis.summary(), report.context
     cells = summary["rows"] * len(summary["attributes"])
     sections = [_concepts(summary), _missing(report), _information(report)]
@@ -36,7 +35,7 @@ def page(report: "Report") -> str:
         "report",
         name=context.name,
         verdict=report.verdict,
-        reading=_reading(report, summary),
+        introduction=_introduction(report, summary),
         figures=[
             (f"{summary['rows']:,}", "rows"),
             (f"{len(summary['attributes']):,}", "attributes"),
@@ -50,14 +49,14 @@ def page(report: "Report") -> str:
         conflicts=[
             side_by_side(context, pair, _MOST_COMPARED_ATTRIBUTES) for pair in report.conflicts
         ],
-        key=key(context, has_roles=False),
+        key=legend(context, has_roles=False),
         threshold=context.threshold,
         fingerprint=fingerprint(report.analysis.tables.table),
         version=versions()["rough-sql"],
     )
 
 
-def _reading(report: "Report", summary: dict[str, Any]) -> list[str]:
+def _introduction(report: Findings, summary: dict[str, Any]) -> list[str]:
     decision, positive, boundary = (
         report.context.decision,
         summary["positive"],
@@ -103,7 +102,7 @@ def _concepts(summary: dict[str, Any]) -> Section:
     return Section("Regions by concept", finding, chart, _rest(concepts, "largest"), True)
 
 
-def _missing(report: "Report") -> Section:
+def _missing(report: Findings) -> Section:
     table, title = report.analysis.tables.table, "Missing cells by column"
     counts = [(column.name, table.rows) for column in table.empty]
     counts += [(c.name, c.missing) for c in (*table.attributes, table.decision) if c and c.missing]
@@ -116,7 +115,7 @@ def _missing(report: "Report") -> Section:
     return Section(title, finding, bar_chart(bars, [GREY]), _rest(counts, "emptiest"))
 
 
-def _information(report: "Report") -> Section:
+def _information(report: Findings) -> Section:
     ranked = sorted(report.information.items(), key=lambda item: -item[1])
     (best, most), decision = ranked[0], report.context.decision
     title = "Attributes that matter"
@@ -133,7 +132,7 @@ def _information(report: "Report") -> Section:
     )
 
 
-def _curve(report: "Report") -> Section | None:
+def _curve(report: Findings) -> Section | None:
     threshold, title = report.context.threshold, "Quality against threshold"
     if not threshold:
         return None
@@ -151,7 +150,7 @@ def _curve(report: "Report") -> Section | None:
     )
 
 
-def _reduct(report: "Report") -> Section | None:
+def _reduct(report: Findings) -> Section | None:
     found, width = report.reduct, len(report.context.attributes)
     title = "What can be dropped"
     if not found or not found.significance:
