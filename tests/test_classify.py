@@ -11,7 +11,7 @@ from rule_checks import predict
 from tables import as_columns, load, random_table
 
 import rough_sql
-from rough_sql.tasks.rules import voting
+from rough_sql.engine import chunks
 
 PATIENTS = ROOT / "examples" / "patients.csv"
 
@@ -40,7 +40,8 @@ def by_sql(model, frame, dialect="duckdb"):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_classify_and_the_sql_follow_the_definition(seed, tmp_path, monkeypatch):
-    monkeypatch.setattr(voting, "_MOST_CHUNK_ROWS", 25)
+    monkeypatch.setattr(chunks, "_MOST_BYTES", 0)
+    monkeypatch.setattr(chunks, "_FEWEST_ROWS", 25)
 
     def table(seed, rows, values, kinds):
         cells, decisions = random_table(seed, rows, 5, values, kinds)

@@ -13,7 +13,7 @@ from rough_sql.io.write import write_table
 if TYPE_CHECKING:
     import polars as pl
 
-_BYTES_PER_SORTED_ROW = 200
+_BYTES_PER_SORTED_ROW = 50
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ResultTable:
         names: Sequence[str] | None = None,
     ) -> "ResultTable":
         """A result that `view` can give for any range of row numbers."""
-        chunks = row_chunks(rows, engine.memory // _BYTES_PER_SORTED_ROW)
+        chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW)
         parts = list(map(view, chunks))
         whole = view(range(1, rows + 1)) if parts[1:] else parts[0]
         return cls(engine, whole, names, parts)

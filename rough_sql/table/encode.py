@@ -43,7 +43,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
     cuts = _find_cuts(engine, source, attributes, roles, found, options)
     unseen = _unseen_values(engine, attributes, roles, found, options)
     attributes = [
-        _cut(column, cuts[column.index])
+        column.cut_at(cuts[column.index])
         if column.index in cuts
         else replace(column, domain_size=column.size + unseen.get(column.index, 0))
         for column in attributes
@@ -174,10 +174,6 @@ def _find_cuts(
             )
         assert counts is not None
         return given | mdl_cuts(engine, counts, columns)
-
-
-def _cut(column: Column, cuts: tuple[float, ...]) -> Column:
-    return replace(column, cuts=cuts, size=len(cuts) + 1, domain_size=len(cuts) + 1)
 
 
 def _unseen_values(

@@ -47,6 +47,14 @@ class Column(SourceColumn):
     notation: str = "plain"
     """How its text spells numbers or times, if not plainly: see notation.py."""
 
+    @property
+    def code_type(self) -> str:
+        """The SQL type of its codes."""
+        return "tinyint" if self.size < 2**7 else "int"
+
+    def cut_at(self, cuts: tuple[float, ...]) -> Self:
+        return replace(self, cuts=cuts, size=len(cuts) + 1, domain_size=len(cuts) + 1)
+
 
 @dataclass(frozen=True, repr=False)
 class Table(Displayed):

@@ -49,9 +49,16 @@ case
 end
 {%- endmacro %}
 
+{# The interval, from 1, that holds a known number. A sum of comparisons runs fastest, but a long
+   one is slow to plan, so many cuts go in a list. #}
 {% macro interval_code(number, cuts) %}
+{% if cuts | length <= 64 %}
 1{% for cut in cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
-{%- endmacro %}
+{%- else %}
+{% set are_above = map_list(array(cuts | map('literal')), 'cut', 'cut >= ' ~ number) %}
+cast(coalesce({{ position_in(are_above, 'true') }}, {{ cuts | length + 1 }}) as int)
+{%- endif %}
+{% endmacro %}
 
 {# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`. #}
 {% macro missing_magnitude(column, number, tokens) %}

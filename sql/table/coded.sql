@@ -18,7 +18,7 @@ select
         d{{ column.index }}.code,
     {% endif %}
         0
-    ) as {{ 'tinyint' if column.size < 128 else 'int' }}) as {{ name }}
+    ) as {{ column.code_type }}) as {{ name }}
 {% endfor %}
 {% if 'decision' not in columns %}
     , 0 as decision

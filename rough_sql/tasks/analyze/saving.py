@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from rough_sql.engine.chunks import chunk_of
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
 from rough_sql.io.outputs import PathLike, staged_file
@@ -63,7 +64,7 @@ def _tables(
         return ResultTable.in_row_order(
             engine,
             table.rows,
-            lambda rows: engine.view("tasks/analyze/database/in_order", rowset=rowset, rows=rows),
+            lambda rows: chunk_of(engine, rowset, rows, in_order=True),
             names,
         )
 

@@ -3,6 +3,7 @@
 from typing import Unpack, cast
 
 from rough_sql.engine import Engine, refuse_spark
+from rough_sql.engine.chunks import chunk_of
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import PathLike
 from rough_sql.io.read import Source, SourceLike, reading_errors
@@ -77,16 +78,15 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
     def view(rows: range) -> str:
         return engine.view(
             "tasks/classify/output",
-            predictions=engine.view("tasks/rules/chunk", rowset=predictions, rows=rows),
-            source=engine.view("tasks/rules/chunk", rowset=source.rowset, rows=rows),
+            predictions=chunk_of(engine, predictions, rows),
+            source=chunk_of(engine, source.rowset, rows),
             labels=named,
             reasons=texts,
             id=id,
         )
 
     names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
-    whole = view(range(1, source.rows + 1))
-    result = ResultTable(engine, whole, names, list(map(view, voting.chunks)))
+    result = ResultTable.in_row_order(engine, source.rows, view, names)
     counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
     for concept, match, rows in engine.fetch(
         "tasks/classify/prediction_counts", predictions=predictions

@@ -2,8 +2,9 @@
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.profiles import build_profiles
+from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Column, Table
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request, row_ranges
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
 from rough_sql.tasks.impute.pools import pools, stored
 
 _BYTES_PER_SCORE = 120
@@ -47,16 +48,15 @@ def _fill_column(
     )
     medians = None if column.cuts is None else engine.store(pools(table, column))
     scores_per_row = (column.size + 1) * column.missing / table.rows
-    for rows in row_ranges(table, scores_per_row * _BYTES_PER_SCORE):
+    for rows in row_chunks(engine, table.rows, scores_per_row * _BYTES_PER_SCORE):
         engine.append(
             candidates,
             "tasks/impute/mdvt/candidates",
-            coded=table.coded,
+            coded=chunk_of(engine, table.coded, rows),
             groups=counts.groups,
             choices=choices,
             weights=weights,
             pools=medians,
             span=column.size + 1,
             **target,
-            **rows,
         )

@@ -1,9 +1,8 @@
 """What an imputation method is: a function from a table to its candidates."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from rough_sql.engine.chunks import row_chunks
 from rough_sql.table import Table
 
 CANDIDATE_COLUMNS = {
@@ -21,8 +20,6 @@ CANDIDATE_COLUMNS = {
 the observed number (or time, as `magnitude` reads it) that stands for the interval `code`.
 """
 
-_MOST_RANGE_BYTES = 500_000_000
-
 
 @dataclass(frozen=True)
 class Request:
@@ -36,11 +33,3 @@ class Request:
 
 Method = Callable[[Table, Request], str]
 """Returns a stored table of CANDIDATE_COLUMNS."""
-
-
-def row_ranges(table: Table, bytes_per_row: float) -> Iterator[dict[str, int]]:
-    """The table's rows as ranges from `first` to `last`, each small enough to work on at once."""
-    budget = min(table.engine.memory // 4, _MOST_RANGE_BYTES)
-    step = max(int(budget / max(bytes_per_row, 1)), 100)
-    for rows in row_chunks(table.rows, step):
-        yield {"first": rows[0], "last": rows[-1]}

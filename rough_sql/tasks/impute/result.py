@@ -1,15 +1,14 @@
 """A filled table, its audit and its summary."""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Displayed
+from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.io.outputs import PathLike, staged
 from rough_sql.io.write import write_table
 from rough_sql.table import Table
-from rough_sql.tasks.impute.method import row_ranges
 from rough_sql.wording import counted, text_table, with_notices
 
 if TYPE_CHECKING:
@@ -120,29 +119,27 @@ class Imputation(Displayed):
     def _names(self) -> list[str]:
         return [column.name for column in self._table.source.columns]
 
-    def _cells(self, rows: Mapping[str, int], only_chosen: bool) -> str:
+    def _cells(self, rows: range, only_chosen: bool) -> str:
         return self._table.engine.view(
             "tasks/impute/cells",
-            candidates=self._candidates,
+            candidates=chunk_of(self._table.engine, self._candidates, rows),
             values=self._table.values,
             numbers=self._numbers,
             least=self.min_confidence,
             only_chosen=only_chosen,
-            **rows,
         )
 
     def _filled_parts(self) -> list[str]:
-        source = self._table.source
+        engine, source = self._table.engine, self._table.source
         return [
-            self._table.engine.view(
+            engine.view(
                 "tasks/impute/filled",
-                source=source.rowset,
+                source=chunk_of(engine, source.rowset, rows),
                 columns=source.columns,
                 filled=self._filled,
                 cells=self._cells(rows, only_chosen=True),
-                **rows,
             )
-            for rows in row_ranges(self._table, len(source.columns) * _BYTES_PER_CELL)
+            for rows in row_chunks(engine, source.rows, len(source.columns) * _BYTES_PER_CELL)
         ]
 
     def _audit_parts(self) -> list[str]:
@@ -150,10 +147,10 @@ class Imputation(Displayed):
         names = engine.constants(
             {"attribute": "int", "name": "string"}, list(enumerate(self._names))
         )
-        per_row = engine.count(self._candidates) / self._table.rows
+        per_row = engine.count(self._candidates) / max(self._table.rows, 1)
         return [
             engine.view(
                 "tasks/impute/audit", cells=self._cells(rows, only_chosen=False), names=names
             )
-            for rows in row_ranges(self._table, per_row * _BYTES_PER_CANDIDATE)
+            for rows in row_chunks(engine, self._table.rows, per_row * _BYTES_PER_CANDIDATE)
         ]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from sys import float_info
 
 from rough_sql.errors import InputError
 from rough_sql.table import Column, Table
 from rough_sql.table.discretize import MAX_BINS, Cuts, cut_between, mdl_cuts
+from rough_sql.table.recut import recut
 from rough_sql.table.roles import assign_roles
 
 # MLEM2's work for one rule grows with rows times cuts, so larger tables get fewer cuts.
@@ -27,31 +27,14 @@ def with_rule_cuts(table: Table) -> Table:
         and (column.size > 1 if column.cuts is None else not is_given)
     ]
     cuts = _choose_cuts(table, open_columns) if open_columns else {}
-    attributes, recoded = [], []
-    for column in table.attributes:
-        if column.index in cuts:
-            size = len(cuts[column.index]) + 1
-            keeps_codes = column.cuts is None and size == column.size
-            column = replace(column, cuts=cuts[column.index], size=size, domain_size=size)
-            recoded += [] if keeps_codes else [column.index]
-        # A single interval says nothing.
-        if column.cuts != ():
-            attributes.append(column)
+    # A single interval says nothing.
+    attributes = [c for c in table.attributes if cuts.get(c.index, c.cuts) != ()]
     if not attributes:
         raise InputError(
             "No attribute is left to make rules from, as each is a single interval. "
             "Check --discretize and --cuts, or name columns of labels in --categorical."
         )
-    coded = table.coded_with_kinds
-    if recoded:
-        coded = table.engine.create(
-            "tasks/rules/recoded",
-            coded=coded,
-            source=table.source.rowset,
-            attributes=attributes,
-            recoded=recoded,
-        )
-    return replace(table, attributes=tuple(attributes), coded_with_kinds=coded)
+    return recut(table.with_attributes(attributes), cuts)
 
 
 def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:

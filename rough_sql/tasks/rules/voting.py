@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rough_sql.engine import Engine
-from rough_sql.engine.chunks import row_chunks
+from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.tasks.rules.matching import ConditionBits
 from rough_sql.tasks.rules.model import Rule
 
@@ -11,7 +11,7 @@ MATCHES = ("complete", "partial", "none")
 HALVINGS = {"lost": 1, "contradicted": 4}
 """How often a vote is halved for each condition that a row does not meet."""
 _RULE_SPAN = 2**22
-_BYTES_PER_VOTE, _MOST_CHUNK_ROWS = 200, 1_000_000
+_BYTES_PER_ROW, _BYTES_PER_VOTE = 200, 50
 
 
 class Voting:
@@ -36,8 +36,7 @@ class Voting:
         )
         total = sum(sizes.values())
         self._concepts = [(c, place, sizes[c] / total) for place, c in enumerate(by_size(sizes))]
-        step = min(engine.memory // (_BYTES_PER_VOTE * (len(sizes) + 4)), _MOST_CHUNK_ROWS)
-        self.chunks = row_chunks(rows, step)
+        self._chunks = row_chunks(engine, rows, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes))
 
     def predictions(self) -> str:
         """A table of row_id, concept, confidence, rule and match."""
@@ -63,15 +62,15 @@ class Voting:
     def votes(self) -> Iterator[tuple[str, str]]:
         """For each chunk, its rows and a table of row_id, concept, votes and strongest."""
         engine = self._engine
-        for done, chunk in enumerate(self.chunks, start=1):
-            rows = engine.view("tasks/rules/chunk", rowset=self._rows, rows=chunk)
+        for done, chunk in enumerate(self._chunks, start=1):
+            rows = chunk_of(engine, self._rows, chunk)
             shared = {"rules": self._rules, "words": self._words, "rule_span": _RULE_SPAN}
             votes = engine.create("tasks/rules/complete_votes", rows=rows, **shared)
             unmatched = engine.create("tasks/rules/unmatched", rows=rows, votes=votes)
             engine.append(votes, "tasks/rules/partial_votes", rows=unmatched, **shared, **HALVINGS)
             yield rows, votes
             engine.drop(votes, unmatched)
-            engine.progress.advance(done / len(self.chunks))
+            engine.progress.advance(done / len(self._chunks))
 
 
 def by_size(sizes: Mapping[int, int]) -> list[int]:

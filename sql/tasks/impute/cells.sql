@@ -1,8 +1,7 @@
--- One row per candidate in a range of rows, with its value as the table spells it. A candidate
+-- One row per candidate, with its value as the table spells it. A candidate
 -- below the least confidence is not chosen.
 with candidates as (
-    select * from {{ candidates }} as candidates
-    where row_id between {{ first }} and {{ last }} {{ 'and chosen' if only_chosen }}
+    select * from {{ candidates }} as candidates {{ 'where chosen' if only_chosen }}
 ),
 
 spelt as (

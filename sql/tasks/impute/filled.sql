@@ -1,10 +1,13 @@
--- A range of the input's rows, with the chosen values in their holes. Other cells are untouched.
+-- The input's rows, with the chosen values in their holes. Other cells are untouched.
+-- A row's fills are gathered as two lists in the same order, which costs far less than an
+-- aggregate per column. To sort the labels by column, each gets its column's number in front,
+-- padded to a fixed width, and loses it again below.
+{% set width = columns | length | string | length %}
 with fills as (
-    -- Two lists in the same order cost far less than an aggregate per column.
     select
         row_id,
         {{ sorted_list('attribute') }} as attributes,
-        {{ sorted_list('cast(10000 + attribute as string) || label') }} as labels
+        {{ sorted_list("lpad(cast(attribute as string), %d, '0') || label" % width) }} as labels
     from {{ cells }} as cells
     where chosen
     group by row_id
@@ -14,11 +17,12 @@ select
 {% for column in columns %}
     {% set cell = 's' ~ column.index %}
     {% if column.index in filled %}
-    coalesce(cast(substr({{ element('labels', position_in('attributes', column.index)) }}, 6) as {{ column.type }}), {{ cell }}) as {{ cell }}{{ ',' if not loop.last }}
+    {% set prefixed = element('labels', position_in('attributes', column.index)) %}
+    coalesce(cast(substr({{ prefixed }}, {{ width + 1 }}) as {{ column.type }}), {{ cell }}) as {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}
 {% endfor %}
-from (select * from {{ source }} as source where row_id between {{ first }} and {{ last }}) as source
+from {{ source }} as source
 left join fills on fills.row_id = source.row_id
 order by source.row_id

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Unpack
 
 from rough_sql.engine import refuse_spark
+from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.io.read import SourceLike
 from rough_sql.options import LoadOptions, Names
 from rough_sql.table import Column, Table, load
 from rough_sql.tasks.evaluate.imputers.result import ColumnScore, ImputerScores, Score
 from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
 from rough_sql.tasks.impute import METHODS
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request, row_ranges
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
 
 BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
@@ -63,15 +64,14 @@ def _trial(
         truth = engine.empty(
             {"row_id": "bigint", "attribute": "int", "code": "int", "number": "double"}
         )
-        for rows in row_ranges(table, len(table.attributes) * _BYTES_PER_CELL):
+        for rows in row_chunks(engine, table.rows, len(table.attributes) * _BYTES_PER_CELL):
             engine.append(
                 truth,
                 "tasks/evaluate/imputers/hidden_cells",
-                coded=table.coded,
-                hidden=hidden.coded_with_kinds,
-                source=table.source.rowset,
+                coded=chunk_of(engine, table.coded, rows),
+                hidden=chunk_of(engine, hidden.coded_with_kinds, rows),
+                source=chunk_of(engine, table.source.rowset, rows),
                 attributes=table.attributes,
-                **rows,
             )
         for name in methods:
             with engine.scratch():

@@ -1,10 +1,11 @@
 """Scoring a table's missing cells with a fitted ensemble."""
 
+from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Table
 from rough_sql.tasks.impute.ensemble.counting import SCALE
 from rough_sql.tasks.impute.ensemble.fitting import STEPS, Ensemble, positional_codes
 from rough_sql.tasks.impute.ensemble.predictor import MOST_LINKS, MOST_VALUES, Predictor
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, row_ranges
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS
 
 _BYTES_PER_CANDIDATE = 150
 
@@ -31,14 +32,14 @@ def _fill_column(
     codes = positional_codes(table, ensemble.sizes, used)
     values = min(predictor.target.size, MOST_VALUES * len(predictor.links))
     sizes = {"span": 2**predictor.target.bits, "scale": SCALE, "most_links": MOST_LINKS}
-    for rows in row_ranges(table, values * _BYTES_PER_CANDIDATE * column.missing / table.rows):
+    candidates_per_row = values * column.missing / table.rows
+    for rows in row_chunks(engine, table.rows, candidates_per_row * _BYTES_PER_CANDIDATE):
         scores = engine.create(
             "tasks/impute/ensemble/scores",
-            codes=codes,
+            codes=chunk_of(engine, codes, rows),
             predictor=predictor,
             **ensemble.tables,
             **sizes,
-            **rows,
         )
         engine.append(
             candidates,

@@ -1,18 +1,18 @@
 """Fitting an ensemble to a table."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rough_sql.table import Column, Table
 from rough_sql.table.discretize import unsupervised_cuts
+from rough_sql.table.recut import recut
 from rough_sql.tasks.impute.ensemble.counting import code_names, count_evidence
 from rough_sql.tasks.impute.ensemble.predictor import Feature, Predictor
 from rough_sql.tasks.impute.ensemble.search import choose_predictor
 from rough_sql.tasks.impute.ensemble.weights import Integers
-from rough_sql.tasks.impute.method import row_ranges
 
 SLICES = 15
 STEPS = 9
@@ -52,22 +52,7 @@ def sliced(table: Table) -> Table:
         return table
     quantiles = unsupervised_cuts(engine, table.distinct_values, columns, "quantile", SLICES)
     cuts = {c.index: tuple(sorted({*(c.cuts or ()), *quantiles[c.index]})) for c in columns}
-    attributes = tuple(
-        replace(c, cuts=cuts[c.index], size=len(cuts[c.index]) + 1) if c.index in cuts else c
-        for c in table.attributes
-    )
-    coded = None
-    for rows in row_ranges(table, 40 * len(attributes)):
-        coded = engine.append(
-            coded,
-            "tasks/impute/ensemble/sliced",
-            coded=table.coded,
-            source=table.source.rowset,
-            attributes=attributes,
-            **rows,
-        )
-    assert coded is not None
-    return replace(table, attributes=attributes, coded_with_kinds=coded)
+    return recut(table, cuts)
 
 
 def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:

@@ -13,11 +13,9 @@ with cells as (
         {{ array(codes) }} as codes,
         {{ array(numbers) }} as numbers,
         {{ unnest(array(places)) }} as place
-    from (select * from {{ coded }} as whole where row_id between {{ first }} and {{ last }}) as whole
-    inner join (select * from {{ hidden }} as hidden where row_id between {{ first }} and {{ last }}) as hidden
-        on hidden.row_id = whole.row_id
-    inner join (select * from {{ source }} as source where row_id between {{ first }} and {{ last }}) as source
-        on source.row_id = whole.row_id
+    from {{ coded }} as whole
+    inner join {{ hidden }} as hidden on hidden.row_id = whole.row_id
+    inner join {{ source }} as source on source.row_id = whole.row_id
 )
 
 select

@@ -10,7 +10,7 @@ with probes as (
 {% endfor %}
     select row_id * {{ span }} as hole, {{ unnest(array(probes)) }} as probe
     from {{ codes }} as codes
-    where hole{{ predictor.target.column }} and row_id between {{ first }} and {{ last }}
+    where hole{{ predictor.target.column }}
 ),
 
 summed as (

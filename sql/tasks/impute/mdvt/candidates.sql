@@ -10,7 +10,7 @@
 with cues as (
     select row_id, {{ unnest(array(patterns)) }} as pattern
     from {{ coded }} as coded
-    where c{{ attribute }} = 0 and row_id between {{ first }} and {{ last }}
+    where c{{ attribute }} = 0
 ),
 
 scores as (
@@ -50,7 +50,7 @@ inner join {{ choices }} as choices on choices.place = candidates.place
 {% if pools %}
 inner join (
     select row_id, decision from {{ coded }} as coded
-    where c{{ attribute }} = 0 and row_id between {{ first }} and {{ last }}
+    where c{{ attribute }} = 0
 ) as missing_cells on missing_cells.row_id = candidates.row_id
 inner join (select * from {{ pools }} as pools where owner = 0) as overall on overall.code = choices.code
 left join {{ pools }} as in_class on in_class.owner = decision and in_class.code = choices.code
