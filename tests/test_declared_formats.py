@@ -6,6 +6,7 @@ from reading import attribute, cells, codes, damaged, refusal, saved
 from rough_sql import InputError, load
 from rough_sql.engine import start_engine
 from rough_sql.io.read.local import stage
+from rough_sql.options import LoadOptions
 
 ARFF = r"""% A comment, with an apostrophe's worth of trouble
 @RELATION 'a relation'
@@ -122,10 +123,12 @@ def test_a_file_that_breaks_its_declarations(tmp_path, content, old, new, words)
     ids=lambda value: repr(value[:8]),
 )
 def test_damaged_input_raises_only_our_own_errors(tmp_path, format, content):
-    engine, rng, outcomes = start_engine({}), random.Random(0), set()
+    engine, rng, outcomes = start_engine(LoadOptions()), random.Random(0), set()
     for _ in range(120):
         try:
-            stage(engine, saved(tmp_path, damaged(content.encode(), rng)), {"format": format})
+            stage(
+                engine, saved(tmp_path, damaged(content.encode(), rng)), LoadOptions(format=format)
+            )
             outcomes.add("read")
         except InputError:
             outcomes.add("refused")

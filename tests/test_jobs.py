@@ -9,8 +9,7 @@ import polars as pl
 import pytest
 
 import rough_sql
-from rough_sql import InputError
-from rough_sql.jobs import runner as steps
+from rough_sql import InputError, table
 from rough_sql.tasks import analyze as analysis
 
 HEAD = 'source = "patients.csv"\ndecision = "diagnosis"\n'
@@ -39,8 +38,8 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
         '[[steps]]\ncommand = "pairs"\nrelation = "limited"\nout = "pairs.csv"\n'
         '[[steps]]\ncommand = "query"\ndb = "r.duckdb"\nsql = "select count(*) n from regions"\n'
     )
-    loads = []
-    monkeypatch.setattr(steps, "load", lambda *a, **k: loads.append(a) or rough_sql.load(*a, **k))
+    loads, opened = [], table.opened
+    monkeypatch.setattr(table, "opened", lambda *a: loads.append(a) or opened(*a))
     done = cli("run", file, "--json")
     assert (done.status, len(loads)) == (0, 1)
     assert "step 2 (pairs): done" in done.err
@@ -61,7 +60,7 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
         (f'{HEAD}[[steps]]\ncommand = "explain"\nrow = 1\nrelation = "x"', "--relation cannot"),
         (f"{HEAD}{ANALYZE}min-quality = 7", "--min-quality"),
         (f"{HEAD}threads = 1.5\n{ANALYZE}", "--threads"),
-        (f"{HEAD}id = true\n{ANALYZE}", "id cannot be True"),
+        (f"{HEAD}id = true\n{ANALYZE}", "--id must be text, not True"),
         (f"{HEAD}cuts = {{ age = 3 }}\n{ANALYZE}", "a list for each column"),
         (f"{HEAD}{ANALYZE}min-quality = 1\nmin_quality = 0", "twice"),
         (f"{HEAD}{ANALYZE}bins = 3", "Move it above"),
@@ -80,7 +79,7 @@ def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeyp
     ],
 )
 def test_a_bad_job_is_refused_before_the_table_is_read(cli, job, monkeypatch, text, message):
-    monkeypatch.setattr(steps, "load", lambda *_, **__: pytest.fail("the table was read"))
+    monkeypatch.setattr(table, "opened", lambda *_: pytest.fail("the table was read"))
     done = cli("run", job(text), "--json")
     assert (done.status, done.json["exit_status"]) == (2, 2)
     assert message in done.json["error"]
@@ -146,7 +145,7 @@ def test_a_bug_is_one_json_document(patients, monkeypatch):
 
     from rough_sql.commands import app
 
-    monkeypatch.setattr(analysis, "analyze", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(analysis.analyze, "run", lambda _: 1 / 0)
     done = CliRunner().invoke(app, ["analyze", str(patients), "--json"])
     assert isinstance(done.exception, ZeroDivisionError)
     assert json.loads(done.stdout)["exit_status"] == done.exit_code == 1

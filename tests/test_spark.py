@@ -21,6 +21,7 @@ from rough_sql.core import related_pairs
 from rough_sql.core.relations import mdvt
 from rough_sql.engine import start_engine
 from rough_sql.io.read import open_source
+from rough_sql.options import LoadOptions
 
 pytestmark = pytest.mark.spark
 slow = pytest.mark.slow_spark
@@ -206,8 +207,8 @@ def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path)
         pl.DataFrame({"a": values}).write_parquet(tmp_path / f"part-{number}.parquet")
     spark.range(1, 7, numPartitions=11).createOrReplaceTempView("counting")
     for source in tmp_path.as_uri(), "counting":
-        engine = start_engine({"spark": spark})
-        relation = open_source(engine, source, {}).rowset
+        engine = start_engine(LoadOptions(spark=spark))
+        relation = open_source(engine, source, LoadOptions()).rowset
         assert sorted(engine.fetch("engine/copy", rowset=relation)) == [(n, n) for n in range(1, 7)]
         engine.close()
     spark.catalog.dropTempView("counting")

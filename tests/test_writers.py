@@ -11,13 +11,14 @@ from rough_sql import InputError
 from rough_sql.engine import start_engine
 from rough_sql.engine.templates import literal
 from rough_sql.io.write import write_table
+from rough_sql.options import LoadOptions
 
 TEXTS = ["=1+1", "+1", "-1", "@x", "{=A1}", "007", "mailto:x", "<r><t>x</t></r>", "a\x01_x0041_"]
 
 
 @pytest.fixture(scope="module")
 def engine():
-    return start_engine({})
+    return start_engine(LoadOptions())
 
 
 def sheet(path):

@@ -1,31 +1,71 @@
-"""The command line: a thin skin on the library.
+"""The command line. Each command is made from its step's settings class, when it is run."""
 
-Command modules import the library inside their functions, so that --help starts quickly.
-"""
-
-from typing import Annotated
+import sys
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from rough_sql import __version__
-from rough_sql.commands.catalog import COMMANDS
-from rough_sql.commands.framework import App, command
-from rough_sql.commands.run import run
+from rough_sql.commands.output import failure_document
+from rough_sql.tasks.catalog import COMMANDS
+
+_RUN = "Run several steps over one load of a table. Options given here replace the file's."
+
+
+class _Group(TyperGroup):
+    """It lists its commands by name and help alone, and builds the one that is asked for."""
+
+    prefix = ""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, listed, rest = super().resolve_command(ctx, args)
+        if listed is None or isinstance(listed, TyperGroup):
+            return name, listed, rest
+        from rough_sql.commands.building import build_command
+
+        return name, build_command(f"{self.prefix}{name}", listed.help), rest
+
+
+class _Evaluate(_Group):
+    prefix = "evaluate "
+
+
+class _App(_Group):
+    """It gives --json its document even when the command line cannot be parsed."""
+
+    def main(self, args: Sequence[str] | None = None, *more: Any, **settings: Any) -> Any:
+        self._as_json = "--json" in (sys.argv[1:] if args is None else args)
+        return super().main(args, *more, **settings)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> Any:
+        return self._reporting(super().parse_args, ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        return self._reporting(super().invoke, ctx)
+
+    def _reporting(self, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except typer.TyperException as error:
+            if self._as_json:
+                print(failure_document(error.format_message(), error.exit_code))
+            raise
+
 
 app = typer.Typer(
     name="rough-sql",
-    cls=App,
+    cls=_App,
     help="Rough sets for tables with missing values.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-evaluate = typer.Typer(help="Score methods on your own table.", no_args_is_help=True)
-
-for name, function in COMMANDS.items():
-    group = evaluate if name.startswith("evaluate ") else app
-    group.command(name.removeprefix("evaluate "))(function)
-app.command("run")(command(run))
+evaluate = typer.Typer(cls=_Evaluate, help="Score methods on your own table.", no_args_is_help=True)
+for name, help in {**COMMANDS, "run": _RUN}.items():
+    group = evaluate if name.startswith(_Evaluate.prefix) else app
+    group.command(name.removeprefix(_Evaluate.prefix), help=help)(lambda: None)
 app.add_typer(evaluate, name="evaluate")
 
 

@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rough_sql.errors import InputError
 from rough_sql.io.read import SourceColumn
-from rough_sql.options import LoadOptions
 from rough_sql.table import Table
 from rough_sql.table.encode import encode
 from rough_sql.wording import listed
@@ -62,12 +61,12 @@ def _with_columns(table: Table, columns: Sequence[SourceColumn]) -> Table:
     added = [c.name for c in columns if c.index not in read and not c.is_nested]
     if not added:
         return table
-    ignored = table.source.named(table.options.get("ignore", ()), "--ignore")
-    options: LoadOptions = {
-        **table.options,
-        "attributes": [*(c.name for c in (*table.attributes, *table.empty)), *added],
-        "ignore": [c.name for c in ignored if c.name not in added],
-    }
+    ignored = table.source.named(table.options.ignore, "--ignore")
+    options = replace(
+        table.options,
+        attributes=[*(c.name for c in (*table.attributes, *table.empty)), *added],
+        ignore=[c.name for c in ignored if c.name not in added],
+    )
     return encode(table.engine, table.source, options)
 
 

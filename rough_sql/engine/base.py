@@ -35,13 +35,15 @@ class Engine(ABC):
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options
-        self.progress = Progress(options.get("progress", sys.stderr.isatty()))
+        self.progress = Progress(
+            sys.stderr.isatty() if options.progress is None else options.progress
+        )
         self._serial = itertools.count(1)
         self._tables: list[str] = []
         self._cleanup = ExitStack()
         self.close = weakref.finalize(self, self._cleanup.close)
         try:
-            self.folder = self._cleanup.enter_context(own_folder(options.get("temp_dir")))
+            self.folder = self._cleanup.enter_context(own_folder(options.temp_dir))
         except OSError as error:
             raise InputError(
                 f"Cannot make a work folder: {error}. Name a writable folder with --temp-dir."
@@ -131,7 +133,7 @@ class Engine(ABC):
         return table
 
     def _show(self, statement: str) -> None:
-        if self.options.get("show_sql"):
+        if self.options.show_sql:
             print(f"{statement};\n", file=sys.stderr)
 
     @abstractmethod

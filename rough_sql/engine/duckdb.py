@@ -70,8 +70,8 @@ class DuckDBEngine(Engine):
         self._limit_resources()
 
     def _limit_resources(self) -> None:
-        if "memory_limit" in self.options:
-            self.memory = parse_size("--memory-limit", self.options["memory_limit"], MIN_MEMORY)
+        if self.options.memory_limit is not None:
+            self.memory = parse_size("--memory-limit", self.options.memory_limit, MIN_MEMORY)
         else:
             # DuckDB's own default is 80% of the machine or container, and it does not count
             # all that it allocates. This makes it half.
@@ -81,12 +81,12 @@ class DuckDBEngine(Engine):
         self.connection.execute(f"set memory_limit = '{self.memory * 9 // 10}B'")
         [(cores,)] = self.connection.execute("select current_setting('threads')").fetchall()
         most_threads = max(self.memory // _BYTES_PER_THREAD, 1)
-        threads = min(self.options.get("threads", cores), most_threads)
+        threads = min(self.options.threads or cores, most_threads)
         self.connection.execute(f"set threads = {threads}")
         joins = self.memory // threads // _BYTES_PER_JOIN
         self.joins_per_query = min(max(joins, 6), self.joins_per_query)
-        if "max_spill" in self.options:
-            cap = parse_size("--max-spill", self.options["max_spill"])
+        if self.options.max_spill is not None:
+            cap = parse_size("--max-spill", self.options.max_spill)
             self.connection.execute(f"set max_temp_directory_size = '{cap}B'")
 
     def execute(self, statement: str) -> list[Row]:

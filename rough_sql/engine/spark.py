@@ -6,7 +6,7 @@ files outlive an executor and end the lineage, so no stored table is ever comput
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -27,11 +27,10 @@ from rough_sql.engine.spark_session import (
 )
 from rough_sql.engine.templates import identifier
 from rough_sql.errors import InputError
-from rough_sql.options import LoadOptions
+from rough_sql.options import RunOptions
 
 _PARTITIONS = "spark.sql.shuffle.partitions"
 _PARTITIONS_PER_CORE = 2
-_LOCAL_OPTIONS = ("memory_limit", "threads", "show_sql")
 
 _with_frames: set["SparkEngine"] = set()
 """A DataFrame made from ours holds no reference to it, so these live until closed or exit."""
@@ -51,13 +50,13 @@ class SparkEngine(Engine):
     """Spark partitions and spills a query by itself, and each one has a high fixed cost."""
     lookup_memory = 600_000_000
 
-    def __init__(self, options: LoadOptions) -> None:
+    def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
-        if "max_spill" in options:
+        if options.max_spill is not None:
             raise InputError("--max-spill works with the duckdb engine only. Leave it out.")
         self.session = find_session(options)
         context = self.session.sparkContext
-        shared = options.get("shared_dir") or context.getCheckpointDir()
+        shared = options.shared_dir or context.getCheckpointDir()
         check_shared(str(context.master), shared)
         self.shared = self._cleanup.enter_context(
             closing(SharedFolder(self.session, shared or self.folder))
@@ -70,9 +69,7 @@ class SparkEngine(Engine):
 
     def local_engine(self) -> "closing[DuckDBEngine]":
         """DuckDB, to read and write the files of this machine. It streams them."""
-        options: Any = {k: v for k, v in self.options.items() if k in _LOCAL_OPTIONS}
-        options.update(temp_dir=self.folder, progress=False)
-        return closing(DuckDBEngine(options))
+        return closing(DuckDBEngine(replace(self.options, temp_dir=self.folder, progress=False)))
 
     @contextmanager
     def copied(self, frame: DataFrame) -> Iterator[DataFrame]:

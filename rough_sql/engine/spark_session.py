@@ -18,7 +18,7 @@ from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
 from rough_sql.errors import InputError, ResourceError
-from rough_sql.options import LoadOptions
+from rough_sql.options import RunOptions
 from rough_sql.wording import parse_size
 
 LEAST_JAVA = 17
@@ -55,9 +55,9 @@ _SQL_SETTINGS = {
 }
 
 
-def find_session(options: LoadOptions) -> SparkSession:
+def find_session(options: RunOptions) -> SparkSession:
     """The caller's session, or else a new one, which lasts as long as the process."""
-    session = options.get("spark") or SparkSession.getActiveSession()
+    session = options.spark or SparkSession.getActiveSession()
     if session is None:
         return _start_session(options)
     if not isinstance(session, SparkSession):
@@ -66,7 +66,7 @@ def find_session(options: LoadOptions) -> SparkSession:
             f"{type(session).__name__}. Spark Connect is not supported."
         )
     running = session.sparkContext.master
-    if options.get("master", running) != running:
+    if (options.master or running) != running:
         raise InputError(f"A Spark session is already running on {running}. Leave master out.")
     return session
 
@@ -115,16 +115,14 @@ def cluster_errors() -> Iterator[None]:
         raise ResourceError(f"The Spark job failed: {problem} {advice}") from error
 
 
-def _start_session(options: LoadOptions) -> SparkSession:
-    master = options.get("master", f"local[{options.get('threads', '*')}]")
+def _start_session(options: RunOptions) -> SparkSession:
+    master = options.master or f"local[{options.threads or '*'}]"
     if not re.fullmatch(_MASTERS, master):
         raise InputError(
             f"--master cannot be {master!r}. Use local[4], spark://HOST:7077, yarn or k8s://URL."
         )
-    memory = parse_size(
-        "--memory-limit", options.get("memory_limit", _DEFAULT_MEMORY), _LEAST_MEMORY
-    )
-    check_shared(master, options.get("shared_dir"))
+    memory = parse_size("--memory-limit", options.memory_limit or _DEFAULT_MEMORY, _LEAST_MEMORY)
+    check_shared(master, options.shared_dir)
     _check_java()
     settings = {
         "spark.master": master,
@@ -136,10 +134,10 @@ def _start_session(options: LoadOptions) -> SparkSession:
             f"-Dlog4j2.configurationFile={Path(__file__).with_name('spark_log.properties').as_uri()}"
         ),
     }
-    if "memory_limit" in options:
+    if options.memory_limit is not None:
         settings["spark.executor.memory"] = settings["spark.driver.memory"]
-    if "temp_dir" in options:
-        settings["spark.local.dir"] = str(Path(options["temp_dir"]).absolute())
+    if options.temp_dir is not None:
+        settings["spark.local.dir"] = str(Path(options.temp_dir).absolute())
     if re.fullmatch(_ON_THIS_MACHINE, master):
         settings |= dict.fromkeys(("spark.driver.bindAddress", "spark.driver.host"), "127.0.0.1")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")

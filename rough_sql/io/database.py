@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -12,8 +12,7 @@ from rough_sql.engine.duckdb import DuckDBEngine, is_database
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError, check_version
-from rough_sql.io.outputs import PathLike
-from rough_sql.options import RunOptions
+from rough_sql.options import PathLike, ReadOptions, RunOptions
 
 FORMAT_VERSION = 1
 SCHEMA = "rough_sql"
@@ -43,9 +42,9 @@ def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
         raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
 
 
-def may_hold_results(source: object, options: Mapping[str, object]) -> bool:
+def may_hold_results(source: object, options: ReadOptions) -> bool:
     """Whether a source is a DuckDB file, given without a table or a query to read from it."""
-    if not isinstance(source, str | Path) or options.get("table") or options.get("select"):
+    if not isinstance(source, str | Path) or options.table or options.select:
         return False
     with suppress(OSError):
         return Path(source).is_file() and is_database(Path(source))
@@ -80,7 +79,7 @@ def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEng
 
 
 def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
-    wait = engine.options.get("wait", 0)
+    wait = engine.options.wait
     deadline, is_first_try = time.monotonic() + wait, True
     while True:
         try:

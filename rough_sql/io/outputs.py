@@ -7,8 +7,7 @@ from pathlib import Path
 
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.drafts import Draft
-
-PathLike = str | Path
+from rough_sql.options import PathLike
 
 TABLE_FORMATS = (
     *(".parquet", ".csv", ".csv.gz", ".tsv", ".tsv.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".json"),

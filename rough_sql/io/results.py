@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
-from rough_sql.io.outputs import PathLike, output_format, staged_file
+from rough_sql.io.outputs import output_format, staged_file
 from rough_sql.io.write import write_table
+from rough_sql.options import PathLike
 
 if TYPE_CHECKING:
     import polars as pl

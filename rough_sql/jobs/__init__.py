@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rough_sql.commands.outcome import GATE_FAILED
 from rough_sql.display import Block, Displayed, Heading, Note, summary_blocks
-from rough_sql.io.outputs import PathLike
-from rough_sql.jobs.file import parse_job, read_settings
+from rough_sql.jobs.file import parse_job, paths_from, read_keys
+from rough_sql.jobs.runner import JobSettings
+from rough_sql.options import PathLike
+from rough_sql.tasks.step import GATE_FAILED
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,26 +55,15 @@ def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
     3
     """
     file = None if isinstance(job, Mapping) else Path(job)
-    given = job if isinstance(job, Mapping) else read_settings(Path(job))
+    given = job if isinstance(job, Mapping) else read_keys(Path(job))
     kept = {key: value for key, value in given.items() if key.replace("-", "_") not in settings}
-    parsed = parse_job(kept | _absolute(settings), file)
+    # A path from the caller is taken from the caller's folder, and not the job file's.
+    parsed = parse_job(kept | paths_from(Path.cwd(), settings, JobSettings), file)
     outcomes, record = parsed.run(with_summaries=True)
-    done = list(zip(parsed.steps, outcomes, strict=True))
+    done = list(zip(parsed.steps, parsed.labels, outcomes, strict=True))
     return JobResult(
-        [{"command": step.name, **outcome.fields()} for step, outcome in done],
-        [f"{step.label}: {gate}" for step, outcome in done for gate in outcome.failed_gates],
+        [{"command": step.command, **outcome.result.summary()} for step, _, outcome in done],
+        [f"{label}: {gate}" for _, label, outcome in done for gate in outcome.failed_gates],
         record,
-        "\n\n".join(f"== {step.label} ==\n{outcome.text}" for step, outcome in done),
+        "\n\n".join(f"== {label} ==\n{outcome.result}" for _, label, outcome in done),
     )
-
-
-def _absolute(settings: dict[str, Any]) -> dict[str, Any]:
-    """A path from the caller is taken from the caller's folder, not the job file's."""
-    return {
-        key: Path(value).expanduser().absolute()
-        if key in ("source", "work_dir", "temp_dir")
-        and isinstance(value, str | Path)
-        and value != "-"
-        else value
-        for key, value in settings.items()
-    }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.engine import start_engine
 from rough_sql.io.read import open_source
+from rough_sql.options import LoadOptions
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
 from rough_sql.tasks.classify import start_voting
 from rough_sql.tasks.rules import rules
@@ -28,7 +29,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        kind: str = "all",
+        kind: Literal["all", "certain", "possible"] = "all",
         min_support: int = 1,
         max_rules: int | None = None,
         missing: Sequence[str] = (),
@@ -62,9 +63,9 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         X, model = validated(self, X, reset=False), self.rules_.model
         sizes = np.array(list(model.sizes.values()))
         votes = np.tile(sizes / sizes.sum(), (len(X), 1))
-        with closing(start_engine({})) as engine:
-            source = open_source(engine, as_source(X, feature_names(self)), {})
-            for _, chunk in start_voting(model, engine, source, {})[0].votes():
+        with closing(start_engine(LoadOptions())) as engine:
+            source = open_source(engine, as_source(X, feature_names(self)), LoadOptions())
+            for _, chunk in start_voting(model, engine, source, LoadOptions())[0].votes():
                 rows = np.array(engine.fetch("engine/copy", rowset=chunk), np.int64)
                 row, concept, count, _ = rows.reshape(-1, 4).T
                 votes[row - 1, concept - 1] += count

@@ -1,55 +1,57 @@
 """Loading a source as a coded table."""
 
-import difflib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Unpack, cast
+from dataclasses import field
+from typing import Annotated
 
 from rough_sql.engine import Engine, start_engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceLike, open_source, reading_errors
-from rough_sql.options import LoadOptions
-from rough_sql.table.discretize import check_discretization
+from rough_sql.options import BatchOptions, LoadOptions
+from rough_sql.settings import task
 from rough_sql.table.encode import encode
 from rough_sql.table.model import Column, Table
-from rough_sql.table.notation import check_notations
 
-__all__ = ["Column", "Table", "load", "load_with", "opened"]
+__all__ = ["Column", "LoadSettings", "SourceSettings", "Table", "load", "opened"]
 
-
-def load(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> Table:
-    """Read and encode a table once, for any number of jobs. A Table is returned as it is."""
-    return load_with(encode, source, options)
+Encoder = Callable[[Engine, Source, LoadOptions], Table]
 
 
-def load_with(
-    encoder: Callable[[Engine, Source, LoadOptions], Table],
-    source: SourceLike | Table,
-    options: LoadOptions,
-) -> Table:
-    options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
-    for name in options.keys() - LoadOptions.__annotations__.keys():
-        near = difflib.get_close_matches(name, LoadOptions.__annotations__, n=1)
-        raise InputError(
-            f"There is no option {name!r}." + (f" Did you mean {near[0]!r}?" if near else "")
-        )
-    if isinstance(source, Table):
-        if options:
-            raise InputError(f"This table is already loaded. Pass {', '.join(options)} to load().")
-        return source
-    check_discretization(options)
-    with (
-        opened(source, options) as (engine, read),
-        engine.progress.stage("encoding"),
-        reading_errors(read.name),
-    ):
-        return encoder(engine, read, options)
+class SourceSettings(BatchOptions):
+    source: Annotated[SourceLike, "A file, a folder or glob of Parquet files, or -."] = field(
+        kw_only=False
+    )
+
+
+class LoadSettings(SourceSettings, LoadOptions):
+    def load(self, encoder: Encoder = encode) -> Table:
+        """The source as a table. A source that is one already is returned as it is."""
+        options = self.part(LoadOptions)
+        if isinstance(self.source, Table):
+            used = self.source.options
+            if changed := [k for k, v in options.given().items() if v != getattr(used, k)]:
+                raise InputError(
+                    f"This table is already loaded. Pass {', '.join(changed)} to load()."
+                )
+            return self.source
+        with (
+            opened(self.source, options) as (engine, read),
+            engine.progress.stage("encoding"),
+            reading_errors(read.name),
+        ):
+            return encoder(engine, read, options)
+
+
+@task(LoadSettings)
+def load(settings: LoadSettings) -> Table:
+    """Read and encode a table once, for any number of tasks. A Table is returned as it is."""
+    return settings.load()
 
 
 @contextmanager
 def opened(source: SourceLike, options: LoadOptions) -> Iterator[tuple[Engine, Source]]:
     """A new engine that has read a source. It outlives the block, unless the block fails."""
-    check_notations(options)
     engine = start_engine(options, source)
     try:
         with engine.progress.stage("reading"):

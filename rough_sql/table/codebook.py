@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
@@ -24,14 +24,16 @@ class Codebook:
 
     attributes: tuple[Column, ...]
     decision: Column | None
-    options: LoadOptions
+    options: Mapping[str, Any]
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        options: dict[str, Any] = {k: v for k, v in table.options.items() if k in _READING_OPTIONS}
+        options: dict[str, Any] = {
+            k: v for k, v in table.options.given().items() if k in _READING_OPTIONS
+        }
         options["missing"] = list(table.tokens.codes)
         options |= notation_options(column.notation for column in table.attributes)
-        return cls(table.attributes, table.decision, cast(LoadOptions, options))
+        return cls(table.attributes, table.decision, options)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -42,7 +44,7 @@ class Codebook:
         return cls(
             tuple(map(_column, saved["attributes"])),
             _column(saved["decision"]) if saved["decision"] else None,
-            cast(LoadOptions, options),
+            options,
         )
 
     def encode(self, engine: Engine, source: Source, options: LoadOptions, values: str) -> Table:
@@ -52,11 +54,11 @@ class Codebook:
         """
         if not source.rows:
             raise InputError(f"{source.name} has no rows.")
-        if options.get("ignore_case") and not self.options.get("ignore_case"):
+        if options.ignore_case and not self.options.get("ignore_case"):
             raise InputError("The model was fitted without --ignore-case. Fit it again with it.")
-        options = cast(LoadOptions, {**self.options, **options})
+        options = LoadOptions(**{**self.options, **options.given()})
         found = [source.column(c.name, "The model's attributes") for c in self.attributes]
-        ignored = source.named(options.get("ignore", ()), "--ignore")
+        ignored = source.named(options.ignore, "--ignore")
         if needed := [column.name for column in ignored if column in found]:
             raise InputError(f"--ignore names {listed(needed)}, which the model uses. Leave it in.")
         saved = {new.index: old for new, old in zip(found, self.attributes, strict=True)}
@@ -66,7 +68,7 @@ class Codebook:
         source = _conformed(engine, source, saved, values)
         roles = Roles(
             decision=source.columns[decision.index] if decision else None,
-            id=source.column(options["id"], "--id") if "id" in options else None,
+            id=source.column(options.id, "--id") if options.id is not None else None,
             candidates=[source.columns[column.index] for column in found],
             explicit=True,
             categorical=frozenset(index for index, old in saved.items() if old.cuts is None),

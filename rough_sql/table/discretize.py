@@ -6,24 +6,14 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError, check_choice
-from rough_sql.options import ColumnOptions
+from rough_sql.errors import InputError
+from rough_sql.options import MAX_BINS
 from rough_sql.table.model import CONTINUOUS_ABOVE, Column
 
-DEFAULT_BINS, MAX_BINS = 5, 1000
-METHODS = ("quantile", "width", "mdl", "none")
 _EPOCH = datetime(1970, 1, 1)
 
 Cuts = dict[int, tuple[float, ...]]
 """The cuts of each column in ascending order, by its index."""
-
-
-def check_discretization(options: ColumnOptions) -> None:
-    method = options.get("discretize", "quantile")
-    check_choice("--discretize", method, METHODS)
-    bins = options.get("bins", DEFAULT_BINS)
-    if not isinstance(bins, int) or not 2 <= bins <= MAX_BINS:
-        raise InputError(f"--bins must be from 2 to {MAX_BINS}, not {bins!r}.")
 
 
 def is_continuous(column: Column) -> bool:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source
-from rough_sql.options import LoadOptions
+from rough_sql.options import DEFAULT_BINS, LoadOptions
 from rough_sql.table.discretize import (
-    DEFAULT_BINS,
     Cuts,
     given_cuts,
     interval_labels,
@@ -145,7 +144,7 @@ def _find_cuts(
     options: LoadOptions,
 ) -> Cuts:
     given = given_cuts(attributes, roles.cuts)
-    method = options.get("discretize", "quantile")
+    method = options.discretize or "quantile"
     if method == "mdl" and roles.decision is None:
         raise InputError("--discretize mdl cuts by the decision. Name one with --decision.")
     settled = roles.categorical | given.keys()
@@ -153,7 +152,7 @@ def _find_cuts(
     if not columns or method == "none":
         return given
     if method != "mdl":
-        bins = options.get("bins", DEFAULT_BINS)
+        bins = options.bins or DEFAULT_BINS
         return given | unsupervised_cuts(engine, found.distinct_values, columns, method, bins)
 
     assert roles.decision is not None
@@ -193,7 +192,7 @@ def _unseen_values(
         "table/unseen_values",
         domains=domains,
         distinct_values=found.distinct_values,
-        ignore_case=options.get("ignore_case", False),
+        ignore_case=options.ignore_case,
     )
     return dict(unseen)
 

@@ -5,16 +5,16 @@ or the table's other columns decide; failing those, the user is asked.
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError, check_choice
+from rough_sql.errors import InputError
 from rough_sql.io.read import Kind, Source
-from rough_sql.options import ColumnOptions
+from rough_sql.options import DateOrder, DecimalMark, LoadOptions
 from rough_sql.table.model import CONTINUOUS_ABOVE
 
-DECIMAL_MARKS = ("point", "comma")
-DATE_ORDERS = ("day-first", "month-first")
+DECIMAL_MARKS = get_args(DecimalMark)
+DATE_ORDERS = get_args(DateOrder)
 KINDS: dict[str, Kind] = {
     "declared": "number",
     **dict.fromkeys(DECIMAL_MARKS, "number"),
@@ -45,12 +45,7 @@ class Fit(NamedTuple):
         return [n for n in notations if getattr(self, n.replace("-", "_")) == self.spellings]
 
 
-def check_notations(options: ColumnOptions) -> None:
-    check_choice("--decimal", options.get("decimal", "point"), DECIMAL_MARKS)
-    check_choice("--dates", options.get("dates", "day-first"), DATE_ORDERS)
-
-
-def notation_options(notations: Iterable[str]) -> dict[str, str]:
+def notation_options(notations: Iterable[str]) -> dict[str, Any]:
     """The options that read a later batch the same way. A small one may not show it by itself."""
     return {
         "decimal" if notation in DECIMAL_MARKS else "dates": notation
@@ -70,14 +65,14 @@ def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates:
 
 
 def choose_notations(
-    source: Source, fits: Sequence[Fit], uncut: Collection[int], options: ColumnOptions
+    source: Source, fits: Sequence[Fit], uncut: Collection[int], options: LoadOptions
 ) -> tuple[dict[int, str], dict[int, str]]:
     """The notation of each column that has one, and a notice for each that took a decision."""
     chosen = {fit.attribute: "clock" for fit in fits if fit.readers(["clock"])}
     notices = {}
     for option, rivals, given in (
-        ("--decimal", DECIMAL_MARKS, options.get("decimal")),
-        ("--dates", DATE_ORDERS, options.get("dates")),
+        ("--decimal", DECIMAL_MARKS, options.decimal),
+        ("--dates", DATE_ORDERS, options.dates),
     ):
         readable = [(fit, readers) for fit in fits if (readers := fit.readers(rivals))]
         shown = {readers[0] for _, readers in readable if len(readers) == 1}

@@ -13,6 +13,7 @@ import duckdb
 from rough_sql import __version__
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
+from rough_sql.options import LoadOptions
 from rough_sql.table import Table
 
 _fingerprints: WeakKeyDictionary[Engine, str] = WeakKeyDictionary()
@@ -23,7 +24,7 @@ def run_record(table: Table) -> dict[str, Any]:
     return _record(table.source.name, fingerprint(table), table.options, seconds)
 
 
-def unloaded_record(source: object, options: Mapping[str, Any]) -> dict[str, Any]:
+def unloaded_record(source: object, options: LoadOptions) -> dict[str, Any]:
     """The record of a command that read its source in its own way."""
     path = Path(source) if isinstance(source, str | Path) else None
     digest = _file_hash([path]) if path and path.is_file() else None
@@ -31,12 +32,12 @@ def unloaded_record(source: object, options: Mapping[str, Any]) -> dict[str, Any
 
 
 def _record(
-    source: str, digest: str | None, options: Mapping[str, Any], seconds: Mapping[str, float]
+    source: str, digest: str | None, options: LoadOptions, seconds: Mapping[str, float]
 ) -> dict[str, Any]:
     return {
         "source": source,
         "fingerprint": digest,
-        "options": dict(options),
+        "options": options.given(),
         "versions": versions(),
         "stage_seconds": {stage: round(spent, 3) for stage, spent in seconds.items()},
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
-from rough_sql.options import ColumnOptions, ValuesByColumn
+from rough_sql.options import LoadOptions, ValuesByColumn, by_column
 from rough_sql.wording import listed
 
 
@@ -22,16 +22,16 @@ class Roles:
     cuts: Mapping[int, Sequence[str | float]]
 
 
-def assign_roles(source: Source, options: ColumnOptions) -> Roles:
+def assign_roles(source: Source, options: LoadOptions) -> Roles:
     declared = source.declared
-    id_column = source.column(options["id"], "--id") if "id" in options else None
-    explicit = "attributes" in options
-    listed_attributes = source.named(options.get("attributes", ()), "--attributes")
-    ignored = source.named(options.get("ignore", ()), "--ignore")
+    id_column = source.column(options.id, "--id") if options.id is not None else None
+    explicit = options.attributes is not None
+    listed_attributes = source.named(options.attributes or (), "--attributes")
+    ignored = source.named(options.ignore, "--ignore")
 
-    decision_name = options.get("decision", declared.decision)
+    decision_name = declared.decision if options.decision is None else options.decision
     decision = None if decision_name is None else source.column(decision_name, "--decision")
-    if "decision" not in options and decision in (id_column, *listed_attributes, *ignored):
+    if options.decision is None and decision in (id_column, *listed_attributes, *ignored):
         decision = None
     if decision and decision == id_column:
         raise InputError(f"{decision.name!r} cannot be both --decision and --id.")
@@ -48,8 +48,8 @@ def assign_roles(source: Source, options: ColumnOptions) -> Roles:
             "Flatten such columns, or leave them out with --ignore."
         )
 
-    categorical = source.named(options.get("categorical", ()), "--categorical")
-    cuts = _by_index(source, options.get("cuts", {}), "--cuts")
+    categorical = source.named(options.categorical, "--categorical")
+    cuts = _by_index(source, options.cuts, "--cuts")
     for column in (source.columns[index] for index in cuts):
         if column == decision:
             raise InputError("--cuts does not cut the decision. Pass --concept to study a range.")
@@ -63,7 +63,7 @@ def assign_roles(source: Source, options: ColumnOptions) -> Roles:
         explicit=explicit,
         categorical=frozenset(column.index for column in (*categorical, *nominal)),
         domains={c.index: declared.domains[c.name] for c in nominal if c.name in declared.domains}
-        | _by_index(source, options.get("domain", {}), "--domain"),
+        | _by_index(source, options.domain, "--domain"),
         cuts=cuts,
     )
 
@@ -71,9 +71,7 @@ def assign_roles(source: Source, options: ColumnOptions) -> Roles:
 def _by_index(
     source: Source, given: ValuesByColumn, option: str
 ) -> dict[int, Sequence[str | float]]:
-    if not isinstance(given, Mapping):
-        raise InputError(f"{option} must map each column's name to a list of values.")
     return {
-        source.column(name, option).index: values.split(",") if isinstance(values, str) else values
-        for name, values in given.items()
+        source.column(name, option).index: values
+        for name, values in by_column(option, given).items()
     }

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rough_sql.engine import Engine
 from rough_sql.io.read import Kind, Source, SourceColumn
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
-from rough_sql.options import ColumnOptions
+from rough_sql.options import LoadOptions
 from rough_sql.table.model import (
     CONCEPT_VALUE,
     CONTINUOUS_ABOVE,
@@ -60,11 +60,13 @@ class _Tally(NamedTuple):
         return "time" if self.times == self.known else "text"
 
 
-def missing_tokens(source: Source, options: ColumnOptions) -> MissingTokens:
+def missing_tokens(source: Source, options: LoadOptions) -> MissingTokens:
     labels = set(chain.from_iterable(source.declared.domains.values()))
     tokens = ["", *given_tokens(options, labels)]
     codes = {token: DO_NOT_CARE if token == DO_NOT_CARE_TOKEN else LOST for token in tokens}
-    concept_value = options.get("concept_value", source.declared.concept_value)
+    concept_value = (
+        source.declared.concept_value if options.concept_value is None else options.concept_value
+    )
     if concept_value is not None:
         codes[cleaned(concept_value)] = CONCEPT_VALUE
     return tokens_from(codes)
@@ -75,7 +77,7 @@ def tokens_from(codes: Mapping[str, int]) -> MissingTokens:
     return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
 
 
-def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions) -> Survey:
+def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -> Survey:
     tokens = missing_tokens(source, options)
     columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
     measurements = _measurements(engine, source, roles, tokens, options)
@@ -97,7 +99,7 @@ def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions)
         ),
         notations=sorted(set(notations.values())),
         tokens=tokens,
-        ignore_case=options.get("ignore_case", False),
+        ignore_case=options.ignore_case,
     )
     if notations:
         # Parsed once, since the readings are read three times.
@@ -155,14 +157,14 @@ def survey(engine: Engine, source: Source, roles: Roles, options: ColumnOptions)
 
 
 def _measurements(
-    engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: ColumnOptions
+    engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: LoadOptions
 ) -> list[SourceColumn]:
     """Typed columns with so many values that they will be cut, and are worth a faster path."""
     typed = [c for c in roles.candidates if c.kind != "text" and c.index not in roles.categorical]
     if (
         not typed
         or source.rows < _LARGE_ROWS
-        or options.get("discretize") == "none"
+        or options.discretize == "none"
         or any(code != LOST for code in tokens.numbers.values())
     ):
         return []
@@ -203,7 +205,7 @@ def _notations(
     roles: Roles,
     spellings: str,
     tallies: dict[int, _Tally],
-    options: ColumnOptions,
+    options: LoadOptions,
 ) -> tuple[dict[int, str], dict[int, list[str]]]:
     """The notation of each column that is not plain, and notices for every column."""
     notices: dict[int, list[str]] = {column.index: [] for column in source.columns}
@@ -219,7 +221,7 @@ def _notations(
             plain_numbers.append(index)
         elif tally.plain_kind == "text" and 5 * tally.numerals >= 4 * tally.known:
             doubtful.append(index)
-    if not doubtful and options.get("decimal") != "comma":
+    if not doubtful and options.decimal != "comma":
         return notations, notices
 
     # Beside decimal commas, a plain 12.500 may be twelve thousand and five hundred.

@@ -32,7 +32,7 @@ class Join:
 
     def __init__(self, profiles: Profiles) -> None:
         engine = self._engine = profiles.engine
-        chunk_size = engine.options.get("chunk_size")
+        chunk_size = engine.options.chunk_size
         self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
         self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
         self._most_xs = 4 * chunk_size if chunk_size else engine.lookup_memory // _BYTES_PER_X

@@ -6,9 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rough_sql.core.profiles import Field, Group, Profiles, group_fields
-from rough_sql.errors import check_choice
 
-STRATEGIES = ("auto", "scan", "bitmap")
 PATTERN_BITS = 8
 SAMPLE = 1000
 _SCAN_UP_TO = 4000
@@ -36,8 +34,7 @@ class JoinPlan:
 
 
 def plan_join(profiles: Profiles) -> JoinPlan:
-    strategy = profiles.engine.options.get("join", "auto")
-    check_choice("--join", strategy, STRATEGIES)
+    strategy = profiles.engine.options.join
     if strategy == "auto" and profiles.count <= _SCAN_UP_TO:
         return JoinPlan([], is_exact=True, rates={})
 

@@ -15,11 +15,15 @@ _STORED_AS = {"HUGEINT": "decimal(38, 0)", "UHUGEINT": "decimal(38, 0)", "BIGNUM
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
-    if "table" in file.options and "select" in file.options:
+    if file.options.table is not None and file.options.select is not None:
         raise InputError("Pass either --table or --select, not both.")
     _attach(engine, file)
     try:
-        query = _select(file) if "select" in file.options else f"from {_table(engine, file)}"
+        query = (
+            _select(file.options.select)
+            if file.options.select is not None
+            else f"from {_table(engine, file)}"
+        )
         relation = engine.connection.sql(query)
         names, types = relation.columns, [str(type) for type in relation.types]
         check_names(file.name, names)
@@ -50,14 +54,14 @@ def _attach(engine: DuckDBEngine, file: File) -> None:
     engine.execute("use given")
 
 
-def _select(file: File) -> str:
+def _select(sql: str) -> str:
     try:
-        is_select = is_one_select(file.options["select"])
+        is_select = is_one_select(sql)
     except duckdb.Error as error:
         raise InputError(f"--select is not valid SQL: {cause(error)}") from error
     if not is_select:
         raise InputError("--select must be one SELECT statement.")
-    return file.options["select"]
+    return sql
 
 
 def _table(engine: DuckDBEngine, file: File) -> str:
@@ -70,7 +74,7 @@ def _table(engine: DuckDBEngine, file: File) -> str:
     }
     if not tables:
         raise InputError(f"{file.name} has no tables.")
-    wanted = file.options.get("table")
+    wanted = file.options.table
     if wanted is None and len(tables) > 1:
         raise InputError(f"{file.name} has {listed(list(tables))}. Choose one with --table.")
     for name, quoted in tables.items():

@@ -22,7 +22,6 @@ from rough_sql.io.read.grid import (
     Record,
     data_rows,
     find_layout,
-    lines_to_skip,
     take_head,
     tidy,
     usual_width,
@@ -71,7 +70,7 @@ def _is_regular(file: File, dialect: Dialect, opening: str) -> bool:
     return (
         file.is_utf8
         and dialect.delimiter != " "
-        and not (dialect.escapes or has_padded_quotes or file.options.get("skip"))
+        and not (dialect.escapes or has_padded_quotes or file.options.skip)
     )
 
 
@@ -92,7 +91,9 @@ def _refuse_if_ragged(file: File, dialect: Dialect, layout: Layout, complaint: s
 
 def _dialect(file: File, opening: str) -> Dialect:
     announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
-    given = file.options.get("delimiter", announced[1] if announced else None)
+    given = file.options.delimiter
+    if given is None and announced:
+        given = announced[1]
     delimiters: Sequence[str] = _DELIMITERS
     if given is not None:
         delimiters = [_DELIMITER_NAMES.get(given, given)]
@@ -140,7 +141,7 @@ def _share_that_fits(file: File, dialect: Dialect) -> float:
 def _with_row_names(file: File, head: list[Record], opening: str) -> list[Record]:
     """Give R's column of row names the header cell that it lacks."""
     body = [record.cells for record in head[1:] if record.cells]
-    if file.options.get("no_header") or not body or len(head[0].cells) < 2:
+    if file.options.no_header or not body or len(head[0].cells) < 2:
         return head
     labels = [cells[0] for cells in body]
     is_numbered = labels == [str(number) for number in range(1, len(body) + 1)]
@@ -156,7 +157,7 @@ def _with_row_names(file: File, head: list[Record], opening: str) -> list[Record
 
 def _records(file: File, dialect: Dialect) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    skip = lines_to_skip(file)
+    skip = file.options.skip or 0
     reader = csv.reader(
         _unpadded(islice(file.lines(), skip, None), dialect),
         delimiter=dialect.delimiter,

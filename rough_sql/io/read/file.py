@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rough_sql.errors import InputError
 from rough_sql.io.read.staging import MAX_ROW_BYTES
-from rough_sql.options import ReadOptions
+from rough_sql.options import BatchOptions
 from rough_sql.wording import size
 
 
@@ -17,11 +17,11 @@ class File:
     """What messages call it."""
     path: Path
     """Where its bytes are, once any pipe is drained and any compression is undone."""
-    options: ReadOptions
+    options: BatchOptions
 
     @property
     def encoding(self) -> str:
-        given = self.options.get("encoding", "utf-8")
+        given = self.options.encoding or "utf-8"
         try:
             "".encode(given)
         except (LookupError, ValueError) as error:
@@ -47,7 +47,7 @@ class File:
                     yield line
         except UnicodeError as error:
             raise InputError(
-                f"{self.name} is not {self.options.get('encoding', 'UTF-8')} text. Name its "
+                f"{self.name} is not {self.options.encoding or 'UTF-8'} text. Name its "
                 "encoding with --encoding, such as cp1252 (Excel's CSV) or utf-16 (Excel's "
                 "Unicode text)."
             ) from error

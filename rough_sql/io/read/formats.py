@@ -19,7 +19,7 @@ from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
 from rough_sql.io.read.parquet import stage_parquet_files
 from rough_sql.io.read.staging import Staged, cause, new_file, writing_to_work_folder
-from rough_sql.options import ReadOptions
+from rough_sql.options import BatchOptions
 
 # Each format's reader is imported only when it is needed.
 _READERS = {
@@ -74,9 +74,9 @@ _FORMATS_BY_OPTION = {
 _BLOCK = 1 << 20
 
 
-def stage_path(engine: DuckDBEngine, source: str | Path, options: ReadOptions) -> Staged:
-    if "format" in options:
-        check_choice("--format", options["format"], _READERS)
+def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) -> Staged:
+    if options.format is not None:
+        check_choice("--format", options.format, _READERS)
     if source == "-":
         return _stage_file(engine, None, options)
     path = Path(source)
@@ -93,16 +93,16 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: ReadOptions) -
     return replace(staged, name=str(source), paths=files)
 
 
-def check_options(source: str, format: str, options: ReadOptions) -> None:
+def check_options(source: str, format: str, options: BatchOptions) -> None:
     for option, formats in _FORMATS_BY_OPTION.items():
-        if options.get(option, False) is not False and format not in formats:
+        if option in options.given() and format not in formats:
             raise InputError(
                 f"--{option.replace('_', '-')} applies to {', '.join(formats)} files, "
                 f"and {source} is read as {format}. Leave the option out."
             )
 
 
-def _stage_file(engine: DuckDBEngine, path: Path | None, options: ReadOptions) -> Staged:
+def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) -> Staged:
     name = path.name if path else "standard input"
     plain = _plain_file(engine, path, name)
     with plain.open("rb") as file:
@@ -113,7 +113,7 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: ReadOptions) -
         raise InputError(
             f"{name} is compressed. Decompress it; only files named .gz, .bz2 or .xz need not be."
         )
-    format = options.get("format") or _format(name, head)
+    format = options.format or _format(name, head)
     check_options(name, format, options)
     reader = import_module(f"{__package__}.{_READERS[format]}")
     staged: Staged = reader.stage_file(engine, File(name, plain, options))

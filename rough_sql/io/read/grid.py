@@ -56,18 +56,11 @@ def usual_width(head: Sequence[Record]) -> tuple[int, int]:
     return (widths.most_common(1) or [(1, 0)])[0]
 
 
-def lines_to_skip(file: File) -> int:
-    skip = file.options.get("skip", 0)
-    if skip < 0:
-        raise InputError(f"--skip must be 0 or more, not {skip}.")
-    return skip
-
-
 def find_layout(file: File, head: Sequence[Record]) -> Layout:
     filled = [record for record in head if _filled(record)]
     if not filled:
         raise InputError(f"{file.name} is empty: it has no cells.")
-    titles = 0 if "skip" in file.options else _count_titles(file, filled)
+    titles = 0 if file.options.skip is not None else _count_titles(file, filled)
     first, body = filled[titles], filled[titles + 1 :]
     check_width(file.name, len(first.cells))
     notices = []
@@ -77,7 +70,7 @@ def find_layout(file: File, head: Sequence[Record]) -> Layout:
             f"The table starts on line {first.line}: {title} above it is taken for a title. "
             "Pass --skip N to say how many lines come before the table."
         )
-    if file.options.get("no_header"):
+    if file.options.no_header:
         return Layout([""] * len(first.cells), head[0].line if not titles else first.line, notices)
 
     names = [cell.strip() for cell in first.cells]
@@ -122,7 +115,7 @@ def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Sta
     # The first cell alone settles nearly every row, so it is tested apart.
     is_empty = f"coalesce(trim(s0), '') = '' and trim(concat({', '.join(stored)})) = ''"
     may_be_empty = engine.count(f"{scan} where coalesce(trim(s0), '') = ''")
-    if may_be_empty and not file.options.get("keep_empty_rows"):
+    if may_be_empty and not file.options.keep_empty_rows:
         empty_rows = engine.count(f"{scan} where {is_empty}")
         if empty_rows:
             notices.append(
@@ -137,7 +130,7 @@ def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Sta
     for position in reversed([position for position, name in columns.items() if not name]):
         has_values = f"(from {scan} where trim(s{position}) != '' limit 1)"
         # With no header, positions are the only names, so only the last columns may go.
-        is_held = file.options.get("no_header") and position + 1 in columns
+        is_held = file.options.no_header and position + 1 in columns
         if is_held or engine.count(has_values):
             name = f"c{position + 1}"
             while name in layout.names:
@@ -171,7 +164,7 @@ def _count_titles(file: File, records: Sequence[Record]) -> int:
     """How many records stand above the table."""
     width, _ = usual_width(records)
     fullest = max((_filled(r) for r in records if len(r.cells) == width), default=0)
-    has_header = not file.options.get("no_header")
+    has_header = not file.options.no_header
 
     def is_title(record: Record) -> bool:
         if len(record.cells) == width:

@@ -17,19 +17,19 @@ from rough_sql.io.read.formats import check_options, stage_path
 from rough_sql.io.read.parquet import open_staged
 from rough_sql.io.read.source import Source
 from rough_sql.io.read.staging import Staged, cause
-from rough_sql.options import ReadOptions
+from rough_sql.options import BatchOptions
 
 SourceLike = str | Path | Any
 """A path or glob, a Polars, pandas or Spark frame, Arrow data, or a DuckDB relation."""
 
 
-def open_locally(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Source:
+def open_locally(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Source:
     staged = stage(engine, source, options)
     with reading_errors(staged.name):
         return open_staged(engine, staged)
 
 
-def stage(engine: DuckDBEngine, source: SourceLike, options: ReadOptions) -> Staged:
+def stage(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Staged:
     """The source as Parquet files: its own, or one in the engine's folder."""
     if isinstance(source, str | Path):
         with reading_errors(str(source)):

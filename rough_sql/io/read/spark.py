@@ -22,7 +22,7 @@ from rough_sql.io.read.formats import check_options, natural_order
 from rough_sql.io.read.local import SourceLike, open_locally, reading_errors
 from rough_sql.io.read.source import Kind, Source, SourceColumn
 from rough_sql.io.read.staging import check_names, positional, save_query
-from rough_sql.options import ReadOptions
+from rough_sql.options import BatchOptions
 
 _TABLE_NAME = r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`)){0,2}"
 _SPARK_READS = (
@@ -32,7 +32,7 @@ _PLACE_BITS = 33
 """monotonically_increasing_id has the partition above these bits, and the row's place in them."""
 
 
-def open_on_spark(engine: Engine, source: SourceLike, options: ReadOptions) -> Source:
+def open_on_spark(engine: Engine, source: SourceLike, options: BatchOptions) -> Source:
     assert isinstance(engine, SparkEngine)
     name = source if isinstance(source, str) else "the table"
     try:
@@ -101,7 +101,7 @@ def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFram
     return Source(name, rowset, end - 1, _columns(names, placed))
 
 
-def _from_this_machine(engine: SparkEngine, source: SourceLike, options: ReadOptions) -> Source:
+def _from_this_machine(engine: SparkEngine, source: SourceLike, options: BatchOptions) -> Source:
     with engine.local_engine() as reader:
         read = open_locally(reader, source, options)
         cells = [

@@ -18,7 +18,7 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
-from rough_sql.io.read.grid import Record, data_rows, find_layout, lines_to_skip, take_head, tidy
+from rough_sql.io.read.grid import Record, data_rows, find_layout, take_head, tidy
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
 from rough_sql.io.read.staging import Staged, cause, save_query, save_records
 from rough_sql.wording import listed
@@ -79,8 +79,8 @@ def _workbook(file: File) -> Iterator[CalamineWorkbook]:
 def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Sequence[str]]:
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
-    if "sheet" in file.options:
-        wanted = str(file.options["sheet"])
+    if file.options.sheet is not None:
+        wanted = str(file.options.sheet)
         numbered = {str(number): name for number, name in enumerate(names, start=1)}
         found = (numbered | {name.casefold(): name for name in names}).get(wanted.casefold())
         if found is None:
@@ -99,7 +99,7 @@ def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Seque
 
 
 def _rows(file: File, sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
-    skip = lines_to_skip(file)
+    skip = file.options.skip or 0
     for line, row in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
         if line > skip:
             yield line, list(map(_as_shown, row))

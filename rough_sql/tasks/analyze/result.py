@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 from rough_sql.display import Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import PathLike, check_targets, output_format, staged
+from rough_sql.io.outputs import check_targets, output_format, staged
+from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.analyze.saving import save_analysis
 from rough_sql.tasks.analyze.tables import AnalysisTables

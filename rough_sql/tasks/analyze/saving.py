@@ -10,9 +10,9 @@ from typing import Any
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
-from rough_sql.io.outputs import PathLike, staged_file
+from rough_sql.io.outputs import staged_file
 from rough_sql.io.results import ResultTable, unique_names
-from rough_sql.options import RunOptions
+from rough_sql.options import PathLike, RunOptions
 from rough_sql.table import Table
 from rough_sql.table.provenance import run_record
 from rough_sql.tasks.analyze.tables import AnalysisTables
@@ -30,12 +30,9 @@ def save_analysis(
     """
     engine, table = analysis.table.engine, analysis.table
     memory = f"{max(engine.memory // 3, _LEAST_MEMORY) // 1000}KB"
-    options: RunOptions = {
-        "memory_limit": memory,
-        "temp_dir": engine.folder,
-        "progress": False,
-        "wait": engine.options.get("wait", 0),
-    }
+    options = RunOptions(
+        memory_limit=memory, temp_dir=engine.folder, progress=False, wait=engine.options.wait
+    )
     with engine.progress.stage("writing"), closing(DuckDBEngine(options)) as writer:
         files = {}
         for name, result in _tables(analysis, summary, with_pairs).items():

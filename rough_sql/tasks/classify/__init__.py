@@ -1,42 +1,38 @@
 """Applying a rule set to new rows."""
 
-from typing import Unpack, cast
+from dataclasses import replace
 
-from rough_sql.engine import Engine, refuse_spark
+from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import PathLike
-from rough_sql.io.read import Source, SourceLike, reading_errors
+from rough_sql.io.read import Source, reading_errors
 from rough_sql.io.results import ResultTable, unique_names
-from rough_sql.options import BATCH_OPTIONS, LoadOptions
+from rough_sql.options import LoadOptions
+from rough_sql.settings import task
 from rough_sql.table import Table, opened
 from rough_sql.tasks.classify.batch import read_batch
 from rough_sql.tasks.classify.result import Classification
+from rough_sql.tasks.classify.settings import ClassifySettings
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
 from rough_sql.tasks.rules.voting import MATCHES, Voting
-from rough_sql.wording import listed
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
 
 
-def classify(
-    model: Rules | PathLike, source: SourceLike | Table, **options: Unpack[LoadOptions]
-) -> Classification:
+@task(ClassifySettings)
+def classify(settings: ClassifySettings) -> Classification:
     """Predict each row's decision. `model` is what `rules` returned, or the JSON that it wrote.
 
     The table needs the columns that the rules use, by name, and may have any others.
     """
-    refuse_spark("classify", source, options)
+    model, source, options = settings.model, settings.source, settings.part(LoadOptions)
     rules = model if isinstance(model, Rules) else Rules.read(model)
-    options = cast(LoadOptions, {k: v for k, v in options.items() if v is not None})
-    if unknown := sorted(options.keys() - set(BATCH_OPTIONS)):
-        raise InputError(
-            f"classify has no option {listed(unknown)}: the model settles the columns."
-        )
     if isinstance(source, Table):
-        return _predict(rules, source.engine, source.source, source.options | options)
+        return _predict(
+            rules, source.engine, source.source, replace(source.options, **options.given())
+        )
     with opened(source, options) as (engine, read):
         return _predict(rules, engine, read, options)
 
@@ -55,7 +51,7 @@ def start_voting(
 
 def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> Classification:
     model = rules.model
-    id = source.column(options["id"], "--id") if "id" in options else None
+    id = source.column(options.id, "--id") if options.id is not None else None
     with engine.scratch() as kept:
         voting, notices = start_voting(model, engine, source, options)
         with engine.progress.stage("voting"):

@@ -1,7 +1,6 @@
 """Reading new rows as a model's training table was read."""
 
 from dataclasses import dataclass, replace
-from typing import cast
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
@@ -25,7 +24,7 @@ class Batch:
 
 def read_batch(engine: Engine, source: Source, model: Model, options: LoadOptions) -> Batch:
     tokens = model.tokens
-    if "missing" in options:
+    if options.missing is not None:
         tokens = tokens_from({**missing_tokens(source, options).codes, **tokens.codes})
     stored = [source.column(a.name, "The rules need it") for a in model.attributes]
     notations = _notations(engine, source, model, stored, tokens, options)
@@ -63,7 +62,7 @@ def _notations(
         return {}
     usual = notation_options(attribute.notation for attribute in spelt.values())
     roles = Roles(None, None, list(spelt), True, frozenset(), {}, {})
-    settings = cast(LoadOptions, usual | options | {"missing": list(tokens.codes)})
+    settings = replace(LoadOptions(**usual | options.given()), missing=list(tokens.codes))
     with engine.scratch():
         found = survey(engine, source, roles, settings).columns
     return {

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Displayed
-from rough_sql.io.outputs import PathLike
 from rough_sql.io.results import ResultTable
+from rough_sql.options import PathLike
 from rough_sql.tasks.rules.voting import MATCHES
 from rough_sql.wording import counted, text_table, with_notices
 

@@ -1,7 +1,6 @@
 """Why one row is where it is, and what its missing cells may hold."""
 
 from pathlib import Path
-from typing import Unpack, cast
 
 from rough_sql.core.concepts import find_concepts
 from rough_sql.core.counts import Counts
@@ -10,35 +9,24 @@ from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, given_threshold, threshold_alone
-from rough_sql.engine import Engine, refuse_spark
-from rough_sql.errors import InputError, check_choice
+from rough_sql.engine import Engine
+from rough_sql.errors import InputError
 from rough_sql.io.database import may_hold_results
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions, RunOptions
-from rough_sql.table import Table, load
+from rough_sql.options import RunOptions
+from rough_sql.settings import task
+from rough_sql.table import Table
 from rough_sql.tasks.explain.compute import compute_explanation
 from rough_sql.tasks.explain.context import Context, saved_context, table_context
 from rough_sql.tasks.explain.fills import MOST_CELLS_UNASKED, find_fills
 from rough_sql.tasks.explain.result import Explanation
+from rough_sql.tasks.explain.settings import ExplainSettings
 from rough_sql.wording import counted, listed
 
 __all__ = ["Explanation", "explain"]
 
-MOST_COMPARED = 100
 
-
-def explain(
-    source: SourceLike | Table,
-    *,
-    row: int | None = None,
-    row_id: object = None,
-    relation: str | None = None,
-    threshold: float | str | None = None,
-    concept: str | None = None,
-    method: str | None = None,
-    limit: int = 4,
-    **options: Unpack[LoadOptions],
-) -> Explanation:
+@task(ExplainSettings)
+def explain(settings: ExplainSettings) -> Explanation:
     """Explain one row, given by its number from 1 or by its value in the `id` column.
 
     `source` may be a database from `analyze`, which settles the relation and the threshold.
@@ -48,31 +36,23 @@ def explain(
     >>> [(y.row, y.role) for y in explain(table, decision="flu", row=1).compared]
     [(2, 'conflict')]
     """
-    if (row is None) == (row_id is None):
-        raise InputError("Say which row to explain: either --row NUMBER or --row-id ID.")
-    if not 0 <= limit <= MOST_COMPARED:
-        raise InputError(f"--limit must be from 0 to {MOST_COMPARED}, not {limit}.")
-    if may_hold_results(source, options):
-        running = {k: v for k, v in options.items() if k in RunOptions.__annotations__}
-        with saved_context(Path(cast(str, source)), cast(RunOptions, running)) as saved:
+    row, row_id, limit, method = settings.row, settings.row_id, settings.limit, settings.method
+    if may_hold_results(settings.source, settings):
+        with saved_context(Path(settings.source), settings.part(RunOptions)) as saved:
             if saved:
-                asked = {"threshold": threshold, "concept": concept, "method": method, **options}
-                _check_unchanged(saved, {"relation": relation, **asked})
+                _check_unchanged(saved, settings)
                 found = _find_row(saved.engine, saved.source, saved.rows, saved.id, row, row_id)
                 return compute_explanation(saved, found, limit)
 
-    chosen = relation_named(relation or "mdvt")
-    cut = given_threshold("auto" if threshold is None else threshold, chosen)
-    if method not in (None, "none"):
-        from rough_sql.tasks.impute import METHODS
-
-        check_choice("--method", str(method), [*METHODS, "none"])
-    refuse_spark("explain", source, options)
-    table = load(source, **options)
+    chosen = relation_named(settings.relation or "mdvt")
+    cut = given_threshold(settings.threshold or "auto", chosen)
+    table = settings.load()
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.rowset, table.rows, id_index, row, row_id)
     with table.engine.scratch() as kept:
-        explained = compute_explanation(_context(table, concept, chosen, cut), found, limit)
+        explained = compute_explanation(
+            _context(table, settings.concept, chosen, cut), found, limit
+        )
         kept.append(explained.neighbours)
         if explained.missing_cells and method != "none":
             _add_fills(explained, table, method)
@@ -124,10 +104,10 @@ def _find_row(
     return int(found[0][0])
 
 
-def _check_unchanged(saved: Context, asked: dict[str, object]) -> None:
+def _check_unchanged(saved: Context, settings: ExplainSettings) -> None:
     """Options may repeat what a saved analysis used, but not change it."""
-    for name, value in asked.items():
-        if value is None or name in RunOptions.__annotations__:
+    for name, value in settings.given().items():
+        if name in ("source", "row", "row_id", "limit", "work_dir", *RunOptions.options()):
             continue
         if str(value).casefold() != str(saved.settings.get(name)).casefold():
             raise InputError(

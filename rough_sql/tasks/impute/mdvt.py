@@ -4,13 +4,13 @@ from rough_sql.core.counts import Counts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Column, Table
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
 from rough_sql.tasks.impute.pools import pools, stored
 
 _BYTES_PER_SCORE = 120
 
 
-def mdvt_candidates(table: Table, request: Request) -> str:
+def mdvt_candidates(table: Table, settings: FillSettings) -> str:
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
     incomplete = [column for column in table.attributes if column.missing]
@@ -24,7 +24,7 @@ def mdvt_candidates(table: Table, request: Request) -> str:
         with engine.progress.stage("filling"):
             for done, column in enumerate(incomplete, start=1):
                 with engine.scratch():
-                    _fill_column(table, counts, column, request.audit, candidates)
+                    _fill_column(table, counts, column, settings.audit, candidates)
                 engine.progress.advance(done / len(incomplete))
     return candidates
 

@@ -1,8 +1,9 @@
 """What an imputation method is: a function from a table to its candidates."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import Annotated, Literal
 
+from rough_sql.settings import Settings
 from rough_sql.table import Table
 
 CANDIDATE_COLUMNS = {
@@ -21,15 +22,18 @@ the observed number (or time, as `magnitude` reads it) that stands for the inter
 """
 
 
-@dataclass(frozen=True)
-class Request:
-    audit: bool = False
-    """Whether the candidates that are not chosen are wanted too."""
-    seed: int = 0
-    uniform: bool = False
-    """For the rough method: whether a rough cell's candidates all have the same degree."""
-    leave_rough: bool = False
+class FillSettings(Settings):
+    """What a method is told, besides the table."""
+
+    weights: Annotated[
+        Literal["probabilistic", "uniform"],
+        "The degrees of rough candidates: probabilistic or uniform.",
+    ] = "probabilistic"
+    leave_rough: Annotated[bool, "Fill only where the donors are unanimous."] = False
+    seed: Annotated[int, "Seeds the ensemble's sample and search."] = 0
+    audit: bool = True
+    """Whether the candidates that are not chosen are kept too. It is slower on a large table."""
 
 
-Method = Callable[[Table, Request], str]
+Method = Callable[[Table, FillSettings], str]
 """Returns a stored table of CANDIDATE_COLUMNS."""

@@ -8,16 +8,17 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self
 
 from rough_sql.display import Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_version
-from rough_sql.io.outputs import PathLike, staged_file
-from rough_sql.io.read import Source, SourceLike
+from rough_sql.io.outputs import staged_file
+from rough_sql.io.read import Source
 from rough_sql.io.write import write_table
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load, load_with
+from rough_sql.options import LoadOptions, PathLike
+from rough_sql.settings import task
+from rough_sql.table import LoadSettings, Table
 from rough_sql.table.codebook import Codebook
 from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.fitting import TABLES, Ensemble, fit, sliced
@@ -77,11 +78,9 @@ class ImputerModel(Displayed):
         names = self.attributes
         return f"An imputer for {counted(len(names), 'attribute')}: {listed(names)}."
 
-    def apply(
-        self, source: SourceLike | Table, options: LoadOptions, audit: bool
-    ) -> tuple[Table, str]:
+    def apply(self, settings: LoadSettings, audit: bool) -> tuple[Table, str]:
         """The batch, coded as the model's table was, and its candidates."""
-        if settled := [f"--{name}" for name in _SETTLED if options.get(name) is not None]:
+        if settled := [f"--{name}" for name in _SETTLED if name in settings.given()]:
             raise InputError(f"The model settles {', '.join(settled)}. Leave that out.")
         tables: dict[str, str] = {}
 
@@ -89,8 +88,8 @@ class ImputerModel(Displayed):
             tables.update(self._unpack(engine))
             return self.codebook.encode(engine, batch, options, tables.pop("values"))
 
-        table = load_with(encode, source, options)
-        if isinstance(source, Table):
+        table = settings.load(encode)
+        if isinstance(settings.source, Table):
             table = encode(table.engine, table.source, table.options)
         if self._path:
             # No output may replace the model either.
@@ -115,15 +114,18 @@ class ImputerModel(Displayed):
             raise InputError("The model's tables are damaged. Fit it again.") from error
 
 
-def fit_imputer(
-    source: SourceLike | Table, *, seed: int = 0, **options: Unpack[LoadOptions]
-) -> ImputerModel:
+class FitSettings(LoadSettings):
+    seed: int = 0
+
+
+@task(FitSettings)
+def fit_imputer(settings: FitSettings) -> ImputerModel:
     """Fit the ensemble to every attribute, since any of them may have holes in a later batch."""
-    whole = load(source, **options)
+    whole = settings.load()
     engine, content = whole.engine, io.BytesIO()
     with engine.scratch(), zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         table = sliced(whole)
-        ensemble = fit(table, whole.attributes, seed)
+        ensemble = fit(table, whole.attributes, settings.seed)
         manifest = {
             "format": FORMAT,
             "format_version": FORMAT_VERSION,
@@ -145,7 +147,7 @@ def fit_imputer(
             file = folder / f"{part}.parquet"
             write_table(engine, [engine.view("tasks/impute/in_order", table=rowset)], file)
             _add(archive, file.name, file.read_bytes())
-    if whole is not source:
+    if whole is not settings.source:
         whole.close()
     return ImputerModel(content.getvalue())
 

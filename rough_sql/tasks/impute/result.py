@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Displayed
 from rough_sql.engine.chunks import chunk_of, row_chunks
-from rough_sql.io.outputs import PathLike, staged
+from rough_sql.io.outputs import staged
 from rough_sql.io.write import write_table
+from rough_sql.options import PathLike
 from rough_sql.table import Table
 from rough_sql.wording import counted, text_table, with_notices
 

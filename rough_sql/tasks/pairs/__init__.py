@@ -1,31 +1,23 @@
 """A relation as a table of pairs of rows."""
 
-from typing import Unpack
-
 from rough_sql.core.classes import Classes, find_classes
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import relation_named
 from rough_sql.core.threshold import given_threshold
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
 from rough_sql.tasks.pairs.result import Pairs
+from rough_sql.tasks.pairs.settings import PairsSettings
 from rough_sql.tasks.plan import check_room_ahead
 
 
-def pairs(
-    source: SourceLike | Table,
-    *,
-    relation: str = "mdvt",
-    threshold: float | str = "auto",
-    **options: Unpack[LoadOptions],
-) -> Pairs:
+@task(PairsSettings)
+def pairs(settings: PairsSettings) -> Pairs:
     """Find the related pairs of rows, with their degrees."""
-    chosen = relation_named(relation)
-    given = given_threshold(threshold, chosen)
-    table = load(source, **options)
-    profiles = build_profiles(table, kinds=chosen.kinds)
-    return row_pairs(find_classes(profiles, chosen, given, before_join=check_room_ahead))
+    relation = relation_named(settings.relation)
+    threshold = given_threshold(settings.threshold, relation)
+    table = settings.load()
+    profiles = build_profiles(table, kinds=relation.kinds)
+    return row_pairs(find_classes(profiles, relation, threshold, before_join=check_room_ahead))
 
 
 def row_pairs(classes: Classes) -> Pairs:

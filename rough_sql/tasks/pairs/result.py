@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.core.classes import Classes
 from rough_sql.core.relations.matching import DEGREES
 from rough_sql.display import Displayed
-from rough_sql.io.outputs import PathLike
 from rough_sql.io.results import ResultTable
+from rough_sql.options import PathLike
 from rough_sql.tasks.plan import check_room
 from rough_sql.wording import counted, with_notices
 

@@ -2,7 +2,6 @@
 
 import math
 import os
-from typing import Unpack
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
@@ -12,10 +11,9 @@ from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, likely_threshold
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
 from rough_sql.tasks.plan.result import Plan
+from rough_sql.tasks.plan.settings import PlanSettings
 from rough_sql.wording import parse_size, size
 
 BYTES_PER_PAIR = 60
@@ -31,12 +29,12 @@ _PER_ATTRIBUTE_PAIR = 500
 _WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
 
 
-def plan(
-    source: SourceLike | Table, *, relation: str = "mdvt", **options: Unpack[LoadOptions]
-) -> Plan:
+@task(PlanSettings)
+def plan(settings: PlanSettings) -> Plan:
     """Estimate what `analyze` or `pairs` would take, from the loaded table and a sample of it."""
+    relation = settings.relation
     chosen = relation_named(relation)
-    table = load(source, **options)
+    table = settings.load()
     engine = table.engine
     with engine.scratch():
         join = Join(build_profiles(table, kinds=chosen.kinds))
@@ -51,7 +49,7 @@ def plan(
         + (_PER_PAIR + _PER_FACTOR.get(relation, 0) * incomplete) * pairs
         + _PER_ATTRIBUTE_PAIR * attributes * incomplete * (relation == "mdvt")
     )
-    threads = engine.options.get("threads", os.cpu_count() or 1)
+    threads = engine.options.threads or os.cpu_count() or 1
     work_bytes = count * (_WORK_BYTES_PER_PROFILE + _WORK_BYTES_PER_CELL * attributes)
     return Plan(
         rows=table.rows,
@@ -127,10 +125,8 @@ class _Sample:
 
 def _room(engine: Engine) -> int:
     room = engine.free_space()
-    if "max_spill" in engine.options:
-        return min(
-            room, parse_size("--max-spill", engine.options["max_spill"]) + engine.memory // 4
-        )
+    if engine.options.max_spill is not None:
+        return min(room, parse_size("--max-spill", engine.options.max_spill) + engine.memory // 4)
     return room
 
 

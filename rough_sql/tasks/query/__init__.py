@@ -1,7 +1,6 @@
 """Querying a result database."""
 
 from pathlib import Path
-from typing import Unpack
 
 import duckdb
 
@@ -9,17 +8,20 @@ from rough_sql.engine.duckdb import is_one_select
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.database import open_database
-from rough_sql.io.outputs import PathLike
 from rough_sql.options import RunOptions
+from rough_sql.settings import task
 from rough_sql.tasks.query.result import Answer
+from rough_sql.tasks.query.settings import QuerySettings
 
 _ANSWER = "work.answer.rows"
 """Off the search path, so that SHOW TABLES does not list it."""
 
 
-def query(db: PathLike, sql: str, **options: Unpack[RunOptions]) -> Answer:
+@task(QuerySettings)
+def query(settings: QuerySettings) -> Answer:
     """Run one SELECT on a result database, which is opened read-only and closed again."""
-    with open_database(db, options) as (engine, _):
+    db, sql = settings.db, settings.sql
+    with open_database(db, settings.part(RunOptions)) as (engine, _):
         try:
             if not is_one_select(sql):
                 raise InputError("Give one SELECT statement. The database is opened read-only.")

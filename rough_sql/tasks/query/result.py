@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.display import Block, Displayed, Grid
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import PathLike
 from rough_sql.io.results import ResultTable
+from rough_sql.options import PathLike
 from rough_sql.wording import text_table
 
 if TYPE_CHECKING:

@@ -1,34 +1,22 @@
 """Reducts: the attributes that are enough to keep the positive region."""
 
 from fractions import Fraction
-from typing import Unpack
 
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import relation_named
 from rough_sql.core.threshold import given_threshold
-from rough_sql.engine import refuse_spark
-from rough_sql.errors import InputError
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
 from rough_sql.tasks.reduct.compute import compute_reduct
 from rough_sql.tasks.reduct.positive import PositiveRegion
 from rough_sql.tasks.reduct.result import Reduct
 from rough_sql.tasks.reduct.search import Search
+from rough_sql.tasks.reduct.settings import ReductSettings
 
 __all__ = ["Reduct", "reduct"]
 
 
-def reduct(
-    source: SourceLike | Table,
-    *,
-    relation: str = "mdvt",
-    threshold: float | str = "auto",
-    epsilon: float = 0.0,
-    significance: bool = False,
-    all_reducts: bool = False,
-    **options: Unpack[LoadOptions],
-) -> Reduct:
+@task(ReductSettings)
+def reduct(settings: ReductSettings) -> Reduct:
     """Find attributes that keep every positive row positive, none of which can be dropped.
 
     With `epsilon`, that share of the positive rows may be lost. An automatic threshold is worked
@@ -38,29 +26,18 @@ def reduct(
     >>> reduct(table, decision="flu").reduct
     ['fever']
     """
-    chosen = relation_named(relation)
-    given = given_threshold(threshold, chosen)
-    share = _share(epsilon)
-    refuse_spark("reduct", source, options)
-    table = load(source, **options)
+    # A fraction, so that 0.29 of 100 rows is 29 and not 28.
+    share = Fraction(str(settings.epsilon))
+    relation = relation_named(settings.relation)
+    threshold = given_threshold(settings.threshold, relation)
+    table = settings.load()
     table.require_decision()
     with table.engine.progress.stage("reducing"), table.engine.scratch():
-        profiles = build_profiles(table, kinds=chosen.kinds)
-        if all_reducts:
+        profiles = build_profiles(table, kinds=relation.kinds)
+        if settings.all_reducts:
             from rough_sql.tasks.reduct import lattice
 
-            lattice.check_size(profiles, chosen, is_exact=not share)
-        search = Search(PositiveRegion(profiles, chosen, given), share)
-        every = lattice.all_reducts(search) if all_reducts else None
-        return compute_reduct(search, float(share), every, significance=significance)
-
-
-def _share(epsilon: float) -> Fraction:
-    try:
-        # A fraction, so that 0.29 of 100 rows is 29 and not 28.
-        share = Fraction(str(epsilon))
-    except (ValueError, ZeroDivisionError):
-        share = Fraction(1)
-    if not 0 <= share < 1:
-        raise InputError(f"--epsilon must be a share in [0, 1), such as 0.05, not {epsilon}.")
-    return share
+            lattice.check_size(profiles, relation, is_exact=not share)
+        search = Search(PositiveRegion(profiles, relation, threshold), share)
+        every = lattice.all_reducts(search) if settings.all_reducts else None
+        return compute_reduct(search, float(share), every, significance=settings.significance)

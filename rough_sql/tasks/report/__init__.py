@@ -1,16 +1,10 @@
 """One self-contained web page about a table."""
 
-from typing import Unpack
-
-from rough_sql.core.relations import relation_named
-from rough_sql.core.threshold import given_threshold
-from rough_sql.engine import refuse_spark
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
 from rough_sql.tasks.analyze import analyze
 from rough_sql.tasks.report.compute import compute_report
 from rough_sql.tasks.report.result import Report, check_page_name
+from rough_sql.tasks.report.settings import ReportSettings
 
 __all__ = ["Report", "check_page_name", "report"]
 
@@ -19,22 +13,15 @@ _MOST_ATTRIBUTES_UNASKED = 16
 _MOST_WORK_UNASKED = 2_000_000
 
 
-def report(
-    source: SourceLike | Table,
-    *,
-    relation: str = "mdvt",
-    threshold: float | str = "auto",
-    reduct: bool | None = None,
-    **options: Unpack[LoadOptions],
-) -> Report:
+@task(ReportSettings)
+def report(settings: ReportSettings) -> Report:
     """Analyze a table, and gather what a reader would want to know of it.
 
     `reduct` says whether to find a reduct and each attribute's significance, which takes many
     times as long as the rest. By default, only a small table gets them.
     """
-    given_threshold(threshold, relation_named(relation))
-    refuse_spark("report", source, options)
-    table = load(source, **options)
+    table, relation, threshold = settings.load(), settings.relation, settings.threshold
+    reduct = settings.reduct
     analysis = analyze(table, relation=relation, threshold=threshold)
     if reduct is None:
         width, profiles = len(table.attributes), analysis.tables.classes.profiles.count

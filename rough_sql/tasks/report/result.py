@@ -7,7 +7,8 @@ from typing import Any
 
 from rough_sql.display import Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import PathLike, staged_file
+from rough_sql.io.outputs import staged_file
+from rough_sql.options import PathLike
 from rough_sql.tasks.report.findings import Findings
 from rough_sql.wording import counted, printable
 

@@ -2,44 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Unpack
 
-from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Column, Table, load
+from rough_sql.settings import task
+from rough_sql.table import Column, Table
 from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.model import MOST_CONCEPTS, Concept, Condition, Model, Rule, RuleColumn
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.scales import with_rule_cuts
-from rough_sql.tasks.rules.search import Request, find_rules
+from rough_sql.tasks.rules.search import find_rules
+from rough_sql.tasks.rules.settings import RulesSettings
 from rough_sql.tasks.rules.storage import DECISION_TYPES
 
 _MOST_LISTED_VALUES = 200
 
 
-def rules(
-    source: SourceLike | Table,
-    *,
-    kind: str = "all",
-    min_support: int = 1,
-    max_rules: int | None = None,
-    **options: Unpack[LoadOptions],
-) -> Rules:
+@task(RulesSettings)
+def rules(settings: RulesSettings) -> Rules:
     """Induce certain rules from the lower approximations, and possible rules from the upper.
 
     >>> table = {"fever": [39.5, 38.5, 36.5], "flu": ["yes", "yes", "no"]}
     >>> rules(table, decision="flu").frame["text"].to_list()
     ['if fever > 37.5 then flu = yes', 'if fever <= 37.5 then flu = no']
     """
-    request = Request(kind, min_support, max_rules)
-    refuse_spark("rules", source, options)
-    table = load(source, **options)
+    table = settings.load()
     check_concepts(table)
     with table.engine.scratch():
         examples = Examples(with_rule_cuts(table))
-        found = find_rules(examples, request)
+        found = find_rules(examples, settings)
         with table.engine.progress.stage("counting"):
             model = _decoded(examples, found)
     return Rules(model, table.notices, table.source.paths)
@@ -99,5 +89,5 @@ def _decoded(examples: Examples, found: Sequence[Rule]) -> Model:
         ),
         rules=tuple(replace(r, conditions=tuple(map(decoded, r.conditions))) for r in found),
         tokens=table.tokens,
-        ignore_case=table.options.get("ignore_case", False),
+        ignore_case=table.options.ignore_case,
     )

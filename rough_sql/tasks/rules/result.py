@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from rough_sql.display import Displayed
-from rough_sql.io.outputs import PathLike, staged
+from rough_sql.io.outputs import staged
+from rough_sql.options import PathLike
 from rough_sql.tasks.rules import storage
 from rough_sql.tasks.rules.export import sql_expression
 from rough_sql.tasks.rules.model import Model

@@ -5,8 +5,9 @@ from contextlib import suppress
 from sys import float_info
 
 from rough_sql.errors import InputError
+from rough_sql.options import MAX_BINS
 from rough_sql.table import Column, Table
-from rough_sql.table.discretize import MAX_BINS, Cuts, cut_between, mdl_cuts
+from rough_sql.table.discretize import Cuts, cut_between, mdl_cuts
 from rough_sql.table.recut import recut
 from rough_sql.table.roles import assign_roles
 
@@ -17,8 +18,10 @@ _SAMPLE_ROWS = 20_000
 
 def with_rule_cuts(table: Table) -> Table:
     """The table with `cuts` on every ordered column: the user's, or else MLEM2's midpoints."""
-    roles, method = assign_roles(table.source, table.options), table.options.get("discretize")
-    is_given = method in ("quantile", "width") or (method is None and "bins" in table.options)
+    roles, method = assign_roles(table.source, table.options), table.options.discretize
+    is_given = method in ("quantile", "width") or (
+        method is None and table.options.bins is not None
+    )
     open_columns = [
         column
         for column in table.attributes
@@ -38,7 +41,7 @@ def with_rule_cuts(table: Table) -> Table:
 
 
 def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
-    engine, method = table.engine, table.options.get("discretize")
+    engine, method = table.engine, table.options.discretize
     by_index = {column.index: column for column in columns}
     most = MAX_BINS if method == "none" else _ROWS_TIMES_CUTS // (table.rows * len(columns))
     most = min(max(most, _FEWEST_CUTS), MAX_BINS)

@@ -2,19 +2,18 @@
 
 import heapq
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import islice
 from operator import and_
 
 import numpy as np
 
-from rough_sql.errors import InputError, check_choice
 from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.growth import purified, strong_rules
 from rough_sql.tasks.rules.mlem2 import Mlem2
 from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, KINDS, POSSIBLE, Proposal, Rule
 from rough_sql.tasks.rules.sample import Sample, as_set
+from rough_sql.tasks.rules.settings import InductionSettings
 
 SMALL_TABLE = 10_000
 """Up to this many distinct rows, MLEM2 sees them all."""
@@ -25,46 +24,24 @@ _GROWTH_ROWS, _GROWTH_CELLS = 100_000, 4_000_000
 _RULES_TO_PURIFY, _ROWS_TO_PURIFY = 100, 1_000
 
 
-@dataclass(frozen=True)
-class Request:
-    kind: str = "all"
-    min_support: int = 1
-    max_rules: int | None = None
-
-    def __post_init__(self) -> None:
-        check_choice("--kind", self.kind, ("all", CERTAIN, POSSIBLE))
-        most = 1 if self.max_rules is None else self.max_rules
-        for option, count in (("--min-support", self.min_support), ("--max-rules", most)):
-            if not isinstance(count, int | np.integer) or count < 1:
-                raise InputError(f"{option} must be a whole number from 1 up, not {count!r}.")
-
-    @property
-    def goals(self) -> tuple[str, ...]:
-        """The kinds of rule whose approximations are to be covered."""
-        return (CERTAIN, POSSIBLE) if self.kind == "all" else (self.kind,)
-
-    def allows(self, rule: Rule) -> bool:
-        is_of_kind = self.kind == "all" or _is_at_least(rule.kind, self.kind)
-        return is_of_kind and rule.support >= self.min_support
-
-
-def find_rules(examples: Examples, request: Request) -> list[Rule]:
+def find_rules(examples: Examples, settings: InductionSettings) -> list[Rule]:
     """Certain rules first, and within a kind the best supported."""
+    goals = (CERTAIN, POSSIBLE) if settings.kind == "all" else (settings.kind,)
     progress, cells = examples.table.engine.progress, len(examples.table.attributes)
     growth_rows = min(_GROWTH_ROWS, max(SMALL_TABLE, _GROWTH_CELLS // cells))
     sample = cache(lambda: examples.sample(growth_rows))
     is_small = examples.count <= SMALL_TABLE
-    most = request.max_rules or (None if is_small else MOST_RULES)
+    most = settings.max_rules or (None if is_small else MOST_RULES)
     with progress.stage("covering"):
-        rules = _covering(examples, request.goals, None if is_small else max(most or 0, MOST_RULES))
+        rules = _covering(examples, goals, None if is_small else max(most or 0, MOST_RULES))
     with progress.stage("growing"):
         if rules is None:
             rules = examples.counted(_grown(examples, sample(), boundary_only=False))
-            rules += _purified(examples, [r for r in rules if r.support >= request.min_support])
-        elif POSSIBLE in request.goals and (grown := _grown(examples, sample(), True)):
+            rules += _purified(examples, [r for r in rules if r.support >= settings.min_support])
+        elif POSSIBLE in goals and (grown := _grown(examples, sample(), True)):
             # Minimal possible rules say little where an upper approximation is nearly everything.
             rules += [rule for rule in examples.counted(grown) if rule.kind == POSSIBLE]
-    rules = [rule for rule in dict.fromkeys(rules) if request.allows(rule)]
+    rules = [rule for rule in dict.fromkeys(rules) if _is_wanted(rule, settings)]
     if most is not None and len(rules) > most:
         rules = _most_useful(rules, sample(), examples, most)
     return sorted(rules, key=lambda r: (KINDS.index(r.kind), -r.support, r.matched, r.concept))
@@ -167,6 +144,11 @@ def _most_useful(
         served.add(rule.concept)
         left[rule.concept] &= ~reduce(and_, map(block, rule.conditions))
     return chosen
+
+
+def _is_wanted(rule: Rule, settings: InductionSettings) -> bool:
+    is_of_kind = settings.kind == "all" or _is_at_least(rule.kind, settings.kind)
+    return is_of_kind and rule.support >= settings.min_support
 
 
 def _is_at_least(kind: str, other: str) -> bool:

@@ -1,17 +1,15 @@
 """Scoring the imputers on cells that are hidden from them."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Unpack
+from typing import NamedTuple
 
-from rough_sql.engine import refuse_spark
 from rough_sql.engine.chunks import chunk_of, row_chunks
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions, Names
-from rough_sql.table import Column, Table, load
+from rough_sql.settings import task
+from rough_sql.table import Column, Table
 from rough_sql.tasks.evaluate.imputers.result import ColumnScore, ImputerScores, Score
-from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
+from rough_sql.tasks.evaluate.imputers.settings import EvaluateImputersSettings
 from rough_sql.tasks.impute import METHODS
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
 
 BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
@@ -29,20 +27,11 @@ class _Tally(NamedTuple):
     distance: float
 
 
-def evaluate_imputers(
-    source: SourceLike | Table,
-    *,
-    methods: Names | None = None,
-    rates: str | Sequence[float] = (0.1, 0.3),
-    repeats: int = 3,
-    seed: int = 0,
-    **options: Unpack[LoadOptions],
-) -> ImputerScores:
+@task(EvaluateImputersSettings)
+def evaluate_imputers(settings: EvaluateImputersSettings) -> ImputerScores:
     """Hide each share in `rates` of the known cells, and score every method on the same holes."""
-    names = checked_names("--methods", methods, METHODS)
-    shares = checked_rates(rates, repeats)
-    refuse_spark("evaluate imputers", source, options)
-    table = load(source, **options)
+    names, shares = settings.names(), settings.shares()
+    table, repeats, seed = settings.load(), settings.repeats, settings.seed
     scores, progress = [], table.engine.progress
     with progress.stage("evaluating"):
         for done, rate in enumerate(shares):
@@ -78,7 +67,7 @@ def _trial(
                 if name == BASELINE or not hidden.attributes:
                     candidates = _most_frequent(hidden, truth)
                 else:
-                    candidates = METHODS[name](hidden, Request(seed=seed))
+                    candidates = METHODS[name](hidden, FillSettings(seed=seed, audit=False))
                 tallies = engine.fetch(
                     "tasks/evaluate/imputers/tallies", truth=truth, candidates=candidates
                 )

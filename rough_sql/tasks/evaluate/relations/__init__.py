@@ -3,44 +3,30 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from statistics import fmean, stdev
-from typing import Unpack
 
 from rough_sql.core.classes import Classes, classes_on, find_classes
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Join
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import RELATIONS
-from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions, Names
-from rough_sql.table import Table, load
+from rough_sql.settings import task
+from rough_sql.table import Table
 from rough_sql.tasks.evaluate.relations.result import RelationScore, RelationScores
-from rough_sql.tasks.evaluate.trials import checked_names, checked_rates
+from rough_sql.tasks.evaluate.relations.settings import EvaluateRelationsSettings
 
 __all__ = ["RelationScores", "evaluate_relations"]
 
-SYMMETRIC = [name for name, relation in RELATIONS.items() if relation.symmetric]
 
-
-def evaluate_relations(
-    source: SourceLike | Table,
-    *,
-    relations: Names | None = None,
-    rates: str | Sequence[float] = (0.1, 0.3, 0.5),
-    repeats: int = 10,
-    seed: int = 0,
-    **options: Unpack[LoadOptions],
-) -> RelationScores:
+@task(EvaluateRelationsSettings)
+def evaluate_relations(settings: EvaluateRelationsSettings) -> RelationScores:
     """Hide cells, and score each relation by Eq. 27: the mean of |E(x) ∩ R(x)| / |E(x) ∪ R(x)|.
 
     E(x) is x's equivalence class before hiding. The identity relation is always scored too,
     because it is perfect on a table with no repeated rows.
     """
-    names = checked_names("--relations", relations, SYMMETRIC)
-    shares = checked_rates(rates, repeats)
-    refuse_spark("evaluate relations", source, options)
-    table = load(source, **options)
+    names, shares = settings.names(), settings.shares()
+    table, repeats, seed = settings.load(), settings.repeats, settings.seed
     engine = table.engine
 
     found: dict[tuple[float, str], list[float]] = {key: [] for key in product(shares, names)}

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import PathLike, staged_file
+from rough_sql.io.outputs import staged_file
+from rough_sql.options import PathLike
 from rough_sql.wording import counted
 
 if TYPE_CHECKING:

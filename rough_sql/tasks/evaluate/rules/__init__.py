@@ -2,43 +2,24 @@
 
 from collections import Counter
 from dataclasses import replace
-from typing import Unpack
 
-from rough_sql.engine import refuse_spark
 from rough_sql.errors import InputError
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
+from rough_sql.table import Table
 from rough_sql.tasks.evaluate.rules.result import Fold, RuleScores
+from rough_sql.tasks.evaluate.rules.settings import EvaluateRulesSettings
 from rough_sql.tasks.rules import check_concepts
 from rough_sql.tasks.rules.examples import Examples
 from rough_sql.tasks.rules.scales import with_rule_cuts
-from rough_sql.tasks.rules.search import Request, find_rules
+from rough_sql.tasks.rules.search import find_rules
 from rough_sql.tasks.rules.voting import Voting, by_size
 from rough_sql.wording import counted
 
-MOST_FOLDS = 100
 
-
-def evaluate_rules(
-    source: SourceLike | Table,
-    *,
-    folds: int = 5,
-    hide: float = 0.0,
-    seed: int = 0,
-    kind: str = "all",
-    min_support: int = 1,
-    max_rules: int | None = None,
-    **options: Unpack[LoadOptions],
-) -> RuleScores:
+@task(EvaluateRulesSettings)
+def evaluate_rules(settings: EvaluateRulesSettings) -> RuleScores:
     """Predict each row by rules from the other folds, after hiding a share of the cells."""
-    request = Request(kind, min_support, max_rules)
-    if not isinstance(folds, int) or not 2 <= folds <= MOST_FOLDS:
-        raise InputError(f"--folds must be from 2 to {MOST_FOLDS}, not {folds!r}.")
-    if not 0 <= hide < 1:
-        raise InputError(f"--hide must be a share from 0 to below 1, such as 0.1, not {hide}.")
-    refuse_spark("evaluate rules", source, options)
-    table = load(source, **options)
+    table, folds, hide, seed = settings.load(), settings.folds, settings.hide, settings.seed
     check_concepts(table)
     labelled = table.rows - table.require_decision().missing
     if labelled < folds:
@@ -54,12 +35,12 @@ def evaluate_rules(
             "tasks/evaluate/rules/folds", coded=shown.coded_with_kinds, folds=folds, seed=seed
         )
         for fold in range(folds):
-            scores.append(_score(shown, with_folds, fold, request))
+            scores.append(_score(shown, with_folds, fold, settings))
             engine.progress.advance(len(scores) / folds)
     return RuleScores(tuple(scores), hide, seed, table.notices)
 
 
-def _score(table: Table, with_folds: str, fold: int, request: Request) -> Fold:
+def _score(table: Table, with_folds: str, fold: int, settings: EvaluateRulesSettings) -> Fold:
     """The fold's decisions are taken away before any cut or rule is chosen."""
     engine = table.engine
     with engine.scratch():
@@ -71,7 +52,7 @@ def _score(table: Table, with_folds: str, fold: int, request: Request) -> Fold:
         )
         training = with_rule_cuts(replace(table, coded_with_kinds=coded))
         examples = Examples(training)
-        rules = find_rules(examples, request)
+        rules = find_rules(examples, settings)
         held_out = engine.view(
             "tasks/evaluate/rules/held_out",
             coded=training.coded_with_kinds,

@@ -9,10 +9,10 @@ are counted over the whole table.
 from rough_sql.table import Table
 from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.fitting import fit, sliced
-from rough_sql.tasks.impute.method import Request
+from rough_sql.tasks.impute.method import FillSettings
 
 
-def ensemble_candidates(table: Table, request: Request) -> str:
+def ensemble_candidates(table: Table, settings: FillSettings) -> str:
     incomplete = [column for column in table.attributes if column.missing]
     table = sliced(table)
-    return fill(table, fit(table, incomplete, request.seed), request.audit)
+    return fill(table, fit(table, incomplete, settings.seed), settings.audit)

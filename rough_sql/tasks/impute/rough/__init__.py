@@ -6,7 +6,7 @@ Identical rows stay identical through all rounds, so the rounds work on profiles
 from functools import cached_property
 
 from rough_sql.table import Table
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Request
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
 from rough_sql.tasks.impute.pools import observed, pools, stored
 from rough_sql.tasks.impute.rough.donors import Donors
 from rough_sql.tasks.impute.rough.votes import Votes
@@ -23,7 +23,7 @@ _FILLS = {
 }
 
 
-def rough_candidates(table: Table, request: Request) -> str:
+def rough_candidates(table: Table, settings: FillSettings) -> str:
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
     if any(column.missing for column in table.attributes):
@@ -32,7 +32,7 @@ def rough_candidates(table: Table, request: Request) -> str:
             with engine.progress.stage("filling"):
                 while rounds.fill("lower") or rounds.fill("upper"):
                     pass
-                rounds.conclude(request, candidates)
+                rounds.conclude(settings, candidates)
     return candidates
 
 
@@ -63,13 +63,17 @@ class _Rounds:
                 self._vote(donors.offers(chunk, self._fills, self._round), withdrawn=before)
         return True
 
-    def conclude(self, request: Request, candidates: str) -> None:
+    def conclude(self, settings: FillSettings, candidates: str) -> None:
         """Add the fills to `candidates`, and the possible values of the cells that stay rough."""
         engine, table = self._engine, self._table
         known = engine.empty({"owner": "int", **_CELL})
         for column in self._incomplete:
             engine.append(known, "engine/copy", rowset=pools(table, column, self._fills))
-        ranking = {"pools": known, "uniform": request.uniform, "audit": request.audit}
+        ranking = {
+            "pools": known,
+            "uniform": settings.weights == "uniform",
+            "audit": settings.audit,
+        }
         postponed = engine.view("tasks/impute/rough/postponed", votes=self._votes["upper"].rowset)
         self._settle(
             engine.create(
@@ -77,7 +81,7 @@ class _Rounds:
             )
         )
 
-        leaving = {"leave_rough": request.leave_rough}
+        leaving = {"leave_rough": settings.leave_rough}
         served = engine.create(
             "tasks/impute/rough/from_donors", members=self._members, cells=self._fills, **leaving
         )

@@ -1,16 +1,16 @@
 """The families of classes that Algorithm 1 starts from."""
 
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING
 
-from rough_sql.io.read import SourceLike
-from rough_sql.options import LoadOptions
-from rough_sql.table import Table, load
+from rough_sql.settings import task
+from rough_sql.table import LoadSettings
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-def families(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> "pl.LazyFrame":
+@task(LoadSettings)
+def families(settings: LoadSettings) -> "pl.LazyFrame":
     """Each attribute's family of classes, as attribute, class, value, row and degree.
 
     There is a class for each value, numbered from 1 within its attribute. A row that lacks the
@@ -20,7 +20,7 @@ def families(source: SourceLike | Table, **options: Unpack[LoadOptions]) -> "pl.
     >>> families({"fever": ["high", "?", "low"]}).collect().select("value", "row").rows()
     [('high', 1), ('high', 2), ('low', 2), ('low', 3)]
     """
-    table = load(source, **options)
+    table = settings.load()
     engine, attributes = table.engine, table.attributes
     members = engine.view(
         "tasks/impute/rough/families",

@@ -1,0 +1,59 @@
+"""The `analyze` command."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from rough_sql.errors import InputError
+from rough_sql.options import PathLike
+from rough_sql.settings import Amount, Share
+from rough_sql.tasks.analyze import analyze
+from rough_sql.tasks.analyze.settings import AnalyzeSettings
+from rough_sql.tasks.plan import plan
+from rough_sql.tasks.plan.settings import PlanOnly, PlanSettings
+from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
+
+
+class AnalyzeStep(SourceStep, AnalyzeSettings):
+    out: Annotated[PathLike | None, "Write each row's region.", Writes.TABLE] = None
+    memberships: Annotated[
+        PathLike | None, "Write each row's membership in each concept.", Writes.TABLE
+    ] = None
+    curve: Annotated[PathLike | None, "Write the quality at every threshold.", Writes.TABLE] = None
+    db: Annotated[PathLike | None, "Save all results in a DuckDB database.", Writes.DATABASE] = None
+    db_pairs: Annotated[bool, "Save the related pairs in --db too."] = False
+    min_quality: Annotated[Share | None, "Exit with 3 if the quality is lower."] = None
+    max_boundary: Annotated[
+        Amount | None, "Exit with 3 if more rows are in the boundary (below 1: a share)."
+    ] = None
+    plan: PlanOnly = False
+
+    def check(self) -> None:
+        super().check()
+        if self.db_pairs and not self.db:
+            raise InputError(
+                "--db-pairs needs --db. To write pairs to a file, run rough-sql pairs."
+            )
+
+    def run(self) -> Outcome:
+        if self.plan:
+            return Outcome(plan.run(self.part(PlanSettings)))
+        result = analyze.run(replace(self, with_pairs=self.db_pairs))
+        result.write(
+            self.out,
+            memberships=self.memberships,
+            curve=self.curve,
+            db=self.db,
+            db_pairs=self.db_pairs,
+        )
+        summary, failed = result.summary(), []
+        if self.min_quality is not None and result.quality < self.min_quality:
+            failed.append(
+                f"The quality {result.quality:.6g} is below --min-quality {self.min_quality:g}."
+            )
+        boundary, labelled = summary["boundary"], summary["boundary"] + summary["positive"]
+        if exceeds(boundary, labelled, self.max_boundary):
+            failed.append(
+                f"{boundary:,} rows ({boundary / labelled:.2%}) are in the boundary, "
+                f"which is over --max-boundary {self.max_boundary:.10g}."
+            )
+        return Outcome(result, failed)

@@ -1,0 +1,30 @@
+"""The commands. Each is imported only when it is run, so that a process starts quickly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rough_sql.tasks.step import Step
+
+COMMANDS = {
+    "analyze": "Say which rows can be classified with certainty.",
+    "pairs": "Write the related pairs of rows, with their degrees.",
+    "impute": "Fill the missing cells, and say how sure each fill is.",
+    "reduct": "Find the attributes that are enough to keep every certain row certain.",
+    "rules": "Induce certain and possible decision rules.",
+    "classify": "Predict the decision of new rows, and give the rule behind each.",
+    "explain": "Say why one row is in its region, from a table or a database of analyze --db.",
+    "report": "Write the findings as one web page, which works offline.",
+    "query": "Run SQL on saved results.",
+    "evaluate relations": "Hide cells, and report how well each relation recovers the classes.",
+    "evaluate imputers": "Hide known cells, and report how many each method gets back.",
+    "evaluate rules": "Cross-validate the rules.",
+}
+
+
+def step_class(command: str) -> "type[Step]":
+    """`evaluate rules` is EvaluateRulesStep, in tasks/evaluate/rules/step.py."""
+    package = command.replace(" ", ".").replace("-", "_")
+    name = command.title().replace(" ", "").replace("-", "")
+    step: type[Step] = getattr(import_module(f"rough_sql.tasks.{package}.step"), f"{name}Step")
+    return step

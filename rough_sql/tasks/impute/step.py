@@ -1,0 +1,52 @@
+"""The `impute` command."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from rough_sql.errors import InputError
+from rough_sql.io.outputs import staged
+from rough_sql.options import PathLike
+from rough_sql.settings import Amount
+from rough_sql.tasks.impute import impute
+from rough_sql.tasks.impute.model import fit_imputer
+from rough_sql.tasks.impute.settings import ImputeSettings
+from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
+
+
+class ImputeStep(SourceStep, ImputeSettings):
+    out: Annotated[PathLike, "Where to write the filled table.", Writes.TABLE]
+    cells: Annotated[
+        PathLike | None, "Where to write every candidate, with its degree and basis.", Writes.TABLE
+    ] = None
+    save_model: Annotated[
+        PathLike | None, "Where to save the fitted ensemble, for --model.", Writes.FILE
+    ] = None
+    max_unfilled: Annotated[
+        Amount | None, "Exit with 3 if more cells stay missing (below 1: a share of the missing)."
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.save_model and (self.model or self.method != "ensemble"):
+            raise InputError("--save-model fits a new ensemble. Leave out --model and --method.")
+
+    @property
+    def needs_table(self) -> bool:
+        return self.model is None
+
+    def run(self) -> Outcome:
+        table = self.load() if self.save_model else None
+        fitted = table and fit_imputer(table, seed=self.seed)
+        model, audit = fitted or self.model, self.cells is not None
+        result = impute.run(replace(self.part(ImputeSettings), model=model, audit=audit))
+        with staged([self.save_model], table.source.paths if table else ()) as (draft,):
+            if fitted and draft:
+                fitted.write(draft)
+            result.write(self.out, cells=self.cells)
+        failed = []
+        if exceeds(result.unfilled, result.missing, self.max_unfilled):
+            failed.append(
+                f"{result.unfilled:,} of {result.missing:,} missing cells stay unfilled, "
+                f"which is more than --max-unfilled {self.max_unfilled:g}."
+            )
+        return Outcome(result, failed)
