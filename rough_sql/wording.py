@@ -1,4 +1,4 @@
-"""Numbers, sizes and small tables as people write and read them."""
+"""Numbers, sizes and lists as people write and read them."""
 
 import re
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def percent(share: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """A share as a percentage, which is never rounded to 0% or to 100%."""
     if 0 < share < 0.001:
         return "under 0.1%"
     return "over 99.9%" if 0.999 < share < 1 else f"{share:.1%}".replace(".0%", "%")
@@ -51,42 +51,3 @@ def first_of(items: Sequence[object], total: int) -> str:
     """
     shown = ", ".join(map(str, items))
     return f"{shown} and {total - len(items):,} more" if total > len(items) else shown
-
-
-def notice_lines(notices: Sequence[str]) -> list[str]:
-    return [f"Notice: {printable(notice)}" for notice in notices]
-
-
-def with_notices(paragraphs: Sequence[str], notices: Sequence[str]) -> str:
-    """A result's text, which ends with its notices."""
-    return "\n\n".join(filter(None, [*paragraphs, "\n".join(notice_lines(notices))]))
-
-
-def text_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    """Aligned columns: text to the left, numbers to the right."""
-    lines = [list(header), *([cell_text(value) for value in row] for row in rows)]
-    columns = range(len(header))
-    widths = [max(len(line[i]) for line in lines) for i in columns]
-    is_text = [any(isinstance(row[i], str) for row in rows) for i in columns]
-    return "\n".join(
-        "  ".join(
-            cell.ljust(width) if left else cell.rjust(width)
-            for cell, width, left in zip(line, widths, is_text, strict=True)
-        ).rstrip()
-        for line in lines
-    )
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, float):
-        # A confidence of 1.000 must mean that there is no exception.
-        value = 0.999 if 0.999 < value < 1 else value
-        return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.2e}"
-    if isinstance(value, int) and not isinstance(value, bool):
-        return f"{value:,}"
-    return "" if value is None else printable(str(value))
-
-
-def printable(text: str) -> str:
-    """Control characters in a name or value must not reach the terminal."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

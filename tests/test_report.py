@@ -162,7 +162,6 @@ def test_results_display_in_a_notebook(awkward, awkward_report, tmp_path):
         awkward_report.reduct,
         rules,
         rough_sql.classify(rules, awkward),
-        rough_sql.pairs(awkward),
         rough_sql.impute(awkward),
         rough_sql.explain(awkward, row=1, method="none"),
         rough_sql.query(tmp_path / "r.duckdb", "from rows"),
@@ -173,7 +172,11 @@ def test_results_display_in_a_notebook(awkward, awkward_report, tmp_path):
         assert not {"script", "img", "b"} & page.tags.keys()
         assert SCRIPT in page.text
         assert repr(result) == str(result)
-    assert Page(awkward_report._repr_html_()).tags == {"iframe": 1}
+    pairs = rough_sql.pairs(awkward)
+    assert str(pairs).splitlines()[0] in Page(pairs._repr_html_()).text
+    framed = awkward_report._repr_html_()
+    assert Page(framed).tags == {"iframe": 1}
+    assert awkward_report.html in html.unescape(framed)
 
 
 def test_every_public_result_has_a_display():
@@ -182,3 +185,4 @@ def test_every_public_result_has_a_display():
     assert len(results) > 8
     assert [kind for kind in results if not issubclass(kind, Displayed)] == []
     assert [kind for kind in results if kind.__repr__ is not Displayed.__repr__] == []
+    assert [kind for kind in results if kind.__str__ is not Displayed.__str__] == []

@@ -16,12 +16,14 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from rough_sql.display import clipped
+from rough_sql.display.text import clipped
 from rough_sql.wording import percent
 
 BLUE, ORANGE, GREY = "#2b6cb0", "#e8912d", "#8794a5"
 _INK, _SOFT_INK, _RULE = "#1c2430", "#566173", "#e3e8ee"
 _WIDTH, _BAR_PITCH = 4.0, 0.33
+"""In inches: a chart's width, and the height of one bar with its label."""
+_POINTS_PER_INCH = 72
 _LONGEST_LABEL = 64
 _STYLE = {
     # Text stays text: the browser draws it, in any script, and $ starts no formula.
@@ -44,7 +46,7 @@ class Bar:
     label: str
     caption: str
     parts: Sequence[float]
-    """Lengths, laid end to end."""
+    """The lengths of its coloured parts, which are laid end to end."""
 
 
 def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
@@ -54,6 +56,7 @@ def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
         figure = Figure(figsize=(_WIDTH, _BAR_PITCH * len(bars)))
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, full), ylim=(len(bars), 0))
         axes.set_axis_off()
+        # Each bar has one unit of height: its label at 0.44 from the top, and itself at 0.72.
         places = [place + 0.72 for place in range(len(bars))]
         axes.hlines([place + 0.12 for place in places], 0, full, color=_RULE, linewidth=0.8)
         for part, colour in enumerate(colours):
@@ -67,7 +70,11 @@ def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
 
 
 def curve_chart(steps: Sequence[tuple[float, float]], log_used: float, quality: float) -> Markup:
-    """Each step holds up to its threshold. The axis is in logarithms, which cannot underflow."""
+    """Quality against threshold, with the threshold in use marked.
+
+    A step is (ln threshold, quality). Thresholds stay logarithms, as they can be too small for a
+    float.
+    """
     with _drawing():
         figure = Figure(figsize=(_WIDTH, 2.5))
         axes = figure.add_axes((0.135, 0.19, 0.84, 0.76))
@@ -102,12 +109,15 @@ def _power_of_ten(exponent: float, _position: object) -> str:
 
 
 def _fitted(bar: Bar) -> str:
-    """As much of the label as fits beside the caption, in a font wider than most browsers'."""
+    """As much of the label as fits beside the caption. Most browsers' fonts are narrower still."""
     font = FontProperties()
 
     def is_too_wide(length: int) -> bool:
         line = f"{clipped(bar.label, length)}    {bar.caption}"
-        return text_to_path.get_text_width_height_descent(line, font, False)[0] > _WIDTH * 72
+        return (
+            text_to_path.get_text_width_height_descent(line, font, False)[0]
+            > _WIDTH * _POINTS_PER_INCH
+        )
 
     return clipped(bar.label, bisect_left(range(2, _LONGEST_LABEL), True, key=is_too_wide) + 1)
 
@@ -121,8 +131,8 @@ def _drawing() -> Iterator[None]:
 
 def _svg(figure: Figure) -> Markup:
     file = io.StringIO()
-    unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-    figure.savefig(file, format="svg", metadata=unsigned, transparent=True)
+    no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    figure.savefig(file, format="svg", metadata=no_metadata, transparent=True)
     svg = file.getvalue()
-    # Every chart names its groups alike, and a page's ids must differ.
+    # Every chart gives its groups the same ids, which one page must not repeat.
     return Markup(re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :]))

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 
 _QUIET_SECONDS = 0.5
+"""A stage that is shorter than this is not shown."""
 _SECONDS_PER_LOG_LINE = 30
-_CLEAR_LINE = "\r\x1b[K"
 
 
 def log(message: str) -> None:
-    start = _CLEAR_LINE if sys.stderr.isatty() else time.strftime("%Y-%m-%d %H:%M:%S ")
-    print(f"{start}{message}", file=sys.stderr, flush=True)
+    """Write a line to stderr, with the time unless it is a terminal."""
+    stamp = "" if sys.stderr.isatty() else time.strftime("%Y-%m-%d %H:%M:%S ")
+    print(f"{stamp}{message}", file=sys.stderr, flush=True)
 
 
 class Progress:
@@ -22,11 +23,12 @@ class Progress:
     def __init__(self, visible: bool) -> None:
         self.seconds: dict[str, float] = {}
         self.on_piece_done: Callable[[], None] = lambda: None
-        """Called after each chunk and each stage, when few tables are alive."""
+        """Called after each chunk and each stage: with few tables alive, a good time to save."""
         self.share_done = 0.0
-        """Of the outermost stage. It gives the time left only while it is between 0 and 1."""
+        """How much of the outermost stage is done. At 0 and at 1, no time left is shown."""
         self._visible = visible
         self._depth = 0
+        self._start = self._last_advance = 0.0
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
@@ -40,45 +42,58 @@ class Progress:
         self.on_piece_done()
 
     def advance(self, share_done: float) -> None:
-        """Say how far the current stage is. An inner one cannot tell how far the outer one is."""
-        if self._depth == 1:
+        """Say how much of the current stage is done. Only the outermost stage's share is shown."""
+        if self._depth == 1 and share_done != self.share_done:
+            self._last_advance = time.monotonic()
             # A stage that starts over has an unknown number of passes to go.
-            self.share_done = share_done if share_done >= self.share_done else 1.0
+            self.share_done = share_done if share_done > self.share_done else 1.0
         self.on_piece_done()
 
     @contextmanager
     def _timed(self, name: str) -> Iterator[None]:
-        self.share_done = 0.0
-        start, finished = time.monotonic(), threading.Event()
-        ticker = threading.Thread(target=self._tick, args=(name, start, finished), daemon=True)
+        self.share_done, self._start = 0.0, time.monotonic()
+        finished, at_terminal = threading.Event(), sys.stderr.isatty()
+        show = self._show_line if at_terminal else self._show_log
+        thread = threading.Thread(target=show, args=(name, finished), daemon=True)
         if self._visible:
-            ticker.start()
+            thread.start()
         try:
             yield
         finally:
             finished.set()
             if self._visible:
-                ticker.join()
-            seconds = time.monotonic() - start
+                thread.join()
+            seconds = time.monotonic() - self._start
             self.seconds[name] = self.seconds.get(name, 0.0) + seconds
-        if self._visible and seconds >= _QUIET_SECONDS and not sys.stderr.isatty():
+        if self._visible and seconds >= _QUIET_SECONDS and not at_terminal:
             log(f"{name}: done in {seconds:.1f} s")
 
-    def _tick(self, name: str, start: float, finished: threading.Event) -> None:
-        share, expected_end, at_terminal = 0.0, 0.0, sys.stderr.isatty()
-        next_log = _SECONDS_PER_LOG_LINE
-        while not finished.wait(_QUIET_SECONDS):
-            elapsed = time.monotonic() - start
-            if self.share_done != share:
-                share = self.share_done
-                expected_end = elapsed / share if share else 0.0
-            line = f"{name}: {elapsed:.0f} s"
-            if 0 < share < 1:
-                line += f", {share:.0%} done, about {max(expected_end - elapsed, 1):.0f} s left"
-            if at_terminal:
-                print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
-            elif elapsed >= next_log:
-                log(line)
-                next_log += _SECONDS_PER_LOG_LINE
-        if at_terminal and time.monotonic() - start >= _QUIET_SECONDS:
-            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+    def _show_log(self, name: str, finished: threading.Event) -> None:
+        while not finished.wait(_SECONDS_PER_LOG_LINE):
+            log(self._status(name))
+
+    def _show_line(self, name: str, finished: threading.Event) -> None:
+        if finished.wait(_QUIET_SECONDS):
+            return
+        from rich.console import Console
+        from rich.live import Live
+
+        # Meanwhile rich prints all else that goes to stderr above the line, and must not alter it.
+        console = Console(
+            file=sys.stderr, markup=False, emoji=False, highlight=False, soft_wrap=True
+        )
+        with Live(
+            get_renderable=lambda: self._status(name),
+            console=console,
+            transient=True,
+            redirect_stdout=False,
+        ):
+            finished.wait()
+
+    def _status(self, name: str) -> str:
+        elapsed, share = time.monotonic() - self._start, self.share_done
+        status = f"{name}: {elapsed:.0f} s"
+        if 0 < share < 1:
+            left = (self._last_advance - self._start) / share - elapsed
+            status += f", {share:.0%} done, about {max(left, 1):.0f} s left"
+        return status

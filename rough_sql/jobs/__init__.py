@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rough_sql.display import Block, Displayed, Heading, Note, summary_blocks
+from rough_sql.display import Block, Displayed, Group
 from rough_sql.jobs.file import parse_job, paths_from, read_keys
 from rough_sql.jobs.runner import JobSettings
 from rough_sql.options import PathLike
@@ -19,7 +19,7 @@ class JobResult(Displayed):
     failed_gates: list[str]
     record: dict[str, Any]
     """The input's fingerprint, the options, the versions and the times."""
-    _text: str
+    _groups: list[Block]
 
     @property
     def exit_status(self) -> int:
@@ -34,13 +34,7 @@ class JobResult(Displayed):
         }
 
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
-        for number, step in enumerate(self.steps, start=1):
-            blocks += [Heading(f"Step {number}"), *summary_blocks(step)]
-        return blocks + [Note(gate) for gate in self.failed_gates]
-
-    def __str__(self) -> str:
-        return self._text
+        return self._groups
 
 
 def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
@@ -65,5 +59,5 @@ def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
         [{"command": step.command, **outcome.result.summary()} for step, _, outcome in done],
         [f"{label}: {gate}" for _, label, outcome in done for gate in outcome.failed_gates],
         record,
-        "\n\n".join(f"== {label} ==\n{outcome.result}" for _, label, outcome in done),
+        [Group(label, outcome.result.blocks()) for _, label, outcome in done],
     )

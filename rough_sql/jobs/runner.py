@@ -91,9 +91,8 @@ class Job:
         with blaming(label):
             outcome = step.run()
             # The table is closed by the time that the outcome is shown.
-            result = Message(
-                [str(outcome.result)], outcome.result.summary() if with_summary else {}
-            )
+            summary = outcome.result.summary() if with_summary else {}
+            result = Message(outcome.result.blocks(), summary)
         if is_logged:
             log(f"{label}: done in {time.monotonic() - start:.1f} s")
         return replace(outcome, result=result)

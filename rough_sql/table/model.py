@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.io.read.missing import NOT_AVAILABLE
 from rough_sql.options import LoadOptions
+from rough_sql.wording import counted
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
 MISSING_KINDS = {LOST: "lost", DO_NOT_CARE: "do-not-care", CONCEPT_VALUE: "attribute-concept"}
@@ -158,5 +159,13 @@ class Table(Displayed):
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __str__(self) -> str:
-        return f"<Table {self.source.name}: {self.rows:,} rows, {len(self.attributes)} attributes>"
+    def blocks(self) -> list[Block]:
+        return [
+            f"{self.source.name}: {counted(self.rows, 'row')}, "
+            f"{counted(len(self.attributes), 'attribute')}",
+            Grid(
+                ["column", "role", "kind", "values", "missing"],
+                [list(column.values()) for column in self.summary()["columns"]],
+            ),
+            Notices(self.notices),
+        ]

@@ -44,9 +44,6 @@ class Message(Displayed):
     def summary(self) -> Mapping[str, Any]:
         return self.fields
 
-    def __str__(self) -> str:
-        return "\n\n".join(map(str, self.shown))
-
 
 class Step(Settings, ABC):
     command: ClassVar[str]

@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING, Any, cast
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import check_targets, output_format, staged
 from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.analyze.saving import save_analysis
 from rough_sql.tasks.analyze.tables import AnalysisTables
-from rough_sql.tasks.analyze.text import describe
+from rough_sql.tasks.analyze.text import analysis_blocks
 from rough_sql.wording import listed
 
 if TYPE_CHECKING:
@@ -118,8 +118,10 @@ class Analysis(Displayed):
             if db:
                 save_analysis(db, self.tables, self.summary(), with_pairs=db_pairs)
 
-    def __str__(self) -> str:
-        return describe(self._table.source.name, self.summary(), self.tables.classes.threshold)
+    def blocks(self) -> list[Block]:
+        return analysis_blocks(
+            self._table.source.name, self.summary(), self.tables.classes.threshold
+        )
 
     def _rows(self, concept: object, region: str) -> "pl.LazyFrame":
         labels = [known["decision"] for known in self._concepts]

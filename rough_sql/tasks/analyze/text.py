@@ -4,26 +4,31 @@ from collections.abc import Mapping
 from typing import Any
 
 from rough_sql.core.threshold import Threshold
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.display import Block, Grid, Lines, Notices
+from rough_sql.wording import counted
 
-_MOST_LINES = 30
+_MOST_LINES, _HINT = 30, "--json lists them all."
 _COLUMNS = ("decision", "size", "lower", "upper", "boundary", "accuracy")
 
 
-def describe(name: str, summary: Mapping[str, Any], threshold: Threshold | None) -> str:
+def analysis_blocks(
+    name: str, summary: Mapping[str, Any], threshold: Threshold | None
+) -> list[Block]:
     cells = summary["rows"] * len(summary["attributes"])
-    blocks = [
+    shape = (
         f"{name}: {counted(summary['rows'], 'row')}, "
         f"{counted(len(summary['attributes']), 'attribute')}, "
         f"{counted(summary['missing_cells'], 'missing cell')} "
-        f"({summary['missing_cells'] / cells:.1%})\n{_method(summary, threshold)}",
+        f"({summary['missing_cells'] / cells:.1%})"
+    )
+    blocks: list[Block] = [
+        Lines(shape, _method(summary, threshold)),
         _concepts(summary["concepts"]),
-        _verdict(summary),
+        Lines(_verdict(summary)),
     ]
-    if summary["cuts"]:
-        cuts = [(f"  {column}", ", ".join(ends)) for column, ends in summary["cuts"].items()]
-        blocks.append(_shortened(text_table(("Cut into intervals", "at"), cuts), "columns"))
-    return with_notices(blocks, summary["notices"])
+    if cuts := [(f"  {column}", ", ".join(ends)) for column, ends in summary["cuts"].items()]:
+        blocks.append(Grid(("Cut into intervals", "at"), cuts, hint=_HINT).shortened(_MOST_LINES))
+    return [*blocks, Notices(summary["notices"])]
 
 
 def _method(summary: Mapping[str, Any], threshold: Threshold | None) -> str:
@@ -38,11 +43,11 @@ def _method(summary: Mapping[str, Any], threshold: Threshold | None) -> str:
     return ", ".join(parts)
 
 
-def _concepts(concepts: list[dict[str, Any]]) -> str:
+def _concepts(concepts: list[dict[str, Any]]) -> Grid:
     if len(concepts) > _MOST_LINES:
         concepts = sorted(concepts, key=lambda concept: -concept["size"])
     rows = [[str(c["decision"]), *(c[name] for name in _COLUMNS[1:])] for c in concepts]
-    return _shortened(text_table(("concept", "rows", *_COLUMNS[2:]), rows), "concepts")
+    return Grid(("concept", "rows", *_COLUMNS[2:]), rows, hint=_HINT).shortened(_MOST_LINES)
 
 
 def _verdict(summary: Mapping[str, Any]) -> str:
@@ -54,10 +59,3 @@ def _verdict(summary: Mapping[str, Any]) -> str:
     if summary["unlabelled"]:
         verdict += f" Left out for lack of a decision: {summary['unlabelled']:,}."
     return verdict
-
-
-def _shortened(table: str, what: str) -> str:
-    header, *lines = table.splitlines()
-    left_out = len(lines) - _MOST_LINES
-    more = [f"... and {left_out:,} more {what}; --json lists them all."] if left_out > 0 else []
-    return "\n".join([header, *lines[:_MOST_LINES], *more])

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
 from rough_sql.tasks.rules.voting import MATCHES
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -40,9 +40,11 @@ class Classification(Displayed):
     def write(self, out: PathLike) -> None:
         self._result.publish(out, self._inputs)
 
-    def __str__(self) -> str:
-        table = text_table(
-            ["prediction", "rows", "complete match", "partial match", "no match"],
-            [(label, sum(rows.values()), *rows.values()) for label, rows in self._counts.items()],
-        )
-        return with_notices([f"Classified {counted(self.rows, 'row')}.", table], self.notices)
+    def blocks(self) -> list[Block]:
+        header = ["prediction", "rows", "complete match", "partial match", "no match"]
+        lines = [(label, sum(n.values()), *n.values()) for label, n in self._counts.items()]
+        return [
+            f"Classified {counted(self.rows, 'row')}.",
+            Grid(header, lines),
+            Notices(self.notices),
+        ]

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Block, Displayed, Grid, Heading, Note, as_text, notice_blocks
+from rough_sql.display import Block, Displayed, Grid, Heading, Note, Notices
 from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
 from rough_sql.tasks.explain.neighbourhood import ComparedRow, MissingCell
@@ -110,11 +110,8 @@ class Explanation(Displayed):
             side_by_side(context, [own, *self.compared]),
             *([Note(legend(context, has_roles=True))] if self.compared else []),
             *missing_cell_blocks(context, own, self.missing_cells, self.fills),
-            *notice_blocks(self.notices),
+            Notices(self.notices),
         ]
-
-    def __str__(self) -> str:
-        return as_text(self.blocks())
 
     def _verdict(self) -> str:
         decision, others = f"“{self.context.decision}”", self.class_size - 1

@@ -73,7 +73,7 @@ def side_by_side(
     if others and own.degree is not None:
         footer.append(["degree", "", *(f"= {degree_of(row)}" for row in others)])
     header = ["", Entry(name_of(own)), *(Entry(name_of(row), row.role) for row in others)]
-    return Grid(header, body, footer, left_out=max(len(lines) - most, 0))
+    return Grid(header, body, footer, left_out=len(lines) - len(body), is_list=False)
 
 
 def legend(context: Context, *, has_roles: bool) -> str:

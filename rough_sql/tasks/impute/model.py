@@ -10,7 +10,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Self
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_version
 from rough_sql.io.outputs import staged_file
@@ -74,9 +74,9 @@ class ImputerModel(Displayed):
         decision = self.codebook.decision
         return {"attributes": self.attributes, "decision": decision.name if decision else None}
 
-    def __str__(self) -> str:
+    def blocks(self) -> list[Block]:
         names = self.attributes
-        return f"An imputer for {counted(len(names), 'attribute')}: {listed(names)}."
+        return [f"An imputer for {counted(len(names), 'attribute')}: {listed(names)}."]
 
     def apply(self, settings: LoadSettings, audit: bool) -> tuple[Table, str]:
         """The batch, coded as the model's table was, and its candidates."""

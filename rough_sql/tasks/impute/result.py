@@ -1,16 +1,16 @@
 """A filled table, its audit and its summary."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.io.outputs import staged
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -102,19 +102,19 @@ class Imputation(Displayed):
             "notices": self.notices,
         }
 
-    def __str__(self) -> str:
-        rows = counted(self._table.rows, "row")
-        parts = [f"No attribute has a missing cell in {rows}."]
-        if self.missing:
-            holes = counted(self.missing, "missing cell")
-            parts = [
-                f"Filled {self.filled:,} of {holes} in {rows} ({self.method}).",
-                text_table(
-                    ["column", "missing", "filled", "unfilled", "mean degree"],
-                    [tuple(vars(column).values()) for column in self.columns if column.missing],
-                ),
-            ]
-        return with_notices(parts, self.notices)
+    def blocks(self) -> list[Block]:
+        rows, notices = counted(self._table.rows, "row"), Notices(self.notices)
+        if not self.missing:
+            return [f"No attribute has a missing cell in {rows}.", notices]
+        holes = counted(self.missing, "missing cell")
+        return [
+            f"Filled {self.filled:,} of {holes} in {rows} ({self.method}).",
+            Grid(
+                ["column", "missing", "filled", "unfilled", "mean degree"],
+                [astuple(column) for column in self.columns if column.missing],
+            ),
+            notices,
+        ]
 
     @property
     def _names(self) -> list[str]:

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.core.classes import Classes
 from rough_sql.core.relations.matching import DEGREES
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Notices
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
 from rough_sql.tasks.plan import check_room
-from rough_sql.wording import counted, with_notices
+from rough_sql.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,11 +38,11 @@ class Pairs(Displayed):
             "notices": list(self._table.notices),
         }
 
-    def __str__(self) -> str:
+    def blocks(self) -> list[Block]:
         threshold = self._classes.threshold
         cut = f" at threshold {threshold}" if threshold else ""
         line = f"{counted(self.count, 'related pair')} under {self._classes.relation.name}{cut}."
-        return with_notices([line], self._table.notices)
+        return [line, Notices(self._table.notices)]
 
     @cached_property
     def result(self) -> ResultTable:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
+from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.wording import size
 
 
@@ -36,10 +36,7 @@ class Plan(Displayed):
             ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
             ["room on disk", size(self.free_bytes)],
         ]
-        return [Grid(["plan", self.relation], facts), *notice_blocks(self.notices)]
-
-    def __str__(self) -> str:
-        return as_text(self.blocks())
+        return [Grid(["plan", self.relation], facts), Notices(self.notices)]
 
 
 def _duration(seconds: float) -> str:

@@ -8,13 +8,12 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
-from rough_sql.wording import text_table
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-_SHOWN_ROWS, _NOTEBOOK_ROWS = 1000, 20
+_SHOWN_ROWS = 1000
 MOST_JSON_ROWS = 100_000
 
 
@@ -40,20 +39,10 @@ class Answer(Displayed):
         return {"count": self.count, "rows": [dict(zip(names, row, strict=True)) for row in rows]}
 
     def blocks(self) -> list[Block]:
-        names, rows = self._head(_NOTEBOOK_ROWS)
-        return [Grid(names, _as_text(rows), left_out=self.count - len(rows))]
-
-    def __str__(self) -> str:
         names, rows = self._head(_SHOWN_ROWS)
-        text = text_table(names, _as_text(rows))
-        if self.count > _SHOWN_ROWS:
-            text += f"\n... and {self.count - _SHOWN_ROWS:,} more rows; --out writes them all."
-        return text
+        texts = [["NULL" if value is None else str(value) for value in row] for row in rows]
+        return [Grid(names, texts, left_out=self.count - len(rows), hint="--out writes them all.")]
 
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
         rows = self._engine.execute(f"select * from {self._rowset} limit {count}")
         return [name for name, *_ in self._engine.execute(f"describe {self._rowset}")], rows
-
-
-def _as_text(rows: list[tuple[Any, ...]]) -> list[list[str]]:
-    return [["NULL" if value is None else str(value) for value in row] for row in rows]

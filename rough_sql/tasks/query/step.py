@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rough_sql.display import Lines
 from rough_sql.options import PathLike
 from rough_sql.tasks.query import query
 from rough_sql.tasks.query.settings import QuerySettings
@@ -20,4 +21,4 @@ class QueryStep(Step, QuerySettings):
             return Outcome(answer)
         answer.write(self.out)
         written = f"Wrote {counted(answer.count, 'row')} to {self.out}."
-        return Outcome(Message([written], {"count": answer.count}))
+        return Outcome(Message([Lines(written)], {"count": answer.count}))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Grid, Lines, Notices
 from rough_sql.table import Table
-from rough_sql.wording import counted, printable, text_table, with_notices
+from rough_sql.wording import counted
 
 _MOST_LINES = 30
 
@@ -71,33 +71,40 @@ class Reduct(Displayed):
             "notices": self.notices,
         }
 
-    def __str__(self) -> str:
-        table = self.table
-        attributes = counted(len(table.attributes), "attribute")
-        blocks = [
-            f"{table.source.name}: {counted(table.rows, 'row')}, {attributes}\n"
-            f"Relation {self.relation}"
-            + (f", threshold {self.threshold:.6g}" if self.threshold else "")
-            + (f", epsilon {self.epsilon:g}" if self.epsilon else ""),
-            f"Reduct ({len(self.reduct)}): {_joined(self.reduct)}\n"
-            f"Core ({len(self.core)}): {_joined(self.core)}",
-            f"The reduct keeps {self.positive - self.lost:,} of "
-            f"{counted(self.positive, 'positive row')}. Its quality is {self.quality:.4f}, "
-            f"against {self.full_quality:.4f} with {attributes}.",
+    def blocks(self) -> list[Block]:
+        attributes = counted(len(self.table.attributes), "attribute")
+        blocks: list[Block] = [
+            Lines(
+                f"{self.table.source.name}: {counted(self.table.rows, 'row')}, {attributes}",
+                f"Relation {self.relation}"
+                + (f", threshold {self.threshold:.6g}" if self.threshold else "")
+                + (f", epsilon {self.epsilon:g}" if self.epsilon else ""),
+            ),
+            Lines(
+                f"Reduct ({len(self.reduct)}): {_joined(self.reduct)}",
+                f"Core ({len(self.core)}): {_joined(self.core)}",
+            ),
+            Lines(
+                f"The reduct keeps {self.positive - self.lost:,} of "
+                f"{counted(self.positive, 'positive row')}. Its quality is {self.quality:.4f}, "
+                f"against {self.full_quality:.4f} with {attributes}."
+            ),
         ]
         if self.significance and self.significance_in_reduct is not None:
             lines = [
                 (name, share, self.significance_in_reduct.get(name))
                 for name, share in sorted(self.significance.items(), key=lambda item: -item[1])
             ]
-            blocks.append(text_table(("attribute", "significance", "in the reduct"), lines))
+            blocks.append(Grid(("attribute", "significance", "in the reduct"), lines))
         if self.reducts:
-            listing = [f"  {_joined(names)}" for names in self.reducts[:_MOST_LINES]]
-            if more := len(self.reducts) - len(listing):
-                listing.append(f"... and {more:,} more; --json lists them all.")
-            blocks.append("\n".join([f"All reducts ({len(self.reducts):,}):", *listing]))
-        return with_notices(blocks, self.notices)
+            listing = Grid(
+                [f"All reducts ({len(self.reducts):,}):"],
+                [[f"  {_joined(names)}"] for names in self.reducts],
+                hint="--json lists them all.",
+            )
+            blocks.append(listing.shortened(_MOST_LINES))
+        return [*blocks, Notices(self.notices)]
 
 
 def _joined(names: list[str]) -> str:
-    return printable(", ".join(names)) or "no attribute"
+    return ", ".join(names) or "no attribute"

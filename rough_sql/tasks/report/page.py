@@ -5,8 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rough_sql.display import render
 from rough_sql.display.charts import BLUE, GREY, ORANGE, Bar, bar_chart, curve_chart
+from rough_sql.display.html import render
 from rough_sql.table.provenance import fingerprint, versions
 from rough_sql.tasks.explain.text import legend, side_by_side
 from rough_sql.tasks.report.findings import Findings

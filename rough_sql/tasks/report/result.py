@@ -2,15 +2,15 @@
 
 from dataclasses import asdict
 from functools import cached_property
-from html import escape
 from typing import Any
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Lines
+from rough_sql.display.html import render
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import staged_file
 from rough_sql.options import PathLike
 from rough_sql.tasks.report.findings import Findings
-from rough_sql.wording import counted, printable
+from rough_sql.wording import counted
 
 
 def check_page_name(out: PathLike) -> None:
@@ -44,13 +44,8 @@ class Report(Findings, Displayed):
             "conflicts": [[asdict(row) for row in pair] for pair in self.conflicts],
         }
 
-    def __str__(self) -> str:
-        rows = counted(self.context.rows, "row")
-        return printable(f"{self.context.name}, {rows}. {self.verdict}")
+    def blocks(self) -> list[Block]:
+        return [Lines(f"{self.context.name}, {counted(self.context.rows, 'row')}. {self.verdict}")]
 
     def _repr_html_(self) -> str:
-        # In a frame, so that the page's styles and the notebook's stay apart.
-        return (
-            f'<iframe sandbox title="Report" srcdoc="{escape(self.html)}" '
-            'style="width: 100%; height: 80vh; border: 0"></iframe>'
-        )
+        return render("frame", page=self.html)

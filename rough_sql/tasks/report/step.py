@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rough_sql.display import Lines
 from rough_sql.options import PathLike
 from rough_sql.tasks.report import check_page_name, report
 from rough_sql.tasks.report.settings import ReportSettings
@@ -18,4 +19,4 @@ class ReportStep(SourceStep, ReportSettings):
     def run(self) -> Outcome:
         result = report.run(self)
         result.write(self.out)
-        return Outcome(Message([str(result), f"Wrote {self.out}."], result.summary()))
+        return Outcome(Message([Lines(str(result), f"Wrote {self.out}.")], result.summary()))

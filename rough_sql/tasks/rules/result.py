@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Notices, as_text
 from rough_sql.io.outputs import staged
 from rough_sql.options import PathLike
 from rough_sql.tasks.rules import storage
 from rough_sql.tasks.rules.export import sql_expression
 from rough_sql.tasks.rules.model import Model
-from rough_sql.tasks.rules.text import describe
-from rough_sql.wording import with_notices
+from rough_sql.tasks.rules.text import model_blocks
 
 if TYPE_CHECKING:
     import polars as pl
@@ -74,10 +73,10 @@ class Rules(Displayed):
                 if draft:
                     draft.write_bytes(self._content(extension, sql_dialect).encode())
 
-    def __str__(self) -> str:
-        return with_notices([describe(self.model, _SHOWN_PER_KIND)], self.notices)
+    def blocks(self) -> list[Block]:
+        return [*model_blocks(self.model, _SHOWN_PER_KIND), Notices(self.notices)]
 
     def _content(self, extension: str, sql_dialect: str) -> str:
         if extension == ".txt":
-            return describe(self.model) + "\n"
+            return as_text(model_blocks(self.model)) + "\n"
         return self.sql(sql_dialect) + "\n" if extension == ".sql" else storage.to_json(self.model)

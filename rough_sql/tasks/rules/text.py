@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
+from rough_sql.display import Block, Grid
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.rules.model import APPROXIMATE, KINDS, Model, Rule, RuleColumn
-from rough_sql.wording import counted, text_table
+from rough_sql.wording import counted
 
 
 def value_text(attribute: RuleColumn, value: float | str) -> str:
@@ -28,13 +29,13 @@ def rule_text(model: Model, rule: Rule) -> str:
     return f"if {' and '.join(parts)} then {model.decision} = {decision}"
 
 
-def describe(model: Model, most: int | None = None) -> str:
+def model_blocks(model: Model, most: int | None = None) -> list[Block]:
     """The concepts and the rules: all of them, or the first `most` of each kind."""
     kinds = Counter(rule.kind for rule in model.rules)
     tally = ", ".join(f"{kinds[kind]:,} {kind}" for kind in KINDS if kinds[kind])
     rows = counted(sum(model.sizes.values()), "row")
     header = f"{counted(len(model.rules), 'rule')} from {rows}{f': {tally}' if tally else ''}."
-    concepts = text_table(
+    concepts = Grid(
         [model.decision, "size", "lower", "covered", "upper", "covered"],
         [list(vars(concept).values()) for concept in model.concepts],
     )
@@ -45,16 +46,16 @@ def describe(model: Model, most: int | None = None) -> str:
             coverage = rule.support / model.concepts[rule.concept - 1].size
             figures = rule.support, rule.confidence, coverage
             lines.append((number, rule.kind, *figures, rule_text(model, rule)))
-    parts = [header, concepts]
+    blocks: list[Block] = [header, concepts]
     if lines:
-        parts.append(text_table(["rule", "kind", "support", "confidence", "coverage", ""], lines))
+        blocks.append(Grid(["rule", "kind", "support", "confidence", "coverage", ""], lines))
     else:
-        parts.append("No rule qualifies, so every row will get the commonest decision.")
+        blocks.append("No rule qualifies, so every row will get the commonest decision.")
     if len(lines) < len(model.rules):
-        parts.append(f"These are the first {most} of each kind. --text FILE writes them all.")
+        blocks.append(f"These are the first {most} of each kind. --text FILE writes them all.")
     if kinds[APPROXIMATE]:
-        parts.append(
+        blocks.append(
             "Exact rules would be too many to cover this table. "
             "An approximate rule also matches rows outside the upper approximation."
         )
-    return "\n\n".join(parts)
+    return blocks

@@ -3,8 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from rough_sql.display import Displayed
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.display import Block, Displayed, Grid, Notices
+from rough_sql.wording import counted
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,14 @@ class ImputerScores(Displayed):
     def summary(self) -> dict[str, Any]:
         return asdict(self)
 
-    def __str__(self) -> str:
-        parts = []
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
         for rate in dict.fromkeys(score.rate for score in self.scores):
             scores = [score for score in self.scores if score.rate == rate]
             methods = [score.method for score in scores]
             columns = list(zip(*(score.columns for score in scores), strict=True))
-            accuracies = [
-                *([same[0].name, *(c.accuracy for c in same)] for same in columns),
+            accuracies = [[same[0].name, *(c.accuracy for c in same)] for same in columns]
+            totals = [
                 ["(all columns)", *(score.accuracy for score in scores)],
                 ["(calibration error)", *(score.calibration_error for score in scores)],
             ]
@@ -58,9 +58,9 @@ class ImputerScores(Displayed):
                 if same[0].mean_error is not None
             ]
             cells, repeats = counted(scores[0].hidden, "cell"), counted(self.repeats, "repeat")
-            parts += [
+            blocks += [
                 f"{100 * rate:g}% hidden: {cells} in {repeats}",
-                text_table(["accuracy", *methods], accuracies),
-                *([text_table(["mean error", *methods], errors)] if errors else []),
+                Grid(["accuracy", *methods], accuracies, footer=totals),
+                *([Grid(["mean error", *methods], errors)] if errors else []),
             ]
-        return with_notices(parts, self.notices)
+        return [*blocks, Notices(self.notices)]

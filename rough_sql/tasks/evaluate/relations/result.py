@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Block, Displayed, Grid, as_text, notice_blocks
+from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import staged_file
 from rough_sql.options import PathLike
@@ -55,7 +55,7 @@ class RelationScores(Displayed):
             f"{self.source}: accuracy of each relation, as the mean and standard deviation of "
             f"{counted(self.repeats, 'repeat')}",
             Grid(["relation", *rates], rows),
-            *notice_blocks(self.notices),
+            Notices(self.notices),
         ]
 
     def draw(self, axes: "Axes") -> None:
@@ -82,9 +82,6 @@ class RelationScores(Displayed):
         figure.legend(loc="outside right center", frameon=False)
         with staged_file(path) as draft:
             figure.savefig(draft, format=plot_format(path), dpi=130)
-
-    def __str__(self) -> str:
-        return as_text(self.blocks())
 
     def _by_relation(self) -> dict[str, list[RelationScore]]:
         lines: dict[str, list[RelationScore]] = {}

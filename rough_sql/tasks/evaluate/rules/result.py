@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
 
-from rough_sql.display import Displayed
+from rough_sql.display import Block, Displayed, Grid, Lines, Notices
 from rough_sql.tasks.rules.voting import MATCHES
-from rough_sql.wording import counted, text_table, with_notices
+from rough_sql.wording import counted
 
 
 @dataclass(frozen=True)
@@ -54,18 +54,20 @@ class RuleScores(Displayed):
             "notices": list(self.notices),
         }
 
-    def __str__(self) -> str:
+    def blocks(self) -> list[Block]:
         summary = self.summary()
         hidden = f", with {self.hide:.0%} of the cells hidden" if self.hide else ""
         matches = [list(line.values()) for line in summary["matches"]]
-        parts = [
-            f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.\n"
-            f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
-            f"with {summary['rules']:,.0f} rules on average.\n"
-            f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
-            text_table(["match", "rows", "accuracy"], matches),
+        return [
+            Lines(
+                f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.",
+                f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
+                f"with {summary['rules']:,.0f} rules on average.",
+                f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
+            ),
+            Grid(["match", "rows", "accuracy"], matches),
+            Notices(self.notices),
         ]
-        return with_notices(parts, self.notices)
 
     @property
     def _rows(self) -> int:
