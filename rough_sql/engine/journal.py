@@ -36,7 +36,7 @@ class Journal:
 
     def __init__(self, execute: Callable[[str], list[Row]], file: Path) -> None:
         self._execute, self._file = execute, file
-        self._is_busy = False
+        self._is_catching_up = False
         self._position = 0
         self._versions: dict[str, int] = {}
         self._in_engine: dict[str, int] = {}
@@ -78,9 +78,9 @@ class Journal:
 
     def catch_up(self) -> None:
         """Give the engine the tables that the replayed statements would have left in it."""
-        if self._is_busy or not self._skipped or self._in_engine == self._versions:
+        if self._is_catching_up or not self._skipped or self._in_engine == self._versions:
             return
-        with self._busy():
+        with self._catching_up():
             wanted = self._versions.items() - self._in_engine.items()
             is_saved = wanted <= self._saved.items()
             for table, _ in self._in_engine.items() - (self._versions.items() if is_saved else ()):
@@ -117,7 +117,10 @@ class Journal:
         )
         notes = execute("select digest, answer from saved.notes order by number")
         return (
-            [(digest, _Values(io.BytesIO(bytes.fromhex(text))).load()) for digest, text in notes],
+            [
+                (digest, _SafeUnpickler(io.BytesIO(bytes.fromhex(text))).load())
+                for digest, text in notes
+            ],
             dict(execute("from saved.versions")),
         )
 
@@ -148,15 +151,15 @@ class Journal:
         self._saved, self._unsaved = dict(self._versions), []
 
     @contextmanager
-    def _busy(self) -> Iterator[None]:
-        self._is_busy = True
+    def _catching_up(self) -> Iterator[None]:
+        self._is_catching_up = True
         try:
             yield
         finally:
-            self._is_busy = False
+            self._is_catching_up = False
 
 
-class _Values(pickle.Unpickler):
+class _SafeUnpickler(pickle.Unpickler):
     """Reads answers back, and nothing that could run code."""
 
     def find_class(self, module: str, name: str) -> Any:

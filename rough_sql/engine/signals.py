@@ -47,9 +47,9 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
     if watcher.interrupt:
         yield
         return
-    listener = signal.set_wakeup_fd(watcher.doorbell.fileno())
-    if listener != watcher.doorbell.fileno():
-        watcher.other_listener = listener
+    previous_fd = signal.set_wakeup_fd(watcher.wakeup_writer.fileno())
+    if previous_fd != watcher.wakeup_writer.fileno():
+        watcher.previous_fd = previous_fd
     try:
         watcher.interrupt = lambda: interrupt()
         yield
@@ -60,23 +60,23 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
         raise
     finally:
         watcher.interrupt = None
-        signal.set_wakeup_fd(watcher.other_listener)
+        signal.set_wakeup_fd(watcher.previous_fd)
 
 
 class _Watcher:
     def __init__(self) -> None:
         self.interrupt: Callable[[], None] | None = None
         """A new object for each block, so that a later one is never interrupted by mistake."""
-        self.other_listener = -1
-        self._ear, self.doorbell = socket.socketpair()
-        self.doorbell.setblocking(False)
+        self.previous_fd = -1
+        self._wakeup_reader, self.wakeup_writer = socket.socketpair()
+        self.wakeup_writer.setblocking(False)
         threading.Thread(target=self._watch, daemon=True).start()
 
     def _watch(self) -> None:
-        while number := self._ear.recv(1):
+        while number := self._wakeup_reader.recv(1):
             interrupt = self.interrupt
             with suppress(OSError):
-                os.write(self.other_listener, number)
+                os.write(self.previous_fd, number)
             if signal.getsignal(number[0]) in (_stop, signal.default_int_handler):
                 self._interrupt(interrupt)
 

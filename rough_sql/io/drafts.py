@@ -20,15 +20,15 @@ class Draft:
 
     def __init__(self, target: Path, cleanup: ExitStack, *, is_streamed: bool) -> None:
         """`is_streamed` says that the writer opens its path and fills it, and does no more."""
-        own_files = Path(f"/proc/{os.getpid()}/fd")
+        descriptors = Path(f"/proc/{os.getpid()}/fd")
         # A draft of a draft takes its place, and the outer one's `seal` copies it.
-        is_draft = target.is_symlink() and target.readlink().parent == own_files
+        is_draft = target.is_symlink() and target.readlink().parent == descriptors
         self._target = target if is_draft else target.resolve()
         self._nameless: Path | None = None
         with suppress(OSError, AttributeError):
             descriptor = os.open(self._target.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
             cleanup.callback(os.close, descriptor)
-            link = own_files / str(descriptor)
+            link = descriptors / str(descriptor)
             if os.path.samestat(link.stat(), os.fstat(descriptor)):
                 self.path = cleanup.enter_context(own_folder()) / target.name
                 if is_streamed:

@@ -88,9 +88,9 @@ def _tables(
         [(c.index, c.name, c.kind, c.size, c.domain_size, c.missing) for c in table.attributes],
     )
     user_names = unique_names((column.name for column in table.source.columns), ["row"])
-    spelt = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
+    parsed_from_text = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
     spellings = engine.view(
-        "tasks/analyze/database/spellings", source=table.source.rowset, columns=spelt
+        "tasks/analyze/database/spellings", source=table.source.rowset, columns=parsed_from_text
     )
     tables = {
         "run": ResultTable(engine, run),
