@@ -38,7 +38,7 @@ def own_folder(parent: str | Path | None = None, prefix: str = "rough-sql-") -> 
     folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent)).absolute()
     try:
         with (folder / "new.lock").open("wb") as lock:
-            # It gets its name only once locked, or another job could take it for abandoned.
+            # The file gets its real name only once locked, or another job would think it abandoned.
             if try_lock(lock):
                 Path(lock.name).rename(folder / _LOCK_FILE)
             for other in folder.parent.glob(f"{prefix}*"):
@@ -60,7 +60,7 @@ def _clear_if_abandoned(folder: Path) -> None:
 
 
 def _empty(folder: Path) -> None:
-    """Remove all but the lock file, so that a kill midway leaves the rest marked as ours."""
+    """Remove all but the lock file, by which a later job finds what a kill here would leave."""
     with suppress(OSError):
         for path in folder.iterdir():
             if path.is_dir() and not path.is_symlink():

@@ -1,9 +1,12 @@
-"""Resuming a job, without any stage knowing of it.
+"""Resuming a killed job. The stages need no code for it.
 
-A stage only sends statements to the engine and reads their answers. The journal notes each one,
-and between chunks it saves the notes and the live tables in one transaction. The next run goes
-through the same code, but a statement that matches the notes gets its answer from them. The first
-one that does not match ends the replay, so work is reused only if the very same SQL made it.
+A stage only sends statements to the engine and reads their answers. The journal keeps a note of
+each statement: its hash and its answer. Between chunks, it saves the notes and the live tables in
+one transaction.
+
+The next run goes through the same code. While its statements match the notes, they are replayed:
+they get the noted answer, and are not run. At the first that does not match, the saved tables are
+restored and real work goes on. So work is reused only if the very same SQL made it.
 """
 
 import hashlib
@@ -38,10 +41,15 @@ class Journal:
         self._execute, self._file = execute, file
         self._is_catching_up = False
         self._position = 0
+        """The number of the next statement."""
         self._versions: dict[str, int] = {}
+        """The tables that the job has at this point, whether it ran or replayed its statements."""
         self._in_engine: dict[str, int] = {}
+        """During a replay, the tables that the engine really has."""
         self._skipped: list[str] = []
+        """The replayed statements that change a table, to be run if its version was not saved."""
         self._unsaved: list[tuple[int, str, str]] = []
+        """The notes since the last save."""
         self._next_save = time.monotonic() + LEAST_SECONDS_APART
         self.reused = 0
         """The number of statements that did not have to run again."""
@@ -109,6 +117,7 @@ class Journal:
         self._next_save = end + max(LEAST_SECONDS_APART, WORK_PER_SAVE * (end - start))
 
     def _open(self) -> tuple[list[tuple[str, list[Row]]], dict[str, int]]:
+        """The saved notes, and the version of each saved table."""
         execute = self._execute
         execute(
             f"attach {literal(self._file)} as saved (type duckdb);"
@@ -126,7 +135,7 @@ class Journal:
 
     def _end_replay(self) -> None:
         if self._notes:
-            # What was saved after this point belongs to statements that will not come.
+            # Later versions came from other statements than this run's. -1 matches no version.
             self._saved = {t: v if v < self._position else -1 for t, v in self._saved.items()}
             self._notes, self._skipped = [], []
 
@@ -160,7 +169,7 @@ class Journal:
 
 
 class _SafeUnpickler(pickle.Unpickler):
-    """Reads answers back, and nothing that could run code."""
+    """Reads only plain values back, so that a changed file cannot run code."""
 
     def find_class(self, module: str, name: str) -> Any:
         if name not in _PLAIN_VALUES.get(module, ()):

@@ -1,7 +1,8 @@
 """Stopping on Ctrl-C and SIGTERM, even in the middle of a query.
 
 Python runs a signal's handler only when the main thread is free, which a query can put off for
-hours. So a second thread hears of the signal through a socket, and interrupts the query.
+hours. But Python at once writes the signal's number to its wakeup descriptor. A watcher thread
+reads it from there, and interrupts the query.
 """
 
 import os
@@ -44,7 +45,7 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
     if _received:
         raise KeyboardInterrupt
     watcher = _watcher(os.getpid())
-    if watcher.interrupt:
+    if watcher.interrupt:  # An outer block is already watching.
         yield
         return
     previous_fd = signal.set_wakeup_fd(watcher.wakeup_writer.fileno())
@@ -54,7 +55,7 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
         watcher.interrupt = lambda: interrupt()
         yield
     except RuntimeError as error:
-        # DuckDB puts this in the place of the handler's own exception.
+        # DuckDB raises this in place of the handler's KeyboardInterrupt.
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
         raise
@@ -66,8 +67,9 @@ def interruptible(interrupt: Callable[[], None]) -> Iterator[None]:
 class _Watcher:
     def __init__(self) -> None:
         self.interrupt: Callable[[], None] | None = None
-        """A new object for each block, so that a later one is never interrupted by mistake."""
+        """A new object for each block, so that a signal never interrupts a later block."""
         self.previous_fd = -1
+        """The wakeup descriptor that ours replaced, such as asyncio's. It gets each signal too."""
         self._wakeup_reader, self.wakeup_writer = socket.socketpair()
         self.wakeup_writer.setblocking(False)
         threading.Thread(target=self._watch, daemon=True).start()
@@ -88,7 +90,7 @@ class _Watcher:
             with suppress(Exception):  # The engine may have closed meanwhile.
                 interrupt()
             time.sleep(_SECONDS_BETWEEN_TRIES)
-        # The handler's exception can strike inside the block's own exit, which then never ends it.
+        # KeyboardInterrupt may have been raised inside the block's `finally`, before it did this.
         if interrupt is self.interrupt:
             self.interrupt = None
 
@@ -101,7 +103,7 @@ def _watcher(_process: int) -> _Watcher:
 
 def _stop(number: int, _frame: object) -> None:
     _received.append(signal.Signals(number))
-    # A repeat must not cut the cleaning short.
+    # A second signal must not interrupt the clean-up that the first one started.
     if len(_received) == 1:
         raise KeyboardInterrupt
 

@@ -65,7 +65,10 @@ def check_writable(path: Path, options: RunOptions) -> None:
 
 @contextmanager
 def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEngine, int | None]]:
-    """An engine that sees a database's tables, ours first, and its format version if it has one."""
+    """Open a database read-only. Yields an engine, and the format version if it holds results.
+
+    A table's bare name is looked up among the results first, and then among the user's tables.
+    """
     if not Path(db).is_file():
         raise InputError(f"There is no database at {db}. Make one with analyze --db.")
     engine = DuckDBEngine(options)

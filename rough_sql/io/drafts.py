@@ -14,14 +14,17 @@ class Draft:
     """Write to `path`, then `seal`, then `publish`.
 
     A rename is atomic only within one file system, so the bytes must end up on the target's. On
-    Linux they go to a file without a name, which vanishes with the process however that ends.
+    Linux they go to a nameless file (O_TMPFILE), which vanishes even if the process is killed.
     Elsewhere they go to a hidden folder beside the target, which the next run clears.
     """
 
     def __init__(self, target: Path, cleanup: ExitStack, *, is_streamed: bool) -> None:
-        """`is_streamed` says that the writer opens its path and fills it, and does no more."""
+        """`is_streamed` says that the writer only opens `path` and writes, and never replaces it.
+
+        `path` can then be a link to the nameless file. Otherwise `seal` has to copy it there.
+        """
         descriptors = Path(f"/proc/{os.getpid()}/fd")
-        # A draft of a draft takes its place, and the outer one's `seal` copies it.
+        # The target may be another draft's link. Replace the link: that draft's `seal` copies ours.
         is_draft = target.is_symlink() and target.readlink().parent == descriptors
         self._target = target if is_draft else target.resolve()
         self._nameless: Path | None = None
@@ -39,7 +42,7 @@ class Draft:
             self.path = folder / target.name
 
     def seal(self) -> None:
-        """Do all that a full disk could stop."""
+        """Get the bytes onto the target's disk, so that `publish` cannot run out of space."""
         if self._nameless and not self.path.samefile(self._nameless):
             shutil.copyfile(self.path, self._nameless)
         with (self._nameless or self.path).open("r+b") as written:
@@ -51,7 +54,7 @@ class Draft:
         if not self._nameless:
             self.path.replace(self._target)
             return
-        # A link cannot replace a file, so the draft has a name of its own for a moment.
+        # A hard link cannot replace a file, so link under a temporary name and then rename.
         with own_folder(self._target.parent, _HIDDEN) as folder:
             descriptor = os.open(folder, os.O_RDONLY)
             try:

@@ -49,7 +49,7 @@ def staged(
 ) -> Iterator[list[Path | None]]:
     """Yield a draft path for each target given. The drafts replace them if the block succeeds.
 
-    `streamed` says that the drafts will only be opened and filled, as tables are. It saves a copy.
+    `streamed` is as for `Draft`, and avoids a copy. Tables are always streamed.
     """
     check_targets(targets, inputs)
     drafts: list[Draft] = []

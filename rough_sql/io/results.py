@@ -22,6 +22,7 @@ class ResultTable:
     engine: Engine
     rowset: str
     names: Sequence[str] | None = None
+    """The columns' names for the user, if they are not the rowset's own."""
     parts: Sequence[str] = ()
     """The rowset again, in consecutive parts that are each small enough to sort in memory."""
 
@@ -33,7 +34,7 @@ class ResultTable:
         view: Callable[[range], str],
         names: Sequence[str] | None = None,
     ) -> "ResultTable":
-        """A result that `view` can give for any range of row numbers."""
+        """A table with `rows` input rows. `view` gives the part for a range of row numbers."""
         chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW)
         parts = list(map(view, chunks))
         whole = view(range(1, rows + 1)) if parts[1:] else parts[0]

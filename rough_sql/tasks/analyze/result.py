@@ -43,7 +43,7 @@ class Analysis(Displayed):
 
     @property
     def memberships(self) -> "pl.LazyFrame":
-        """row, concept, membership, in_lower, in_upper. A pair that is left out has 0 and false."""
+        """row, concept, membership, in_lower, in_upper. An absent pair has 0 and false."""
         return self.tables.memberships.frame()
 
     @property

@@ -19,6 +19,7 @@ from rough_sql.tasks.analyze.tables import AnalysisTables
 
 _OPTIONAL_TABLES = ("pairs", "quality_curve")
 _LEAST_MEMORY = 200_000_000
+"""Bytes for the engine that writes. It otherwise gets a third of the job's limit."""
 
 
 def save_analysis(
@@ -42,12 +43,12 @@ def save_analysis(
         if is_in_place(Path(db)):
             _fill(writer, Path(db), files, views)
             return
-        # Built apart, so that a kill leaves neither half a database nor its log beside the target.
+        # Built elsewhere, so that a kill leaves no partial database or log beside the target.
         built = writer.folder / "results.duckdb"
         _fill(writer, built, files, views)
         with staged_file(db, table.source.paths, streamed=True) as draft:
             shutil.copyfile(built, draft)
-            # A log left by a deleted database would be replayed into this one.
+            # DuckDB would replay a deleted database's write-ahead log into the new one.
             Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)
 
 
@@ -114,6 +115,7 @@ def _tables(
 
 
 def _rows_as_read(table: Table) -> str:
+    """The input's rows, with the coded columns' numbers and times typed, and holes as null."""
     types: dict[int, str] = dict(
         table.engine.fetch(
             "tasks/analyze/database/number_types", distinct_values=table.distinct_values

@@ -8,7 +8,7 @@ from rough_sql.table import Table
 from rough_sql.tasks.explain.neighbourhood import MOST_CANDIDATES
 
 MOST_CELLS_UNASKED = 1_000_000
-"""A fill takes a run of the imputer over the whole table, so a larger one must ask for it."""
+"""Finding fills imputes the whole table, so for a larger table the user must name a --method."""
 
 
 @dataclass(frozen=True)
