@@ -16,7 +16,7 @@ from oracle import SYMMETRIC, Oracle
 from tables import as_columns, close, load, random_table
 
 import rough_sql
-from rough_sql.wording import cell_text
+from rough_sql.display.text import cell_text
 
 PATIENTS = "--decision", "diagnosis", "--id", "patient"
 

@@ -1,5 +1,8 @@
 """Blocks as text and as a notebook's HTML."""
 
+import subprocess
+import sys
+
 import pytest
 
 from rough_sql.display import Entry, Grid, Group, Lines, Notices, as_text
@@ -46,3 +49,12 @@ def test_rows_that_are_left_out_are_counted():
 
 def test_a_table_with_no_rows_shows_its_header():
     assert as_text([Grid(["a", "b"], [])]) == "a  b"
+
+
+@pytest.mark.parametrize(("flags", "is_loaded"), [([], True), (["--json"], False)])
+def test_rich_is_loaded_only_to_draw(patients, flags, is_loaded):
+    command = [sys.executable, "-X", "importtime", patients.parent.parent / "cli.py", "analyze"]
+    done = subprocess.run(
+        [*command, patients, "--decision", "diagnosis", *flags], capture_output=True, check=True
+    )
+    assert (b" rich\n" in done.stderr) == is_loaded
