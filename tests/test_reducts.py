@@ -9,6 +9,7 @@ from tables import as_columns, load, random_table
 
 import rough_sql
 from rough_sql import InputError
+from rough_sql.core.relations import relation_named
 from rough_sql.tasks.reduct import witnesses
 
 # Kryszkiewicz, Rough set approach to incomplete information systems (1998), Table 2.
@@ -138,7 +139,7 @@ def test_a_reduct_is_valid_and_minimal(relation, epsilon):
 
 @pytest.mark.parametrize("relation", RELATIONS)
 def test_all_reducts_are_listed(relation):
-    attributes = 6 if relation in witnesses._BY_ATTRIBUTE else 3
+    attributes = 6 if relation_named(relation).by_attribute else 3
     check(*learnable_table(7, attributes), relation, all_reducts=True)
 
 

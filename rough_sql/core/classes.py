@@ -70,7 +70,7 @@ def find_classes(
 
     `before_join` may refuse the job once it is planned.
     """
-    if relation.matcher:
+    if relation.needs_pairs:
         join = Join(profiles)
         if before_join:
             before_join(join, relation, threshold)

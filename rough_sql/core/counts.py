@@ -57,7 +57,7 @@ class Counts:
     @cached_property
     def frequencies(self) -> str:
         """attribute, code, k, frequency"""
-        return self._engine.create("mdvt/eq13_frequency", digits=self.digits)
+        return self._engine.create("mdvt/eq13_frequency", known_cells=self.digits)
 
     @cached_property
     def cooccurrences(self) -> str:
@@ -105,7 +105,6 @@ class Counts:
             "core/cells",
             coded=table.coded,
             attributes=table.attributes,
-            stride=len(table.source.columns),
         )
         return self._engine.view(
             "mdvt/eq15_probability",

@@ -1,11 +1,13 @@
 """Profiles: the distinct rows of a table, packed into 63-bit words."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from rough_sql.engine import Engine
 from rough_sql.table import Column, Table
+from rough_sql.table.model import CONCEPT_VALUE
 
 _WORD_BITS = 63
 
@@ -59,25 +61,23 @@ class Profiles:
 
     @property
     def words(self) -> list[list[Field]]:
-        return _by_word(self.fields)
+        return by_word(self.fields)
 
     @property
     def key(self) -> list[str]:
         """The columns that tell profiles apart."""
         return _key(len(self.words), self.kinds)
 
-    @property
+    @cached_property
     def incomplete(self) -> dict[Field, Column]:
         """The attributes that have missing cells."""
         columns = zip(self.fields, self.table.attributes, strict=True)
         return {field: column for field, column in columns if column.missing}
 
-    def places(self) -> str:
-        """A view of attribute, word, shift and mask, for each incomplete attribute."""
-        return self.engine.constants(
-            {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
-            [(f.attribute, f.word, f.shift, f.mask) for f in self.incomplete],
-        )
+    @property
+    def has_concept_values(self) -> bool:
+        """Whether they may hold attribute-concept values, kept apart from other missing cells."""
+        return self.kinds and CONCEPT_VALUE in self.table.tokens.codes.values()
 
     def span(self, *spans: range) -> str:
         """A view of the profiles with these numbers."""
@@ -100,12 +100,11 @@ def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = No
     `kinds` keeps the kinds of missing cell apart. `labels` is a rowset (row_id, decision) that
     takes the place of the table's decision.
     """
-    engine, fields = table.engine, _lay_out(table)
-    words = _by_word(fields)
+    engine, fields = table.engine, lay_out({c.index: c.size for c in table.attributes})
+    words = by_word(fields)
     packed_rows = engine.view(
         "core/profiles/packed_rows",
-        coded=table.coded,
-        coded_with_kinds=table.coded_with_kinds,
+        coded=table.coded_with_kinds if kinds else table.coded,
         words=words,
         kinds=kinds,
         labels=labels,
@@ -138,19 +137,27 @@ def patterns(group: Sequence[Digit]) -> int:
     return math.prod(digit.buckets + 1 for digit in group)
 
 
-def _lay_out(table: Table) -> tuple[Field, ...]:
+def lay_out(sizes: Mapping[int, int]) -> tuple[Field, ...]:
+    """Give each attribute the bits that its number of values needs, within one word."""
     fields, word, shift = [], 0, 0
-    for column in table.attributes:
-        bits = column.size.bit_length()
-        if shift + bits > _WORD_BITS:
+    for attribute, size in sizes.items():
+        if shift + size.bit_length() > _WORD_BITS:
             word, shift = word + 1, 0
-        fields.append(Field(column.index, column.size, word, shift))
-        shift += bits
+        fields.append(Field(attribute, size, word, shift))
+        shift += size.bit_length()
     return tuple(fields)
 
 
-def _by_word(fields: Sequence[Field]) -> list[list[Field]]:
+def by_word(fields: Sequence[Field]) -> list[list[Field]]:
     return [[f for f in fields if f.word == word] for word in range(fields[-1].word + 1)]
+
+
+def places(engine: Engine, fields: Iterable[Field]) -> str:
+    """Fields as a view of attribute, word, shift and mask."""
+    return engine.constants(
+        {"attribute": "int", "word": "int", "shift": "int", "mask": "bigint"},
+        [(f.attribute, f.word, f.shift, f.mask) for f in fields],
+    )
 
 
 def _key(words: int, kinds: bool) -> list[str]:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from rough_sql.core.classes import PACKING, Classes
+from rough_sql.core.relations import graded_names
 from rough_sql.core.threshold import SLACK
 from rough_sql.errors import InputError, check_choice
 
@@ -85,7 +86,7 @@ class Regions:
         if not self.conflicts:
             raise InputError(
                 f"The {self.classes.relation.name} relation has no threshold to draw a curve over. "
-                "Use mdvt, dvt or valued."
+                f"Use {graded_names()}."
             )
         return self._engine.view(
             "core/regions/curve", conflicts=self.conflicts, labelled=labelled, slack=SLACK

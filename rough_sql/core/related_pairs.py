@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import PAIRS, Chunk, Join
-from rough_sql.core.relations import Relation
-from rough_sql.core.relations.matching import DEGREES
+from rough_sql.core.relations import DEGREES, Relation
+from rough_sql.core.relations.plain import Crisp, Graded
 
 _BYTES_PER_STORED_PAIR = 32
 _MOST_STORED_PAIRS = 60_000_000
@@ -15,12 +15,12 @@ class RelatedPairs:
     """Pairs are kept for the next reading while they are few; otherwise they are found again."""
 
     def __init__(self, join: Join, counts: Counts, relation: Relation) -> None:
-        assert relation.matcher
         self.join, self.relation = join, relation
         self.profiles = join.profiles
         self._engine = join.profiles.engine
+        matcher = relation.fast_matcher or (Graded if relation.graded else Crisp)
         with self._engine.progress.stage("counting"):
-            self.matcher = relation.matcher(join, counts)
+            self.matcher = matcher(relation, join.profiles, counts)
             self.selves = self.matcher.selves()
             """Each profile's pair with itself."""
         self._budget = self.profiles.count + min(

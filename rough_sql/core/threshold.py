@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from rough_sql.core.related_pairs import RelatedPairs
-from rough_sql.core.relations import Relation
+from rough_sql.core.relations import Relation, graded_names
 from rough_sql.errors import InputError
 
 SLACK = -math.log1p(-1e-9)
@@ -45,7 +45,7 @@ def given_threshold(threshold: float | str, relation: Relation) -> Threshold | N
     if not relation.graded:
         raise InputError(
             f"The {relation.name} relation has no degrees, so it takes no --threshold. "
-            "Leave it out, or use mdvt, dvt or valued."
+            f"Leave it out, or use {graded_names()}."
         )
     try:
         value = float(threshold)

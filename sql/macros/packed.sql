@@ -1,9 +1,25 @@
-{# Reading packed profiles. `side` is a table alias and its dot, or nothing. #}
+{# Reading packed profiles. The words v0, v1, ... hold a profile's codes side by side, each in a
+   field of bits. The masks m0, m1, ... have ones in the fields that are known. #}
 
+{# What follows `from` to have each pair with its two profiles, under the names x and y. #}
+{% macro with_profiles(pairs, profiles) -%}
+{{ pairs }} as pairs
+inner join {{ profiles }} as x on x.profile = pairs.x
+inner join {{ profiles }} as y on y.profile = pairs.y
+{%- endmacro %}
+
+{# One attribute's code. `side` is a table alias and its dot, or nothing. #}
 {% macro code(field, side='') -%}
 (({{ side }}v{{ field.word }} >> {{ field.shift }}) & {{ field.mask // 2 ** field.shift }})
 {%- endmacro %}
 
+{# The bits that `side` has in the columns `stem`0, `stem`1, ... for the attribute that the
+   columns `word` and `mask` describe: for a query that has a row for each attribute. #}
+{% macro field_bits(side, stem, words) -%}
+(case word {% for word in range(words | length) %}when {{ word }} then {{ side }}.{{ stem }}{{ word }} {% endfor %}end & mask)
+{%- endmacro %}
+
+{# An attribute's digit in a pattern: its code, unless several codes have to share a digit. #}
 {% macro digit_of(digit) -%}
 {% if digit.buckets < digit.field.size -%}
 (case when {{ code(digit.field) }} = 0 then 0 else 1 + {{ code(digit.field) }} % {{ digit.buckets }} end)
@@ -12,6 +28,7 @@
 {%- endif %}
 {%- endmacro %}
 
+{# The codes of a group of attributes as the digits of one number. #}
 {% macro pattern(group) -%}
 ({% for digit in group %}{{ ' + ' if not loop.first }}{{ digit_of(digit) }}{{ ' * ' ~ digit.stride if not loop.first }}{% endfor %})
 {%- endmacro %}
@@ -33,11 +50,11 @@ as m{{ loop.index0 }}{{ ',' if not loop.last }}
 {% endfor %}
 {%- endmacro %}
 
-{# The number of attributes that x and y both know. #}
-{% macro shared(words, y='y') -%}
+{# The number of attributes that x and y both know, counted by the lowest bit of each field. #}
+{% macro shared(words, x='x', y='y') -%}
 ({% for fields in words %}
     {% set lowest = namespace(bits=0) %}
     {% for field in fields %}{% set lowest.bits = lowest.bits + 2 ** field.shift %}{% endfor %}
-{{ '+ ' if not loop.first }}cast(bit_count(x.m{{ loop.index0 }} & {{ y }}.m{{ loop.index0 }} & {{ lowest.bits }}) as int)
+{{ '+ ' if not loop.first }}cast(bit_count({{ x }}.m{{ loop.index0 }} & {{ y }}.m{{ loop.index0 }} & {{ lowest.bits }}) as int)
 {% endfor %})
 {%- endmacro %}

@@ -1,14 +1,17 @@
--- Eq. 17 and 18: one row per y with P(x,y) > 0, and whether the degree reaches the threshold.
+-- Eq. 17: P(x,y) is the product of the factors (Eq. 16), times the agreement N(x,y) (Eq. 18).
+-- One row per pair with P(x,y) > 0. It is kept as a logarithm, since the product can underflow.
+-- A relation that has no N, such as the valued one, passes no `agreements`.
 {% from 'macros/steady_sum.sql' import steady_sum %}
-with degrees as (
-    select
-        factors.row_id,
-        {{ steady_sum('ln(factor)') }}{{ ' + ln(max(shared) / %de0)' % attributes if has_agreement }} as log_degree
+with products as (
+    select x, y, {{ steady_sum('ln(factor)') }} as log_product
     from {{ factors }} as factors
-    inner join {{ tolerant_rows }} as tolerant_rows on tolerant_rows.row_id = factors.row_id
-    {{ 'where shared > 0' if has_agreement }}
-    group by factors.row_id
+    group by x, y
 )
 
-select row_id, log_degree, log_degree >= {{ cut | literal }} as related
-from degrees
+{% if agreements %}
+select x, y, log_product + ln(agreement) as log_degree
+from products
+inner join {{ agreements }} as agreements using (x, y)
+{% else %}
+select x, y, log_product as log_degree from products
+{% endif %}

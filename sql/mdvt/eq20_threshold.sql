@@ -1,5 +1,8 @@
--- Eq. 20: the smaller of min_x max_y P(x,y) and max_x min_y P(x,y), and the first row that has it.
--- No row if no pair has a positive degree.
+-- Eq. 20: the threshold is the smaller of min over x of max over y of P(x,y), and max over x of
+-- min over y of P(x,y). One row, with the first row x that has that degree; none if no P(x,y) > 0.
+--
+-- `extremes` holds each x's highest and lowest degree in each chunk of its pairs. Degrees within
+-- `slack` of each other count as equal.
 with extremes as (
     select class_id, max(highest) as highest, min(lowest) as lowest
     from {{ extremes }} as extremes

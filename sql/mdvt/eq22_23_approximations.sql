@@ -1,5 +1,9 @@
--- Eq. 22 and 23: one row per labelled profile and concept whose upper approximation holds it.
--- With alpha = 1, membership >= alpha is inclusion and membership > 1 - alpha is overlap.
+-- Eq. 22: x is in the lower approximation of a concept X if all of its class R(x) is in X.
+-- Eq. 23: x is in the upper approximation if some of R(x) is in X.
+-- One row per labelled profile and concept whose upper approximation holds it.
+--
+-- Both test the membership |R(x) and X| / |R(x)|, which is tally.weight / labelled, without dividing:
+-- it must be at least alpha, or above 1 - alpha. The paper's definitions are those of alpha = 1.
 select profile, decision, weight, concept, in_lower
 from (
     select

@@ -1,5 +1,8 @@
--- Eq. 27: the mean over rows of |E(x) and R(x)| / |E(x) or R(x)|, where a row's decision is its
--- class E(x). Without a tally, R is the identity. Integers add up to the same in any order.
+-- Eq. 27: a relation's accuracy is the mean over rows of |E(x) and R(x)| / |E(x) or R(x)|.
+--
+-- `labels` gives each row its equivalence class E(x) as its decision, so the tally counts the rows
+-- that R(x) and E(x) have in common. Without a tally, R is the identity. The ratios are added as
+-- whole multiples of 1 / `unit`, which give the same sum in any order.
 {% set unit = 2 ** 40 %}
 with overlap as (
 {% if tally %}

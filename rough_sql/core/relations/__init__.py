@@ -1,41 +1,43 @@
-"""The relations: which tolerant pairs each one keeps, and with what degree."""
+"""The relations. Each is one entry here and one file in sql/core/relations/."""
 
-from dataclasses import dataclass
-
-from rough_sql.core.relations import matching
+from rough_sql.core.relations import fast
 from rough_sql.core.relations.mdvt import Mdvt
+from rough_sql.core.relations.relation import DEGREES, Cost, Relation
 from rough_sql.errors import check_choice
 
-__all__ = ["RELATIONS", "Relation", "relation_named"]
-
-
-@dataclass(frozen=True)
-class Relation:
-    name: str
-    matcher: type[matching.Matcher] | None
-    """None for equivalence, whose classes are found by grouping, with no pairs."""
-    symmetric: bool = True
-    graded: bool = False
-    """Whether pairs have degrees, to be cut at a threshold."""
-    fuzzy: bool = False
-    """Whether it also defines lower and upper degrees."""
-    kinds: bool = False
-    """Whether it tells the kinds of missing cell apart."""
-
+__all__ = ["DEGREES", "RELATIONS", "Relation", "graded_names", "relation_named"]
 
 RELATIONS = {
     relation.name: relation
     for relation in (
-        Relation("equivalence", None),
-        Relation("tolerance", matching.Matcher),
-        Relation("limited", matching.Limited),
-        Relation("similarity", matching.Similarity, symmetric=False),
-        Relation("characteristic", matching.Characteristic, symmetric=False, kinds=True),
-        Relation("valued", matching.Valued, graded=True, fuzzy=True),
-        Relation("dvt", matching.Dvt, graded=True),
-        Relation("mdvt", Mdvt, graded=True),
+        Relation("equivalence", by_attribute=True, needs_pairs=False, cost=Cost(per_cell=0.06)),
+        Relation("tolerance", by_attribute=True, fast_matcher=fast.Tolerance),
+        Relation("limited"),
+        Relation("similarity", symmetric=False, by_attribute=True),
+        Relation("characteristic", symmetric=False, by_attribute=True, kinds=True),
+        Relation("valued", graded=True, monotone=True, fuzzy=True, fast_matcher=fast.Valued),
+        Relation(
+            "dvt",
+            graded=True,
+            data_driven=True,
+            fast_matcher=fast.Dvt,
+            cost=Cost(per_cell=0.35, per_factor=0.008),
+        ),
+        Relation(
+            "mdvt",
+            graded=True,
+            data_driven=True,
+            fast_matcher=Mdvt,
+            cost=Cost(per_cell=0.55, per_factor=0.017, per_attribute_pair=500),
+        ),
     )
 }
+
+
+def graded_names() -> str:
+    """For a message: "mdvt, dvt or valued"."""
+    *names, last = (name for name in reversed(RELATIONS) if RELATIONS[name].graded)
+    return f"{', '.join(names)} or {last}"
 
 
 def relation_named(name: str) -> Relation:

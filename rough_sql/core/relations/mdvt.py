@@ -1,29 +1,35 @@
-"""MDVT degrees: Eq. 16 to 18, with each missing cell's own probabilities."""
+"""MDVT's degrees for many pairs, by the tuned forms of Eq. 14 to 18 in sql/mdvt/fast/.
+
+An attribute with few values is narrow: each missing cell's probabilities are stored side by side.
+Any other is broad: only the probabilities that some pair needs are worked out.
+"""
 
 import math
 from collections.abc import Sequence
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Chunk, Join
+from rough_sql.core.join import Chunk
 from rough_sql.core.profiles import Field, Profiles, patterns
-from rough_sql.core.relations.matching import DEGREES, Matcher
+from rough_sql.core.relations.fast import DataDriven
+from rough_sql.core.relations.relation import DEGREES, Relation
 
 NARROW_UP_TO = 128
-"""Values. Up to this many, each missing cell's probabilities are stored side by side."""
+"""The most values that a narrow attribute has."""
+# One query takes a batch of narrow attributes, with a column for each value of each.
 _BATCH_ATTRIBUTES = 32
 _BATCH_COLUMNS = 400
+# The engine's memory for each item while a chunk is scored.
 _BYTES_PER_PROBABILITY = 40
 _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
-_LANES = 20
-"""The most groups that are summed by one join each; a wider table's take turns in these lanes."""
+_MOST_LOOKUPS = 20
+"""Joins that fetch a missing cell's influences. With more groups, each join serves several."""
 
 
-class Mdvt(Matcher):
-    def __init__(self, join: Join, counts: Counts) -> None:
-        super().__init__(join, counts)
-        profiles = self.profiles
-        fields = sorted(self.incomplete, key=lambda field: field.size)
+class Mdvt(DataDriven):
+    def __init__(self, relation: Relation, profiles: Profiles, counts: Counts) -> None:
+        super().__init__(relation, profiles, counts)
+        fields = sorted(profiles.incomplete, key=lambda field: field.size)
         narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
         broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
         self._factors: list[_NarrowFactors | _BroadFactors] = [*narrow, *broad]
@@ -38,7 +44,7 @@ class Mdvt(Matcher):
         for start in range(0, self.profiles.count, self._most_profiles):
             with self.engine.scratch():
                 span = self.profiles.span(range(start, start + self._most_profiles))
-                scored = self._score(Chunk(self.agreement(None, span), span), selves=True)
+                scored = self._score(self.agreement(None, span), selves=True)
                 self.engine.append(degrees, "engine/copy", rowset=scored)
         return degrees
 
@@ -47,7 +53,7 @@ class Mdvt(Matcher):
         engine = self.engine
         parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
         if parts <= 1 or not sides:
-            return self._score(Chunk(self.agreement(chunk.pairs, chunk.profiles), chunk.profiles))
+            return self._score(self.agreement(chunk.pairs, chunk.profiles))
         degrees = engine.empty(DEGREES)
         for part in range(parts):
             with engine.scratch():
@@ -81,16 +87,17 @@ class _NarrowFactors:
             {"place": "int", "attribute": "int", "word": "int", "mask": "bigint", "size": "int"},
             [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
         )
-        turns = math.ceil(len(counts.groups) / min(_LANES, engine.joins_per_query))
-        lanes = [counts.groups[at : at + turns] for at in range(0, len(counts.groups), turns)]
+        # Each lookup serves a run of groups, and a missing cell gets a line for each of them.
+        lines = math.ceil(len(counts.groups) / min(_MOST_LOOKUPS, engine.joins_per_query))
+        lookups = [counts.groups[at : at + lines] for at in range(0, len(counts.groups), lines)]
         self._shape = {
             "fields": fields,
             "attributes": len(fields),
             "width": width,
             "words": sorted({field.word for field in fields}),
-            "turns": turns,
-            "lanes": [
-                (lane, range(lane[0][1], lane[-1][1] + patterns(lane[-1][0]))) for lane in lanes
+            "lines": lines,
+            "lookups": [
+                (run, range(run[0][1], run[-1][1] + patterns(run[-1][0]))) for run in lookups
             ],
             "bases": engine.create(
                 "mdvt/fast/narrow/bases", places=places, frequencies=counts.frequencies, width=width
@@ -103,7 +110,7 @@ class _NarrowFactors:
                 cooccurrences=counts.cooccurrences,
                 pattern_counts=counts.pattern_counts,
                 digits=counts.digits,
-                blank=lanes[-1][0][1],
+                blank=lookups[-1][0][1],
             ),
         }
         self.bytes_per_profile = sum(
@@ -150,7 +157,7 @@ class _BroadFactors:
 
     def __init__(self, profiles: Profiles, counts: Counts, field: Field) -> None:
         engine = self._engine = profiles.engine
-        stride = len(profiles.table.source.columns) + 1
+        stride = len(profiles.table.source.columns)
         weights = engine.create(
             "mdvt/fast/broad/weights",
             attribute=field.attribute,
@@ -189,5 +196,4 @@ def _batches(fields: Sequence[Field]) -> list[list[Field]]:
 
 
 def _missing_share(profiles: Profiles, field: Field) -> float:
-    table = profiles.table
-    return next(c.missing for c in table.attributes if c.index == field.attribute) / table.rows
+    return profiles.incomplete[field].missing / profiles.table.rows

@@ -138,7 +138,6 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
         "core/cells",
         coded=f"{SCHEMA}.coded_rows",
         attributes=table.attributes,
-        stride=len(table.source.columns),
     )
     probabilities = writer.view(
         "mdvt/eq15_probability",

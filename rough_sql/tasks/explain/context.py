@@ -52,6 +52,11 @@ class Context:
     settings: Mapping[str, object] = field(default_factory=dict)
     """The options that a saved analysis used."""
 
+    @property
+    def probabilities_from(self) -> str:
+        """The relation whose probabilities are shown for a missing cell."""
+        return self.relation.name.upper() if self.relation.data_driven else "MDVT"
+
 
 def table_context(
     table: Table, concepts: Concepts, counts: Counts, relation: Relation, cut: Threshold | None

@@ -1,9 +1,12 @@
-"""One row's class and degrees, from a single scan of the coded table."""
+"""One row's class and degrees, by the plain forms of the paper's equations."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rough_sql.core.join import Chunk
+from rough_sql.core.profiles import by_word, lay_out
+from rough_sql.core.relations.plain import CrispTest, Equations
 from rough_sql.table.model import MISSING_KINDS
 from rough_sql.tasks.explain.context import Context
 
@@ -42,7 +45,10 @@ class ComparedRow:
 
 @dataclass(frozen=True)
 class Cue:
-    """Of the `rows` that share this known cell and know the missing one, `matching` have it."""
+    """A known cell of x that points to a value for a missing one.
+
+    Of the `rows` that share the known cell and know the other attribute, `matching` have the value.
+    """
 
     attribute: str
     rows: int
@@ -80,12 +86,27 @@ class Neighbourhood:
         self._rows = engine.create(
             "tasks/explain/tolerant_rows", coded=context.coded, own=self._own
         )
-        self._has_agreement = context.relation.name in ("dvt", "mdvt")
-        self._factors = self._find_factors() if context.relation.graded else None
+        self._equations = Equations(
+            engine,
+            context.relation,
+            {a.index: a.domain_size for a in attributes},
+            context.frequencies,
+            context.cooccurrences,
+        )
+        self._factors: str | None = None
+        degrees = None
+        if context.threshold:
+            self._factors, degrees = self._factors_and_degrees()
+            relation = engine.view(
+                "mdvt/eq19_relation", degrees=degrees, cut=context.threshold.cut, rows=self._rows
+            )
+        else:
+            relation = self._crisp_pairs()
         self.neighbours = engine.create(
             "tasks/explain/neighbours",
             tolerant_rows=self._rows,
-            in_relation=self._related(),
+            members=engine.store(engine.view("mdvt/eq21_class", relation=relation, row=row)),
+            degrees=degrees,
             decisions=context.decisions,
             row=row,
         )
@@ -139,7 +160,7 @@ class Neighbourhood:
                 role,
                 decision,
                 shared,
-                shared / len(context.attributes) if self._has_agreement else None,
+                shared / len(context.attributes) if context.relation.data_driven else None,
                 (0.0 if log is None else min(math.exp(log), 1.0)) if self._factors else None,
                 log,
                 cells(row),
@@ -153,7 +174,7 @@ class Neighbourhood:
         found: dict[int, MissingCell] = {}
         for index, values, *facts, cue, matching, rows in self._engine.fetch(
             "tasks/explain/candidates",
-            probabilities=self._probabilities(own_cells),
+            probabilities=self._equations.probabilities(own_cells),
             cells=self._cells(self._rows),
             own_cells=own_cells,
             decision=self._decision,
@@ -168,68 +189,40 @@ class Neighbourhood:
             cell.candidates.append(Candidate(value, probability, frequency, donors, strongest))
         return list(found.values())
 
-    def _find_factors(self) -> str:
-        engine = self._engine
-        if self._has_agreement:
+    def _factors_and_degrees(self) -> tuple[str, str]:
+        """Tables of x's factors and degrees with the tolerant rows."""
+        engine, rows = self._engine, self._rows
+        if self._context.relation.data_driven:
             # A row that shares no known value with x has the degree 0, whatever its factors.
-            cells = engine.store(self._cells(self._rows, sharing_with=self._row))
-            probabilities = self._probabilities(cells)
-            return engine.create(
-                "mdvt/eq16_factor", cells=cells, probabilities=probabilities, row=self._row
-            )
-        domains = engine.constants(
-            {"attribute": "int", "domain_size": "int"},
-            [(a.index, a.domain_size) for a in self._context.attributes],
-        )
-        return engine.create(
-            "tasks/explain/valued_factors",
-            cells=self._cells(self._rows),
-            domains=domains,
-            row=self._row,
-        )
+            rows = engine.view("tasks/explain/sharing", tolerant_rows=rows, row=self._row)
+        pairs, cells = self._pairs(rows), engine.store(self._cells(rows))
+        factors = engine.store(self._equations.factors(pairs, cells))
+        return factors, engine.store(self._equations.degrees(pairs, cells, factors))
 
-    def _related(self) -> str:
-        """row_id, log_degree, related"""
+    def _crisp_pairs(self) -> str:
+        """A view of x's pairs, by the same test that an analysis gives its profiles."""
         engine, context = self._engine, self._context
-        if context.threshold:
-            return engine.view(
-                "mdvt/eq17_degree",
-                factors=self._factors,
-                tolerant_rows=self._rows,
-                has_agreement=self._has_agreement,
-                attributes=len(context.attributes),
-                cut=context.threshold.cut,
-            )
-        return engine.view(
-            "tasks/explain/characteristic" if context.relation.kinds else "tasks/explain/crisp",
-            relation=context.relation.name,
-            cells=self._cells(self._rows),
-            all_cells=self._cells(context.coded),
-            row=self._row,
-        )
+        fields = lay_out(self._equations.domain_sizes)
 
-    def _probabilities(self, cells: str) -> str:
-        """DVT's own under that relation, and otherwise MDVT's."""
-        context = self._context
-        is_dvt = context.relation.name == "dvt"
-        return self._engine.view(
-            "tasks/explain/frequency_probabilities" if is_dvt else "mdvt/eq15_probability",
-            cells=cells,
-            frequencies=context.frequencies,
-            cooccurrences=context.cooccurrences,
-        )
+        def as_profiles(coded: str) -> str:
+            words = by_word(fields)
+            packed_rows = engine.view(
+                "core/profiles/packed_rows", coded=coded, words=words, kinds=True, labels=None
+            )
+            return engine.view("tasks/explain/as_profiles", packed_rows=packed_rows, words=words)
+
+        test = CrispTest(engine, context.relation, fields)
+        if context.relation.kinds:
+            test.allow_concept_values(fields, as_profiles(context.coded))
+        return test.kept(Chunk(self._pairs(self._rows), engine.store(as_profiles(self._rows))))
+
+    def _pairs(self, rows: str) -> str:
+        return self._engine.view("tasks/explain/pairs", row=self._row, rows=rows)
 
     def _cells_of(self, rows: Sequence[int]) -> str:
         return self._cells(
             self._engine.view("tasks/explain/some_rows", rowset=self._rows, rows=rows)
         )
 
-    def _cells(self, coded: str, sharing_with: int | None = None) -> str:
-        attributes = self._context.attributes
-        return self._engine.view(
-            "tasks/explain/cells",
-            coded=coded,
-            attributes=attributes,
-            stride=attributes[-1].index + 1,
-            sharing_with=sharing_with,
-        )
+    def _cells(self, coded: str) -> str:
+        return self._engine.view("core/cells", coded=coded, attributes=self._context.attributes)

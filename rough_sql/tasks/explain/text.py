@@ -30,7 +30,7 @@ def missing_cell_blocks(
         blocks += [Heading(f"Missing: {cell.attribute}"), _candidates(cell, own)]
         blocks += [_fill(fill) for fill in fills if fill.attribute == cell.attribute]
     note = Note(
-        f"Probabilities are {'DVT' if context.relation.name == 'dvt' else 'MDVT'}'s. "
+        f"Probabilities are {context.probabilities_from}'s. "
         "Donors are the rows that agree with this one wherever both are known, "
         "and share its decision."
     )

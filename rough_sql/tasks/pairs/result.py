@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.core.classes import Classes
-from rough_sql.core.relations.matching import DEGREES
+from rough_sql.core.relations import DEGREES
 from rough_sql.display import Block, Displayed, Notices
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike

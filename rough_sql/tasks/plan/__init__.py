@@ -18,14 +18,18 @@ from rough_sql.wording import parse_size, size
 
 BYTES_PER_PAIR = 60
 """On disk, while pairs of rows are sorted and written."""
-_SAMPLE_SIZES, _SAMPLED_PAIRS, _NOTABLE = (1500, 20_000), 200_000, 100
+_SAMPLED_PAIRS = 200_000
+"""The sample is sized to hold about this many tolerant pairs, within `_SAMPLE_SIZES` profiles."""
+_SAMPLE_SIZES = 1500, 20_000
+_NOTABLE = 100
+"""So many of the emptiest profiles are always sampled, and so many of the most repeated."""
 
-# Microseconds of one core, roughly fitted to the runs in benchmarks/shapes.py.
+# Roughly fitted to the runs in benchmarks/shapes.py. Each relation adds its own `cost`.
 _PER_ROW, _PER_PAIR = 0.6, 0.12
-_PER_CELL = {"equivalence": 0.06, "dvt": 0.35, "mdvt": 0.55}
-_PER_CELL_OTHERWISE = 0.3
-_PER_FACTOR = {"dvt": 0.008, "mdvt": 0.017}
-_PER_ATTRIBUTE_PAIR = 500
+"""Microseconds of one core."""
+_START_SECONDS = 0.2
+_SCALING = 0.8
+"""The speed grows as this power of the number of threads."""
 _WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
 
 
@@ -40,14 +44,14 @@ def plan(settings: PlanSettings) -> Plan:
         join = Join(build_profiles(table, kinds=chosen.kinds))
         pairs, row_pairs = _Sample(join).scaled_up()
     count, attributes = join.profiles.count, len(table.attributes)
-    if not chosen.matcher:
+    if not chosen.needs_pairs:
         pairs = 0
     incomplete = sum(column.missing > 0 for column in table.attributes)
     microseconds = (
         _PER_ROW * table.rows
-        + _PER_CELL.get(relation, _PER_CELL_OTHERWISE) * count * attributes
-        + (_PER_PAIR + _PER_FACTOR.get(relation, 0) * incomplete) * pairs
-        + _PER_ATTRIBUTE_PAIR * attributes * incomplete * (relation == "mdvt")
+        + chosen.cost.per_cell * count * attributes
+        + (_PER_PAIR + chosen.cost.per_factor * incomplete) * pairs
+        + chosen.cost.per_attribute_pair * attributes * incomplete
     )
     threads = engine.options.threads or os.cpu_count() or 1
     work_bytes = count * (_WORK_BYTES_PER_PROFILE + _WORK_BYTES_PER_CELL * attributes)
@@ -55,10 +59,10 @@ def plan(settings: PlanSettings) -> Plan:
         rows=table.rows,
         distinct_rows=count,
         relation=relation,
-        join=join.plan.strategy if chosen.matcher else "none",
+        join=join.plan.strategy if chosen.needs_pairs else "none",
         tolerant_pairs=_rounded(pairs),
         row_pairs=_rounded(row_pairs),
-        seconds=round(0.2 + microseconds / 1e6 / threads**0.8, 1),
+        seconds=round(_START_SECONDS + microseconds / 1e6 / threads**_SCALING, 1),
         spill_bytes=_rounded(max(work_bytes - engine.memory, 0)),
         pairs_bytes=_rounded(row_pairs * BYTES_PER_PAIR),
         free_bytes=_room(engine),

@@ -52,7 +52,7 @@ def all_reducts(search: Search) -> list[Subset]:
 
 def _fits_matrix(profiles: Profiles, relation: Relation) -> bool:
     is_small = len(profiles.fields) <= MOST_IN_MATRIX and profiles.count <= MOST_PROFILES
-    return is_small and has_matrix(profiles.table, relation)
+    return is_small and has_matrix(profiles, relation)
 
 
 def _from_matrix(search: Search) -> TruthTable:

@@ -49,7 +49,7 @@ class PositiveRegion:
 
     def needs_pairs(self, subset: Subset) -> bool:
         """Where no cell is missing, every relation is the equivalence."""
-        return bool(self.relation.matcher and subset & self.incomplete)
+        return self.relation.needs_pairs and not subset.isdisjoint(self.incomplete)
 
     def boundary(self, subset: Subset, relation: Relation) -> str:
         """A view with the `first_row` of each labelled profile that `subset` leaves uncertain."""

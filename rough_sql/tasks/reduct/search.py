@@ -20,8 +20,8 @@ class Search:
         relation = region.relation
         self.is_monotone = (
             self.witnesses.are_proof
-            or relation.name == "characteristic"
-            or (relation.name == "valued" and region.threshold is not None)
+            or relation.by_attribute
+            or (relation.monotone and region.threshold is not None)
         )
         """Whether dropping an attribute can only make classes larger."""
         self._verdicts = {region.everything: True}

@@ -7,32 +7,30 @@ import itertools
 from collections import defaultdict
 from typing import Any
 
-from rough_sql.core.relations import Relation
-from rough_sql.table.model import CONCEPT_VALUE, Table
+from rough_sql.core.profiles import Profiles
+from rough_sql.core.relations import RELATIONS, Relation
 from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
 
-_BY_ATTRIBUTE = ("equivalence", "tolerance", "similarity", "characteristic")
-"""The relations that keep y out of x's class when some one attribute does."""
 _FRESH_ATTEMPTS = 6
+"""So many times, the attributes are chosen anew. After that, they are only added to."""
 _WORDS_PER_SCAN = 20_000_000
+"""The work that one search may take: each sampled profile is compared with all the others."""
 _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 16, 1000
 
 
-def has_matrix(table: Table, relation: Relation) -> bool:
+def has_matrix(profiles: Profiles, relation: Relation) -> bool:
     """Whether a subset keeps the positive region just when it meets every witness there is."""
-    if not any(column.missing for column in table.attributes):
-        return True
-    has_concept_values = relation.kinds and CONCEPT_VALUE in table.tokens.codes.values()
-    return relation.name in _BY_ATTRIBUTE and not has_concept_values
+    return not profiles.incomplete or (relation.by_attribute and not profiles.has_concept_values)
 
 
 class Witnesses:
     def __init__(self, region: PositiveRegion) -> None:
         self._region, self._engine = region, region.profiles.engine
-        self.are_proof = has_matrix(region.profiles.table, region.relation)
+        relation = region.relation
+        self.are_proof = has_matrix(region.profiles, relation)
         """If not, they only suggest what to try."""
-        name = region.relation.name
-        self._rule = name if name in _BY_ATTRIBUTE else "tolerance"
+        # What tells two rows apart under tolerance does so under every relation.
+        self._relation = relation if relation.by_attribute else RELATIONS["tolerance"]
         self._found: set[Subset] = set()
         words = len(region.profiles.words) * max(region.count, 1)
         self._sample_size = min(max(_WORDS_PER_SCAN // words, _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
@@ -44,7 +42,7 @@ class Witnesses:
         for fields in self._region.profiles.words:
             tops = sum(1 << field.mask.bit_length() - 1 for field in fields)
             words.append((tops, sum(field.mask for field in fields) - tops))
-        return {"marked": self._region.marked, "relation": self._rule, "words": words}
+        return {"marked": self._region.marked, "relation": self._relation, "words": words}
 
     def refute(self, subset: Subset) -> bool:
         """Whether `subset` misses a witness. If they are proof, every such subset is caught.

@@ -44,7 +44,6 @@ def _information(tables: AnalysisTables, context: Context) -> dict[str, float]:
             "tasks/report/information",
             profiles=profiles.rowset,
             fields=profiles.fields,
-            stride=attributes[-1].index + 1,
             labelled=tables.labelled,
         )
     )

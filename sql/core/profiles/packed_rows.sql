@@ -18,7 +18,7 @@ select
     greatest(coded.decision, 0) as class,
 {% endif %}
     cast(greatest({{ 'labels' if labels else 'coded' }}.decision, 0) as int) as decision
-from {{ coded_with_kinds if kinds else coded }} as coded
+from {{ coded }} as coded
 {% if labels %}
 inner join {{ labels }} as labels on labels.row_id = coded.row_id
 {% endif %}

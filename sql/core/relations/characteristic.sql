@@ -1,35 +1,52 @@
-{{ joins_as_written() }}
-{{ filters_as_written() }}
--- Grzymala-Busse: y is in the block of each of x's values. A lost cell of y is in no block.
-{% from 'core/relations/holder.sql' import holder, part %}
-{% set joined %}
-    from {{ pairs }} as pairs
-    inner join {{ profiles }} as x on x.profile = pairs.x
-    inner join {{ profiles }} as y on y.profile = pairs.y
-{% endset %}
-{% set nothing_lost %}
-{% for word in range(words | length) %}{{ ' and ' if not loop.first }}(x.m{{ word }} & y.lost{{ word }}) = 0{% endfor %}
-{% endset %}
-select pairs.x, pairs.y
-{{ joined }}
-where {{ nothing_lost }}
-{% if meetings %}
+{# Grzymala-Busse: for each attribute, y is in the block of x's value. A lost cell is in no block,
+   a do-not-care cell is in all, and an attribute-concept value is in the blocks of the values
+   that are known in its row's decision class. #}
+{% from 'macros/packed.sql' import field_bits, with_profiles %}
 
-except
+{# Where x is known, y must not have another value, nor have lost its own. #}
+{% macro compared(word) %}x.m{{ word }} & (y.m{{ word }} | y.lost{{ word }}){% endmacro %}
 
+{# The rest is needed only for attribute-concept values. #}
+
+{# Cells with the same key are in the same blocks. It is a known cell's code, minus the decision
+   class for an attribute-concept value, and 0 for any other missing cell. #}
+{% macro block_key(side, words) -%}
+case when {{ field_bits(side, 'concept', words) }} != 0 then -{{ side }}.class else {{ field_bits(side, 'v', words) }} >> shift end
+{%- endmacro %}
+
+{% macro shared_blocks(profiles, places, words) %}
+-- For each attribute, the pairs of keys whose cells share a block.
+with known as (
+    select distinct attribute, class, {{ field_bits('x', 'v', words) }} >> shift as code
+    from {{ profiles }} as x
+    cross join {{ places }} as places
+),
+
+blocks as (
+    select attribute, code as block_key, code from known where code > 0
+    union
+    select attribute, -class, code from known where code > 0 and class > 0
+)
+
+select distinct one.attribute, one.block_key as x_key, other.block_key as y_key
+from blocks as one
+inner join blocks as other on other.attribute = one.attribute and other.code = one.code
+{% endmacro %}
+
+{% macro outside_blocks(pairs, profiles, places, words, shared_blocks) %}
 -- The pairs in which an attribute-concept value, on either side, leaves y outside x's blocks.
 select x, y
 from (
-    select pairs.x, pairs.y, attribute, {{ holder('x', words) }} as x_holder, {{ holder('y', words) }} as y_holder
-{{ joined }}
+    select pairs.x, pairs.y, attribute, {{ block_key('x', words) }} as x_key, {{ block_key('y', words) }} as y_key
+    from {{ with_profiles(pairs, profiles) }}
     cross join {{ places }} as places
-    where ({{ part('x', 'concept', words) }} | {{ part('y', 'concept', words) }}) != 0
+    where ({{ field_bits('x', 'concept', words) }} | {{ field_bits('y', 'concept', words) }}) != 0
         -- A do-not-care cell is in every block.
-        and ({{ part('y', 'm', words) }} | {{ part('y', 'lost', words) }} | {{ part('y', 'concept', words) }}) != 0
+        and ({{ field_bits('y', 'm', words) }} | {{ field_bits('y', 'lost', words) }} | {{ field_bits('y', 'concept', words) }}) != 0
 ) as cells
-inner join (select distinct attribute, x_holder from {{ meetings }}) as has_blocks
-    on has_blocks.attribute = cells.attribute and has_blocks.x_holder = cells.x_holder
-left join {{ meetings }} as meetings
-    on meetings.attribute = cells.attribute and meetings.x_holder = cells.x_holder and meetings.y_holder = cells.y_holder
-where meetings.attribute is null
-{% endif %}
+inner join (select distinct attribute, x_key from {{ shared_blocks }}) as has_blocks
+    on has_blocks.attribute = cells.attribute and has_blocks.x_key = cells.x_key
+left join {{ shared_blocks }} as shared
+    on shared.attribute = cells.attribute and shared.x_key = cells.x_key and shared.y_key = cells.y_key
+where shared.attribute is null
+{% endmacro %}

@@ -1,5 +1,13 @@
+{# Stefanowski and Tsoukias: each missing cell, on either side, is a factor of 1 / |V_b|. #}
+{% from 'macros/packed.sql' import with_profiles %}
+
+{% macro factor() -%}
+power(1e0 / domain_size, cast(x.code = 0 as int) + cast(y.code = 0 as int))
+{%- endmacro %}
+
+{% macro fast_degrees(pairs, profiles, incomplete) %}
 {{ joins_as_written() }}
--- Stefanowski and Tsoukias: a factor of 1 / |V_b| for each missing cell on either side.
+-- A profile's missing cells cost the same in all its pairs, so they are multiplied only once.
 with own as (
     select
         profile,
@@ -12,6 +20,5 @@ with own as (
 )
 
 select pairs.x, pairs.y, x.log_factor + y.log_factor as log_degree
-from {{ pairs }} as pairs
-inner join own as x on x.profile = pairs.x
-inner join own as y on y.profile = pairs.y
+from {{ with_profiles(pairs, 'own') }}
+{% endmacro %}

@@ -1,4 +1,6 @@
--- Eq. 15's weight k(b,v) * (k(b,v) + the sum of C(a,a(x),b,v)), split among a row's patterns.
+-- Eq. 15 for `impute --method mdvt`, which fills every missing cell of a table but needs only the
+-- likeliest value. The weight k(b,v) * (k(b,v) + the sum of C(a,a(x),b,v)) is split among a row's
+-- patterns, stays an integer so that ties are exact, and skips the values that cannot win.
 -- Pattern -1 is one that every row has. Place 0 holds the total over all values.
 with weights as (
     select pattern, place, may_win, sum(k * together) as weight

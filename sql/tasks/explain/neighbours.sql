@@ -1,15 +1,19 @@
 -- x and the rows that are tolerant with it, each with its decision and what it is to x.
+-- Under a graded relation, the other rows of degree 0 are left out.
 with labelled as (
     select
-        tolerant_rows.row_id,
+        tolerant.row_id,
         shared,
-        log_degree,
+        {{ 'log_degree' if degrees else 'cast(null as double) as log_degree' }},
         label,
-        coalesce(related, false) or tolerant_rows.row_id = {{ row }} as in_class
-    from {{ tolerant_rows }} as tolerant_rows
-    left join {{ in_relation }} as in_relation on in_relation.row_id = tolerant_rows.row_id
-    left join {{ decisions }} as decisions on decisions.row_id = tolerant_rows.row_id
-    where in_relation.row_id is not null or tolerant_rows.row_id = {{ row }}
+        members.row_id is not null as in_class
+    from {{ tolerant_rows }} as tolerant
+    left join {{ members }} as members on members.row_id = tolerant.row_id
+    left join {{ decisions }} as decisions on decisions.row_id = tolerant.row_id
+{% if degrees %}
+    left join {{ degrees }} as degrees on degrees.y = tolerant.row_id
+    where degrees.y is not null or tolerant.row_id = {{ row }}
+{% endif %}
 )
 
 select

@@ -3,5 +3,5 @@ select cells.row_id, cells.attribute, cells.kind, label, {{ 'factor' if factors 
 from {{ cells }} as cells
 left join {{ values }} as known on known.attribute = cells.attribute and known.code = cells.code
 {% if factors %}
-left join {{ factors }} as factors on factors.row_id = cells.row_id and factors.attribute = cells.attribute
+left join {{ factors }} as factors on factors.y = cells.row_id and factors.attribute = cells.attribute
 {% endif %}

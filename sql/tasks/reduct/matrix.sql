@@ -2,7 +2,7 @@
 {{ filters_as_written() }}
 -- The distinct entries of the discernibility matrix between positive profiles and their rivals.
 -- An entry is a number with a bit per attribute. The set of entries comes as a bitmap, a row per 32 bits.
-{% from 'tasks/reduct/discern.sql' import discerning %}
+{% from 'macros/differences.sql' import discerning %}
 with packed as (
     select distinct
 {% for tops, lower in words %}

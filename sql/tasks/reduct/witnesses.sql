@@ -2,7 +2,7 @@
 {{ filters_as_written() }}
 -- For each suspect x, the attributes that tell it from its nearest rival: the profile of another
 -- decision that the subset in `masks` leaves in x's class, and that the fewest attributes keep out.
-{% from 'tasks/reduct/discern.sql' import differences, discerning %}
+{% from 'macros/differences.sql' import differences, discerning %}
 with rivals as (
     select
         x.first_row as x,

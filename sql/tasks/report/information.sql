@@ -1,13 +1,11 @@
 -- One row per attribute: the share of the decision's entropy that knowing it removes. A missing
 -- cell removes nothing, so the gain among the known cells is scaled by their share, as in C4.5.
-{% from 'macros/packed.sql' import code %}
-{% set codes = [] %}
-{% for field in fields %}{{ codes.append('%s * %d + %d' % (code(field), stride, field.attribute)) or '' }}{% endfor %}
+{% from 'macros/cells.sql' import profile_cells %}
 with counts as (
-    select cast(cell % {{ stride }} as int) as attribute, cell, decision, cast(sum(weight) as double) as n
-    from (select {{ unnest(array(codes)) }} as cell, decision, weight from {{ profiles }} as profiles where decision > 0) as cells
-    where cell >= {{ stride }}
-    group by cell, decision
+    select attribute, code, decision, cast(sum(weight) as double) as n
+    from {{ profile_cells(profiles, ['decision', 'weight'], fields) }} as cells
+    where code > 0 and decision > 0
+    group by attribute, code, decision
 ),
 
 gains as (
@@ -15,7 +13,7 @@ gains as (
         attribute,
         n * ln(
             n * sum(n) over (partition by attribute)
-            / sum(n) over (partition by cell) / sum(n) over (partition by attribute, decision)
+            / sum(n) over (partition by attribute, code) / sum(n) over (partition by attribute, decision)
         ) as gain
     from counts
 ),

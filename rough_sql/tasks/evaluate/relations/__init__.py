@@ -70,7 +70,7 @@ def _classes(hidden: Table, truth: str, names: Sequence[str]) -> Iterator[Classe
     join = Join(build_profiles(hidden, labels=truth))
     counts = Counts(join.profiles)
     for relation in (RELATIONS[name] for name in dict.fromkeys(names)):
-        if relation.matcher:
+        if relation.needs_pairs:
             yield classes_on(join, counts, relation, None, own_only=True)
         else:
             yield find_classes(join.profiles, relation, None)

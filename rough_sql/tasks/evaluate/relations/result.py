@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from rough_sql.core.relations import RELATIONS
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import staged_file
@@ -14,14 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _PLOT_FORMATS = ("png", "svg", "pdf")
-_MARKERS = {
-    "equivalence": "x",
-    "tolerance": "v",
-    "limited": "^",
-    "valued": "D",
-    "dvt": "s",
-    "mdvt": "o",
-}
+_MARKERS = "xv^DsoP*<>"
 
 
 @dataclass(frozen=True)
@@ -66,9 +60,13 @@ class RelationScores(Displayed):
             if name == "identity":
                 axes.plot(rates, means, "_:", color="grey", label=name)
             else:
-                colour = f"C{list(_MARKERS).index(name)}"
-                spread = [s.std for s in line]
-                axes.errorbar(rates, means, spread, color=colour, marker=_MARKERS[name], label=name)
+                # A relation looks the same whichever others are drawn.
+                place = [r.name for r in RELATIONS.values() if r.symmetric].index(name)
+                style: dict[str, Any] = {
+                    "color": f"C{place}",
+                    "marker": _MARKERS[place % len(_MARKERS)],
+                }
+                axes.errorbar(rates, means, [s.std for s in line], label=name, **style)
             axes.set_xticks(rates)
         axes.set(xlabel="cells hidden (%)", ylabel="accuracy", ylim=(0, 1.03))
         axes.set_title(self.source, parse_math=False)

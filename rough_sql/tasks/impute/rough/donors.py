@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Join
-from rough_sql.core.profiles import build_profiles
+from rough_sql.core.profiles import build_profiles, places
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import RELATIONS
 from rough_sql.table import Table
@@ -26,8 +26,8 @@ class Donors:
         self._related_pairs = RelatedPairs(
             self._join, Counts(self.profiles), RELATIONS["tolerance"]
         )
-        places = self.profiles.places()
-        self._shape = {"places": self._engine.store(places), "words": self.profiles.words}
+        incomplete = self._engine.store(places(self._engine, self.profiles.incomplete))
+        self._shape = {"places": incomplete, "words": self.profiles.words}
 
     def everywhere(self) -> Iterator[Chunk]:
         """The pairs that are tolerant before any fill, in both directions."""
@@ -53,9 +53,9 @@ class Donors:
             step = max(int(engine.memory / _BYTES_PER_PAIR * profiles.count / pairs / 2), 1)
             for start in range(0, count, step):
                 with engine.scratch():
-                    places = range(start, start + step)
+                    batch = range(start, start + step)
                     chunk = self._join.around(
-                        engine.view("tasks/impute/rough/batch", changed=changed, places=places)
+                        engine.view("tasks/impute/rough/batch", changed=changed, places=batch)
                     )
                     both_ways = engine.create(
                         "tasks/impute/rough/both_ways", pairs=chunk.pairs, changed=changed

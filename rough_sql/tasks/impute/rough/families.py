@@ -28,7 +28,6 @@ def families(settings: LoadSettings) -> "pl.LazyFrame":
             "core/cells",
             coded=table.coded,
             attributes=attributes,
-            stride=len(table.source.columns),
         ),
         names=engine.constants(
             {"attribute": "int", "name": "string", "domain_size": "int"},

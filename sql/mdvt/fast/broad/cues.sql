@@ -1,11 +1,13 @@
--- The cues of each profile that misses one attribute, and the sum that scales its weights to 1.
-{% from 'macros/packed.sql' import code %}
-{% set cues = ['cast(0 as bigint)'] %}
-{% for other in fields if other != field %}{{ cues.append('%s * %d + %d' % (code(other), stride, other.attribute + 1)) or '' }}{% endfor %}
-with cues as (
-    select profile, {{ unnest(array(cues)) }} as cue
-    from {{ profiles }} as profiles
-    where (m{{ field.word }} & {{ field.mask }}) = 0
+-- The cues (see weights.sql) of each profile that misses one attribute, and the sum of all their
+-- weights, which is the denominator of Eq. 15.
+{% from 'macros/cells.sql' import profile_cells %}
+with missing as (
+    select * from {{ profiles }} as profiles where (m{{ field.word }} & {{ field.mask }}) = 0
+),
+
+cues as (
+    select profile, cast(code as bigint) * {{ stride }} + attribute as cue
+    from {{ profile_cells('missing', ['profile'], fields) }} as cells
 )
 
 select profile, cues.cue, cast(sum(total) over (partition by profile) as double) as total

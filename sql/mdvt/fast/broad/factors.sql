@@ -1,10 +1,9 @@
--- Eq. 16 for one attribute with too many values to list each cell's probabilities.
-{% from 'macros/packed.sql' import code %}
+-- Eq. 16 and 17 for one attribute with too many values to list each cell's probabilities. A missing
+-- cell against a known one needs p for that one value. Two missing cells need only products.sql.
+{% from 'macros/packed.sql' import code, with_profiles %}
 with coded as (
     select pairs.*, {{ code(field, 'x.') }} as x_code, {{ code(field, 'y.') }} as y_code
-    from {{ pairs }} as pairs
-    inner join {{ profiles }} as x on x.profile = pairs.x
-    inner join {{ profiles }} as y on y.profile = pairs.y
+    from {{ with_profiles(pairs, profiles) }}
 ),
 
 wanted as (

@@ -1,5 +1,5 @@
--- The factor for a missing cell against each code, and against another missing cell (code 0),
--- when p is the value's frequency.
+-- The table that factors.sql looks up: Eq. 16 for a missing cell against each code, and against
+-- another missing cell (code 0), when p is the value's frequency.
 select attribute, code, ln(frequency) as log_factor from {{ frequencies }}
 
 union all

@@ -1,4 +1,5 @@
--- For each attribute of a batch: where it lies in a profile, and k(b,v) for each value.
+-- The start of Eq. 15 for a batch of attributes: k(b,v), with a column for each value v.
+-- One row per attribute, with its `place` in the batch and where it lies in a packed profile.
 select
     place, word, mask, size
 {% for v in range(1, width + 1) %}

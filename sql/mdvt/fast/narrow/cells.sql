@@ -1,5 +1,6 @@
--- Every cell that a profile can point to. An attribute's missing cells are numbered on from its
--- codes, and a known value has all its probability on that value.
+-- The probabilities of every cell that a profile can have, numbered within each attribute so that
+-- factors.sql can look them up in an array. A known cell's number is its code, and it has all its
+-- probability on that value. The missing cells are numbered on from the last code.
 {% set values = range(1, width + 1) %}
 select
     profile,

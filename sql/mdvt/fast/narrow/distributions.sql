@@ -1,15 +1,16 @@
 {{ joins_as_written() }}
--- Eq. 15: p(x,b,v) for each missing cell, with a column for each v. It is proportional to
--- k * (k + s), where s adds up the influences of x's patterns.
+-- Eq. 14 and 15 with a column for each value v, where the plain form has a row: p(x,b,v) is
+-- proportional to k * (k + s). The sum s of C(a,a(x),b,v) comes ready-made for a whole group of
+-- attributes (influences.sql), so a cell takes one lookup per group, not one per attribute and value.
 {% set values = range(1, width + 1) %}
 with summed as (
     select
         profile, place
 {% for v in values %}
-        , {{ 'sum' if turns > 1 }}({% for _ in lanes %}{{ ' + ' if not loop.first }}i{{ loop.index }}.s{{ v }}{% endfor %}) as s{{ v }}
+        , {{ 'sum' if lines > 1 }}({% for _ in lookups %}{{ ' + ' if not loop.first }}i{{ loop.index }}.s{{ v }}{% endfor %}) as s{{ v }}
 {% endfor %}
     from {{ missing_cells }} as missing_cells
-{% for _, numbers in lanes %}
+{% for _, numbers in lookups %}
     inner join (
         select {{ array_key('slot') }} as slot{% for v in values %}, s{{ v }}{% endfor %}
 
@@ -17,7 +18,7 @@ with summed as (
         where slot between {{ numbers.start * attributes }} and {{ numbers.stop * attributes - 1 }}
     ) as i{{ loop.index }} on i{{ loop.index }}.slot = slot{{ loop.index }}
 {% endfor %}
-    {{ 'group by profile, place' if turns > 1 }}
+    {{ 'group by profile, place' if lines > 1 }}
 ),
 
 weighted as (

@@ -1,20 +1,20 @@
 {{ joins_as_written() }}
--- Eq. 16 and 17 for a batch of attributes. Each factor is the sum over v of
--- p(x,b,v) * p(y,b,v). The product goes into a logarithm before it can underflow.
--- It may take several queries, each for some places; they multiply in the same order as one would.
+-- Eq. 16 and 17 for a batch of attributes. Each factor is a dot product of two rows of cells.sql, so
+-- a pair stays one row, where the plain form makes a row for each of its attributes and values.
+-- A large batch takes several queries, each for some `places`. They multiply in the order that one would.
+{% from 'macros/packed.sql' import with_profiles %}
 with step_{{ places.start }} as (
     select
         pairs.x, pairs.y, log_degree, {{ 'product' if places.start else 'cast(1 as double) as product' }}
 {% for place in places %}
         , x.cell{{ place }} as x{{ place }}, y.cell{{ place }} as y{{ place }}
 {% endfor %}
-    from {{ pairs }} as pairs
-    inner join {{ pointers }} as x on x.profile = pairs.x
-    inner join {{ pointers }} as y on y.profile = pairs.y
+    from {{ with_profiles(pairs, pointers) }}
 )
 {% for place in places %}
 {% set values = range(1, fields[place].size + 1) %}
 {% set own_cells %}(select cell{% for v in values %}, p{{ v }}{% endfor %} from {{ cells }} where place = {{ place }}){% endset %}
+{# Every twelfth step moves the product into the logarithm, long before it could underflow. #}
 {% set folds = place and place % 12 == 0 %}
 
 , step_{{ place + 1 }} as (

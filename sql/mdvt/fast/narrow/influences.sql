@@ -1,5 +1,5 @@
--- For each pattern and each attribute b of a batch: the sum of C(a,u,b,v) over the pattern's
--- known cells, with a column for each v.
+-- The agreements of Eq. 14, added up once per pattern and not once per row: the sum of C(a,u,b,v)
+-- over the pattern's known cells, with a column for each v. A slot numbers a pattern and an attribute b.
 with by_value as (
     select
         a, u, place
@@ -16,7 +16,7 @@ select
 {% for v in range(1, width + 1) %}
     , cast(coalesce(sum(s{{ v }}), 0) as double) as s{{ v }}
 {% endfor %}
--- The blank pattern knows nothing; it stands in a lane that has run out of groups.
+-- The last lookup may run out of groups. It then reads the blank pattern, which adds nothing.
 from (select pattern from {{ pattern_counts }} union select {{ blank }}) as patterns
 cross join {{ places }} as places
 left join {{ digits }} as digits on digits.pattern = patterns.pattern

@@ -1,5 +1,5 @@
 {{ joins_as_written() }}
--- For each profile, the cell that it has in each attribute of a batch.
+-- For each profile and each attribute of a batch, the number that its cell has in cells.sql.
 {% from 'macros/packed.sql' import code %}
 with missing as (
     select

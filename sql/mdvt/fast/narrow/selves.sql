@@ -1,6 +1,7 @@
 {{ joins_as_written() }}
--- As narrow_factors.sql for the pairs (x, x), where a missing cell's factor is its sum of p * p.
--- The logarithms are added as integers, which give the same sum in any order.
+-- As factors.sql for the pairs (x, x), of which there is one for every profile. Only missing cells
+-- have a factor, the sum of p * p, so nothing needs to be numbered or looked up.
+-- The logarithms are added as whole multiples of 1 / `unit`, which give the same sum in any order.
 {% set unit = 2 ** 48 %}
 with factors as (
     select

@@ -1,4 +1,4 @@
--- Each profile's highest and lowest degrees so far, with some more pairs taken in.
+-- Each profile's highest and lowest degrees so far, with the pairs of some more contenders taken in.
 select class_id, max(highest) as highest, min(lowest) as lowest
 from (
     select class_id, highest, lowest from {{ bounds }}

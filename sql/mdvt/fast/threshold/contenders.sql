@@ -1,4 +1,5 @@
--- The profiles not yet tried whose bounds leave them the best chance of setting a term of Eq. 20.
+-- Eq. 20 without a pass over all pairs: the untried profiles that are likeliest to set one of its
+-- terms. A profile's bounds can only move away from the best so far, so one beyond it never will.
 select class_id as profile
 from {{ bounds }} as bounds
 where class_id not in (select profile from {{ tried }})

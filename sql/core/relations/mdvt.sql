@@ -1,0 +1,5 @@
+{# Modified data-driven valued tolerance: a missing cell's probabilities depend on its row. #}
+
+{% macro probabilities(cells, frequencies, cooccurrences) %}
+{% include 'mdvt/eq15_probability.sql' %}
+{% endmacro %}

@@ -1,0 +1,3 @@
+{# Kryszkiewicz: x and y agree wherever both are known. #}
+
+{% macro compared(word) %}x.m{{ word }} & y.m{{ word }}{% endmacro %}
