@@ -16,6 +16,7 @@ from oracle import SYMMETRIC, Oracle
 from tables import as_columns, close, load, random_table
 
 import rough_sql
+from rough_sql.core.join import Join
 from rough_sql.display.text import cell_text
 
 PATIENTS = "--decision", "diagnosis", "--id", "patient"
@@ -257,13 +258,13 @@ def test_a_plan_is_near_the_truth_and_writes_nothing(cli):
 
 
 @pytest.mark.parametrize("relation", ["tolerance", "mdvt"])
-def test_pairs_that_cannot_fit_are_refused_before_the_join(cli, relation):
+def test_pairs_that_cannot_fit_are_refused_before_the_join(cli, monkeypatch, relation):
+    monkeypatch.setattr(Join, "chunks", lambda _: pytest.fail("The join ran."))
     clustered(20_000, 4, 0.2).write_parquet("t.parquet")
     limits = "--max-spill", "1MB", "--memory-limit", "100MB"
-    run = cli("pairs", "t.parquet", "--relation", relation, *limits, "--out", "p.csv", "--show-sql")
+    run = cli("pairs", "t.parquet", "--relation", relation, *limits, "--out", "p.csv")
     assert run.status == 2
     assert "Raise --threshold" in run.err
-    assert "own_rows" not in run.err
     assert not Path("p.csv").exists()
 
 

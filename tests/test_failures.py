@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import sys
 import threading
@@ -142,13 +143,20 @@ def test_other_work_is_never_reused(small_job, crash, monkeypatch, change):
 
 
 def test_a_job_resumes_past_its_finished_steps(small_job, crash, capsys):
+    def tables_computed():
+        """Since the last call, among the statements that were shown."""
+        return len(re.findall(r"^create table \w+ as$", capsys.readouterr().err, re.MULTILINE))
+
+    rough_sql.load("t.csv", decision="d", show_sql=True)
+    for_loading = tables_computed()
     small_job["steps"].append({"command": "pairs", "out": "p.csv"})
-    whole = rough_sql.run(small_job)
+    whole = rough_sql.run(small_job, show_sql=True)
+    assert tables_computed() > for_loading > 0
     expected = [Path(name).read_text() for name in ("a.csv", "p.csv")]
     crash(small_job, "p.csv")
     Path("a.csv").unlink()
     resumed = rough_sql.run(small_job, show_sql=True)
-    assert "For each profile x and each decision" not in capsys.readouterr().err
+    assert tables_computed() == for_loading
     assert resumed.steps == whole.steps
     assert [Path(name).read_text() for name in ("a.csv", "p.csv")] == expected
 
