@@ -17,8 +17,12 @@ from rough_sql.core.threshold import (
     threshold_from,
 )
 
-PACKING = {"row_span": 2**40, "scale": 10**15, "log_of_zero": -50}
-"""How the tally's `strongest` and `log_apart` hold their parts as integers."""
+# The tally's `strongest` and `log_apart` are integers, so the order of the pairs cannot matter.
+PACKING = {
+    "row_span": 2**40,  # Above any row's number.
+    "scale": 10**15,  # Logarithms are whole multiples of 1 / scale.
+    "log_of_zero": -50,  # Stands for ln 0: e^-50 is lost when a result is rounded.
+}
 
 
 @dataclass(frozen=True)
@@ -27,11 +31,15 @@ class Classes:
     profiles: Profiles
     counts: Counts
     related_pairs: RelatedPairs | None
+    """None for the equivalence."""
     threshold: Threshold | None
     class_ids: str
-    """The profiles, each with its `class_id`. Profiles of one class_id have the same class."""
+    """The profiles, each with its `class_id`. Profiles that share one have the same class."""
     tally: str
-    """class_id, decision, weight; for a graded relation also highest, lowest and strongest."""
+    """class_id, decision, weight: a class's number of rows of each decision.
+
+    tally.sql describes the further columns of a graded relation.
+    """
 
     def summary(self) -> dict[str, Any]:
         table, threshold = self.profiles.table, self.threshold
@@ -102,6 +110,7 @@ def classes_on(
         threshold = automatic_threshold(related_pairs)
         tally = _tally(related_pairs, threshold, own_only)
     else:
+        # The pass that tallies at a guess also finds the exact λ, so a right guess saves a pass.
         guess = likely_threshold(related_pairs)
         tally = _tally(related_pairs, guess, own_only)
         threshold = threshold_from(related_pairs, tally)

@@ -38,7 +38,7 @@ def find_concepts(table: Table, condition: str | None = None) -> Concepts:
 
 def _named_columns(table: Table, condition: str) -> list[SourceColumn]:
     """The columns whose names occur in the condition."""
-    # SQL cannot tell Age from age, so only the one that the condition spells is offered.
+    # SQL cannot tell Age from age. Where a table has both, only an exact spelling counts.
     alike = Counter(column.name.lower() for column in table.source.columns)
     unquoted = condition.replace('""', '"').replace("``", "`")
     named = [

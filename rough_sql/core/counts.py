@@ -7,10 +7,13 @@ from itertools import accumulate, combinations
 from rough_sql.core.profiles import Profiles, group_fields, patterns
 
 _PAIRS_PER_QUERY = 32
+"""Pairs of groups."""
 _ONE_QUERY_UP_TO = 1000
 """Profiles. With so few, planning an aggregate for each pair of groups is most of the work."""
+_SMALL_GROUP, _LARGE_GROUP = 100, 200
+"""Patterns. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
 _LARGE_GROUPS_FROM = 200_000
-"""Profiles. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
+"""Profiles."""
 
 
 class Counts:
@@ -20,7 +23,7 @@ class Counts:
         self._profiles = profiles
         self._engine = profiles.engine
         self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
-        most_patterns = 200 if profiles.count >= _LARGE_GROUPS_FROM else 100
+        most_patterns = _LARGE_GROUP if profiles.count >= _LARGE_GROUPS_FROM else _SMALL_GROUP
         groups = group_fields(dict.fromkeys(profiles.fields, most_patterns))
         *firsts, _ = accumulate(map(patterns, groups), initial=0)
         self.groups = list(zip(groups, firsts, strict=True))
@@ -61,7 +64,7 @@ class Counts:
 
     @cached_property
     def cooccurrences(self) -> str:
-        """a, u, b, v, together"""
+        """a, u, b, v, together: the rows with a = u and b = v, for each incomplete attribute b."""
         has_missing = [
             any(digit.field.attribute in self.incomplete for digit in group)
             for group, _ in self.groups

@@ -28,7 +28,11 @@ class Field:
 
 @dataclass(frozen=True)
 class Digit:
-    """An attribute within a pattern: 0 if missing, else its code folded into `buckets`."""
+    """An attribute within a pattern, which is the sum of each digit times its `stride`.
+
+    The digit is the attribute's code. If there are more values than `buckets`, several share a
+    digit. A missing cell is always 0.
+    """
 
     field: Field
     buckets: int
@@ -84,7 +88,7 @@ class Profiles:
         return self.engine.view("core/profiles/span", profiles=self.rowset, spans=spans)
 
     def members(self, rowset: str | None = None, rows: range | None = None) -> str:
-        """A view of `rowset` (one row per profile), with a line for each of its row_ids."""
+        """A view of `rowset` (one row per profile), repeated for each row_id of the profile."""
         return self.engine.view(
             "core/profiles/members",
             profiles=rowset or self.rowset,
@@ -134,6 +138,7 @@ def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None)
 
 
 def patterns(group: Sequence[Digit]) -> int:
+    """The number of patterns that a group can have."""
     return math.prod(digit.buckets + 1 for digit in group)
 
 

@@ -113,10 +113,10 @@ class Regions:
         # Equivalence classes do not overlap, so their unions add nothing.
         if kind == "singleton" or self.classes.related_pairs is None:
             return singleton
-        generators = {"singleton": singleton, "own_concept_only": kind == "concept"}
-        unions = engine.create("core/regions/class_unions", pairs=None, **generators)
+        starts = {"singleton": singleton, "own_concept_only": kind == "concept"}
+        unions = engine.create("core/regions/class_unions", pairs=None, **starts)
         for chunk in self.classes.related():
-            engine.append(unions, "core/regions/class_unions", pairs=chunk.pairs, **generators)
+            engine.append(unions, "core/regions/class_unions", pairs=chunk.pairs, **starts)
         merged = engine.create("core/regions/merged_unions", unions=unions, **self._tables)
         engine.drop(singleton, unions)
         return merged

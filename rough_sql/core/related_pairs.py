@@ -23,6 +23,7 @@ class RelatedPairs:
             self.matcher = matcher(relation, join.profiles, counts)
             self.selves = self.matcher.selves()
             """Each profile's pair with itself."""
+        # In pairs. As many as there are profiles cost no more than the profiles themselves.
         self._budget = self.profiles.count + min(
             self._engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
         )

@@ -11,11 +11,13 @@ from rough_sql.errors import InputError
 SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
-# The first term's contenders are nearly empty rows, which have far more pairs than the second's.
+# A contender is a profile that may yet set the first or the second term of Eq. 20. They are tried
+# in batches that grow. The first term's are nearly empty rows, which have far more pairs.
 _FIRST_BATCHES = {"first": 32, "second": 128}
 _GROWTH = {"first": 2, "second": 4}
 _MOST_CONTENDERS = 4096
 _GUESS_SHARE = 0.15
+"""The share of a full pass over the pairs that a guess may cost."""
 _SCANS_PER_PAIR = 300
 """Testing this many pairs for tolerance takes as long as one degree."""
 
@@ -69,7 +71,7 @@ def automatic_threshold(related_pairs: RelatedPairs) -> Threshold:
 
 
 def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
-    """Eq. 20, for a job that needs no classes. A search that runs out of contenders is proof."""
+    """Eq. 20, for a job that needs no classes. If no contender is left, the guess is exact."""
     found = likely_threshold(related_pairs, share=1)
     return automatic_threshold(related_pairs) if found.is_guess else found
 
@@ -111,6 +113,7 @@ def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) ->
                         best=terms[term],
                         count=count,
                     )
+                    # λ is the smaller term, and the second can only rise.
                     is_settled = term == "second" and terms["second"] >= terms["first"]
                     if is_settled or not (found := engine.count(contenders)):
                         del batches[term]

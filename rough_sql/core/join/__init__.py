@@ -13,10 +13,17 @@ from rough_sql.core.profiles import Profiles
 __all__ = ["PAIRS", "Chunk", "Join"]
 
 PAIRS = {"x": "int", "y": "int"}
+# The engine's memory for each pair of a tile, and for each profile on either of its sides.
 _BYTES_PER_PAIR = 80
-_MOST_PAIRS = 30_000_000
 _BYTES_PER_X = 80
 _BYTES_PER_Y = 3000
+_MOST_PAIRS = 30_000_000
+"""In one tile, however much memory there is."""
+_PRIOR_PAIRS = 1000
+"""Added to the pairs found and to those expected, so that a few cannot swing their ratio."""
+# Pairs are sorted into bands of neighbouring xs, and by y within a band. The band's profiles then
+# stay in the processor's cache while the ys go by. These are the bits of a band's width.
+_BAND_BITS, _BAND_BITS_AROUND = 14, 9
 
 
 @dataclass(frozen=True)
@@ -60,13 +67,13 @@ class Join:
         """A chunk's tables, and those made while it is current, go when the next is asked for."""
         engine = self._engine
         # A chunk has a fixed cost downstream, so the tiles that have few pairs are gathered.
-        gathered = engine.empty(PAIRS)
+        gathered, enough = engine.empty(PAIRS), self._most_pairs // 4
         for pairs, spans in self._tiles():
-            if engine.count(pairs) >= self._most_pairs // 4 or self._bitmap is None:
+            if engine.count(pairs) >= enough or self._bitmap is None:
                 yield from self._verified(pairs, spans)
                 continue
             engine.append(gathered, "engine/copy", rowset=pairs)
-            if engine.count(gathered) >= self._most_pairs // 4:
+            if engine.count(gathered) >= enough:
                 yield from self._tiled(gathered)
                 engine.replace(gathered, "engine/constants", columns=PAIRS, rows=[])
         yield from self._tiled(gathered)
@@ -79,15 +86,19 @@ class Join:
         found = engine.view(
             "core/join/scan", xs=everyone, ys=ys, words=self.profiles.words, half=False
         )
-        pairs = engine.create("core/join/tiled", pairs=found, shift=9)
+        pairs = engine.create("core/join/tiled", pairs=found, band_bits=_BAND_BITS_AROUND)
         return Chunk(pairs, engine.create("core/join/involved", profiles=everyone, pairs=pairs))
 
     def _tiles(self) -> Iterator[tuple[str, Sequence[range]]]:
-        """The candidates between a range of ys and a range of xs, and those ranges."""
+        """The candidates between a range of ys and a range of xs, and those ranges.
+
+        `correction` is the ratio of the pairs found so far to those that were expected.
+        """
         engine, count, workload = self._engine, self.profiles.count, self._workload
         start, found, correction = 0, 0, 1.0
         while start < count:
-            # A square tile has the fewest profiles to look up for its pairs.
+            # `strip` ys against all the later xs would fill a tile. A square of the same area has
+            # as many pairs, and fewer profiles to look up.
             strip = workload.reach(start, self._most_pairs / correction)
             size = min(math.isqrt(strip * (count - start)), self._most_ys)
             if start + size < count:
@@ -108,7 +119,7 @@ class Join:
                         found += engine.count(pairs)
                         yield pairs, (ys, xs)
             start = ys.stop
-            correction = (found + 1000) / (workload.before(start) + 1000)
+            correction = (found + _PRIOR_PAIRS) / (workload.before(start) + _PRIOR_PAIRS)
             engine.progress.advance(self._share_done(start))
 
     def _share_done(self, position: int) -> float:
@@ -124,14 +135,16 @@ class Join:
 
     def _tiled(self, pairs: str) -> Iterator[Chunk]:
         with self._engine.scratch():
-            tiled = self._engine.create("core/join/tiled", pairs=pairs, shift=14)
+            tiled = self._engine.create("core/join/tiled", pairs=pairs, band_bits=_BAND_BITS)
             yield from self._verified(tiled, [range(self.profiles.count)])
 
     def _verified(self, pairs: str, spans: Sequence[range]) -> Iterator[Chunk]:
+        """The candidates that are tolerant, as one chunk or, if there are none, no chunk."""
         engine, profiles = self._engine, self.profiles.span(*spans)
         if not (candidates := engine.count(pairs)):
             return
-        # With many pairs to each profile, nearly all profiles are involved.
+        # Picking out the profiles that occur pays only where many do not, or where all would
+        # not fit. With four pairs or more to each, nearly all occur.
         if sum(map(len, spans)) > min(candidates // 4, self._most_xs):
             profiles = engine.create("core/join/involved", profiles=profiles, pairs=pairs)
         profiles = engine.store(profiles)

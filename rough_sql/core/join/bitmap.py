@@ -1,8 +1,9 @@
 """The bitmap join: 63 pairs are tested by one AND, and most blocks are never met.
 
 Profiles are sorted by their patterns and cut into blocks. For each group of attributes, a table
-gives the word of a block's profiles that tolerate a pattern. Profiles that start with the same
-patterns share that work, through a tree of prefixes.
+gives the word of a block's profiles that tolerate a pattern. A profile's path is its patterns in
+the first groups. Profiles whose paths start alike share the work of ANDing those words, through a
+tree that has a level for each group and a node for each prefix of a path.
 """
 
 import math
@@ -17,10 +18,13 @@ MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
 """DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
 _HITS = {"x": "int", "first_y": "int", "word": "bigint"}
 _BYTES_PER_ALIVE = 400
+"""In a hash table. A profile is alive while some block still tolerates its prefix."""
 _LEAST_SHARING = 2
 """A level of the tree pays off while a prefix stands for this many profiles."""
+_FIRST_LEVELS = 2
+"""The levels at the top of the tree have so few nodes that one query takes them together."""
 _ROWS_TO_SHARE = 150_000
-"""The engine shares out work by rows, so the last level is stored too if it starts from fewer."""
+"""The engine divides a table among its threads by rows, and needs this many to keep them busy."""
 
 
 def path_shifts(groups: Sequence[Group]) -> list[int]:
@@ -35,6 +39,7 @@ class BitmapJoin:
         self._engine = profiles.engine
         self._groups = groups
         self._block_size = block_size
+        # A slot numbers one value of one digit. A digit's first slot stands for a missing cell.
         self._first_slots: dict[Digit, int] = {}
         self._slots: list[tuple[int, int]] = []
         for digit in (digit for group in groups for digit in group):
@@ -79,21 +84,16 @@ class BitmapJoin:
     def _candidates(
         self, lookups: Sequence[tuple[str, int]], shape: dict[str, object], span_of_xs: range
     ) -> str:
-        """`lookups` has each group's words and its number of patterns."""
+        """Walk down the tree, then AND in the other groups' words one x at a time.
+
+        `lookups` has each group's words and its number of patterns.
+        """
         engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
         levels = [(engine.lookup(tree), *lookups[level]) for level, tree in enumerate(self._tree)]
         steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
-        walk = {"xs": span_of_xs, **shape}
+        reached, stored = self._store_levels(levels, {"xs": span_of_xs, **shape})
 
-        stored = min(depth, max(depth - 1, 2))
-        reached = engine.create("core/join/descend", reached=None, levels=levels[:2], **walk)
-        for level in range(2, depth):
-            if level == stored and engine.count(reached) >= _ROWS_TO_SHARE:
-                break
-            step = {"reached": engine.spread(reached), "levels": levels[level : level + 1]}
-            engine.replace(reached, "core/join/descend", **step, **walk)
-            stored = max(stored, level + 1)
-
+        # Among many xs, it pays to drop those that reached no block before they are looked up.
         hits, runs = engine.empty(_HITS), [span_of_xs]
         if is_large := len(span_of_xs) > _ROWS_TO_SHARE:
             runs = self._alive_runs(self._tree[stored - 1], reached, span_of_xs)
@@ -117,8 +117,26 @@ class BitmapJoin:
                 )
         return engine.create("core/join/set_bits", words=hits)
 
+    def _store_levels(
+        self, levels: Sequence[tuple[str, str, int]], shape: dict[str, object]
+    ) -> tuple[str, int]:
+        """A table of the blocks that each prefix reaches, and the number of levels that it covers.
+
+        The last level is the largest, so it is left for the caller to stream, unless the one
+        above it has too few rows to share among the threads.
+        """
+        engine, stored = self._engine, min(len(levels), _FIRST_LEVELS)
+        reached = engine.create("core/join/descend", reached=None, levels=levels[:stored], **shape)
+        while stored < len(levels):
+            if stored == len(levels) - 1 and engine.count(reached) >= _ROWS_TO_SHARE:
+                break
+            step = {"reached": engine.spread(reached), "levels": [levels[stored]]}
+            engine.replace(reached, "core/join/descend", **step, **shape)
+            stored += 1
+        return reached, stored
+
     def _alive_runs(self, prefixes: str, reached: str, xs: range) -> list[range]:
-        """Ranges of the xs, in each of which those that reached a block fit in a hash table."""
+        """Cut the xs into ranges whose alive profiles fit in a hash table."""
         most = self._engine.lookup_memory // _BYTES_PER_ALIVE
         if len(xs) <= most:
             return [xs]

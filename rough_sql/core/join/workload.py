@@ -8,7 +8,9 @@ from itertools import accumulate
 from rough_sql.core.profiles import Field, Profiles
 
 _RUNS = 2048
+"""The profiles are cut into this many runs, with one estimate for each."""
 _UNIT = 10**12
+"""Shares are added as whole multiples of 1 / this."""
 
 
 class Workload:

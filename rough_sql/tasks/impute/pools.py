@@ -1,4 +1,4 @@
-"""A column's known values, pooled by decision class."""
+"""Pools: a column's known values in each decision class and overall, to fill a cell from."""
 
 from dataclasses import replace
 

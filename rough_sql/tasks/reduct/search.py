@@ -10,6 +10,7 @@ from rough_sql.tasks.reduct.witnesses import Witnesses
 
 _TOLERANCE = RELATIONS["tolerance"]
 _BLOCKS = 4
+"""The search for the core first tries to drop a whole quarter of the attributes at a time."""
 
 
 class Search:
@@ -37,7 +38,7 @@ class Search:
         return self._verdicts[subset]
 
     def reduct(self) -> Subset:
-        """The shortest run of the most useful attributes that will do, less all it can spare."""
+        """Take the most useful attributes until they keep the region, then drop the needless."""
         order = self.witnesses.cover()
         if self.witnesses.are_proof:
             self._safe.append(Subset(order))
@@ -49,7 +50,7 @@ class Search:
             range(longest), True, lo=shortest, key=lambda n: self.keeps(Subset(order[:n]))
         )
         subset, before = Subset(order[:length]), None
-        # Without monotony, an attribute that had to stay may go once another has gone.
+        # Unless the relation is monotone, dropping one attribute can make another needless.
         while subset != before:
             before = subset
             for attribute in reversed(order):
@@ -67,22 +68,22 @@ class Search:
         return Subset(a for a in sorted(everything) if not self.keeps(everything - {a}))
 
     def lost(self, subset: Subset) -> int:
-        if self._follows(subset) and not self.allowed:
+        if self._is_known_safe(subset) and not self.allowed:
             return 0
         return self.region.loss(subset).lost
 
     def positive(self, subset: Subset) -> int:
-        """The rows that are positive under `subset`. Without monotony, some may be new."""
+        """The rows that are positive under `subset`. Unless it is monotone, some may be new."""
         if self.is_monotone:
             return self.region.positive - self.lost(subset)
         return self.region.labelled - self.region.loss(subset).boundary
 
-    def _follows(self, subset: Subset) -> bool:
+    def _is_known_safe(self, subset: Subset) -> bool:
         return self.allowed >= self.region.positive or any(safe <= subset for safe in self._safe)
 
     def _is_safe(self, subset: Subset) -> bool:
         """Whether `subset` can be shown to keep the region, and so every larger one too."""
-        if self._follows(subset):
+        if self._is_known_safe(subset):
             return True
         if self.witnesses.are_proof and not self.allowed:
             is_safe = not self.witnesses.refute(subset)
@@ -97,6 +98,7 @@ class Search:
         return is_safe
 
     def _is_within(self, subset: Subset, relation: Relation) -> bool:
+        """Whether `subset` loses no more positive rows than are allowed."""
         region = self.region
         if region.needs_pairs(subset) and region.surely_lost(subset) > self.allowed:
             return False

@@ -1,6 +1,7 @@
 """Witnesses: a small part of the discernibility matrix, found only as it is needed.
 
 A witness is the set of attributes that tell one positive row from one row of another decision.
+A subset meets it by holding one of them. A subset that misses a witness loses that positive row.
 """
 
 import itertools
@@ -69,7 +70,8 @@ class Witnesses:
         for attempt in itertools.count():
             if not self.refute(Subset(chosen)):
                 break
-            # A fresh choice is smaller, but among many attributes it would miss new pairs for ever.
+            # Choosing anew gives fewer attributes, but on a wide table each new choice would miss
+            # new witnesses, without end.
             is_fresh = attempt < _FRESH_ATTEMPTS
             chosen = self._pruned(self._extended([])) if is_fresh else self._extended(chosen)
         return chosen

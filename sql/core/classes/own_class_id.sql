@@ -1,1 +1,2 @@
+-- Under any relation but the equivalence, each profile has a class of its own.
 select *, profile as class_id from {{ profiles }} as profiles

@@ -1,4 +1,5 @@
--- Every row is in its own class. Its copies are there too, if its degree with itself is high enough.
+-- The start of the tally. Every row is in its own class. Its copies, the other rows of its profile,
+-- are there too unless the profile's degree with itself is below the threshold.
 select
     profile as class_id,
     decision,

@@ -1,6 +1,9 @@
 {{ joins_as_written() }}
--- For each profile x and each decision: how many rows of other profiles with that decision are in R(x).
--- The degrees are taken over all tolerant pairs, whether or not they reach the threshold.
+-- Eq. 19 and 21 for all profiles at once, as counts, so that no class has to be stored.
+-- For each profile x and each decision: `weight` rows of other profiles with it are in R(x).
+--
+-- A graded relation adds three columns, taken over all of x's pairs whether or not they reach the
+-- threshold: the `highest` and `lowest` log_degree, and the `strongest` partner.
 with partners as (
     select
         pairs.*,
@@ -21,13 +24,16 @@ select
     cast(sum(others * cast(log_degree >= {{ cut | literal }} as int)) as bigint) as weight,
     max(log_degree) as highest,
     min(log_degree) as lowest,
-    -- One number that orders partners by degree, to nine digits, and then by earliest row.
+    -- One number that orders partners by degree, to nine digits, and then by earliest row. Equal
+    -- degrees can differ in their last bits, and must still round alike. The odd offset of 0.37
+    -- keeps round numbers, such as the logarithm 0, away from where the rounding changes.
     max({{ huge('cast(floor(log_degree * 1e9 + 0.37e0) as bigint)') }} * {{ row_span }} - first_row) as strongest
 {% else %}
     cast(sum(others) as bigint) as weight
 {% endif %}
 {% if fuzzy %}
-    -- The sum of ln(1 - R), in integers, which add up to the same in any order.
+    -- The sum of ln(1 - degree), in integers, which add up to the same in any order.
+    -- A log_degree within 1e-12 of 0 is the degree 1.
     , sum({{ huge('cast(floor(%d * case when log_degree < -1e-12 then ln(1 - exp(log_degree)) else %d end + 0.5e0) as bigint)' % (scale, log_of_zero)) }} * others) as log_apart
 {% endif %}
 from partners

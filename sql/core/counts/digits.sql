@@ -1,4 +1,4 @@
--- The known cells that each pattern stands for.
+-- One row per pattern and known cell that it stands for, with the pattern's number of rows.
 select pattern, attribute, code, weight
 from (
     select pattern, attribute, cast({{ div('pattern - first_pattern', 'stride') }} % radix as int) as code, weight

@@ -1,5 +1,6 @@
 {{ joins_as_written() }}
--- C(a,u,b,v) for the attributes of some pairs of groups, or of all, from the counts of their patterns.
+-- C(a,u,b,v) where a and b are in different groups: for some `pairs` of groups, or for all.
+-- The rows are counted by their two patterns, and each pattern is then taken apart into its cells.
 with counted as (
 {% if pairs is none %}
     {% set patterns = [] %}

@@ -1,4 +1,5 @@
--- The profiles whose prefix reached some block, with the patterns that are still to be tested.
+-- The alive profiles: those whose prefix some block tolerates. Each has the patterns that are
+-- still to be tested.
 select profile, path{% for group, _, _ in steps %}, g{{ group }}{% endfor %}
 
 from {{ xs }} as xs

@@ -1,4 +1,4 @@
--- Cuts the profiles into ranges that each have a bounded number whose prefix reached some block.
+-- Cuts the profiles into ranges that each hold about `most` alive ones (see alive.sql).
 select min(first_profile), max(last_profile)
 from (
     select *, sum(last_profile - first_profile + 1) over (order by first_profile) as so_far

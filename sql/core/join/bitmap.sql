@@ -15,7 +15,7 @@ with step_0 as (
         from step_{{ loop.index0 }} as step
         inner join {{ group_words }} as tolerating on tolerating.place = block * {{ patterns }} + g{{ group }}
     ) as step
-    {# Dropping the empty words costs as much as a step does. #}
+    {# Dropping the empty words costs as much as a step does, so only every other step does it. #}
     {{ 'where word != 0' if loop.index is even and not loop.last }}
 )
 {% endfor %}
@@ -23,4 +23,5 @@ with step_0 as (
 select x, {{ span.start }} + block * {{ block_size }} as first_y, word
 from step_{{ steps | length }}
 where word != 0
+{# By bands of 2^9 neighbouring xs, as in tiled.sql, and by block (always below 65536) within a band. #}
 {{ for_cache("(x >> 9) * cast(65536 as bigint) + block") }}

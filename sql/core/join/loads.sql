@@ -1,5 +1,5 @@
--- For each run of profiles: how many of them a random profile is expected to be tolerant with.
--- Integers, so that the plan is the same in every run.
+-- For each run of `step` profiles: how many of them a random profile is expected to be tolerant with.
+-- The shares are added as whole multiples of 1 / `unit`, so that the plan is the same every time.
 select
     {{ div('profile', step) }} as run,
     sum(cast(ceil({{ unit }} * exp(cast(0 as double)

@@ -1,5 +1,6 @@
 -- The profiles, numbered from 0 in the order of their paths, so that neighbours are alike. A path
--- is the first groups' patterns side by side. What can be worked out again is not sorted along.
+-- is the first groups' patterns side by side. The masks and patterns are worked out after the sort,
+-- which then has less to move.
 {% from 'macros/packed.sql' import masks, pattern %}
 with keyed as (
     select

@@ -1,7 +1,7 @@
 {{ joins_as_written() }}
 {{ filters_as_written() }}
--- The pairs x > y that the words' bits stand for. A word is read nine bits at a time, through
--- a table of the bits that each such piece has set.
+-- The pairs x > y that the words' bits stand for. A word's 63 bits are read as 7 pieces of 9,
+-- through a table of the bits that each of the 512 possible pieces has set.
 with ninths as (
     select cast(id * 9 as int) as shift, cast(511 as bigint) << (id * 9) as mask from {{ integers(7) }} as ninths
 ),

@@ -1,2 +1,2 @@
--- Pairs in an order that keeps both sides' lookups within the processor's cache.
-select x, y from {{ pairs }} as pairs {{ for_cache('x >> %d, y' % shift) }}
+-- Pairs by bands of neighbouring xs, which keeps both sides' lookups in the processor's cache.
+select x, y from {{ pairs }} as pairs {{ for_cache('x >> %d, y' % band_bits) }}

@@ -1,4 +1,5 @@
--- One row per input row, with its codes packed side by side into words.
+-- One row per input row, with its codes packed side by side into words. With `kinds`, masks also
+-- mark its lost cells (code 0) and its attribute-concept values (code -2).
 select
     coded.row_id,
 {% for fields in words %}

@@ -1,5 +1,5 @@
--- One row per class_id: the size of its class, with and without the rows that have no decision,
--- and whether it has several decisions.
+-- One row per class: its size, with and without the rows that have no decision, and whether it has
+-- several decisions.
 select
     class_id,
     cast(sum(weight) as bigint) as class_size,

@@ -1,5 +1,5 @@
--- Subset and concept approximations are unions of classes: what holds for x spreads to all of
--- R(x). Without pairs, this gives each x itself.
+-- Subset and concept approximations are unions of classes: where x is in a singleton approximation,
+-- all of R(x) is in these. This gives the members y of R(x) or, without `pairs`, x itself.
 select {{ 'y' if pairs else 'profile' }} as profile, concept, bool_or(in_lower) as in_lower
 from {{ singleton }} as singleton
 {% if pairs %}

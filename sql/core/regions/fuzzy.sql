@@ -1,4 +1,4 @@
--- Stefanowski and Tsoukias's degrees, for each class_id and each concept X that it touches:
+-- Stefanowski and Tsoukias's degrees, for each class and each concept X that it touches:
 -- lower = the product of 1 - R(x,y) over y outside X; upper = 1 - that product over y in X.
 select
     class_id,

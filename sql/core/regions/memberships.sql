@@ -1,4 +1,5 @@
--- One row per input row and concept that it has anything to do with.
+-- One row per input row and concept, where the row's class meets the concept or its upper
+-- approximation holds the row.
 with facts as (
     select x.profile, tally.decision as concept, cast(tally.weight as double) / nullif(labelled, 0) as membership,
         false as in_lower, false as in_upper

@@ -1,5 +1,5 @@
--- The likeliest values of each of x's missing cells, with the evidence for each:
--- its donors, and the known cell of x that goes with it most strongly.
+-- The likeliest values of each of x's missing cells. Each has its number of donors, and its cue:
+-- the known cell of x that goes with it most strongly.
 with donors as (
     select attribute, code, count(*) as donors
     from {{ cells }} as cells
@@ -13,7 +13,8 @@ given as (
     inner join {{ own_cells }} as own on own.attribute = a and own.code = u
 ),
 
--- A cue's strength is the rows that it has above chance, in standard deviations.
+-- A cue is as strong as its count is above what chance would give, in standard deviations.
+-- The margin of 1e-9 keeps rounding from making a cue of a count that equals chance.
 cues as (
     select
         given.*,

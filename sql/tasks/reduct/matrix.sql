@@ -1,7 +1,8 @@
 {{ joins_as_written() }}
 {{ filters_as_written() }}
--- The distinct entries of the discernibility matrix between positive profiles and their rivals.
--- An entry is a number with a bit per attribute. The set of entries comes as a bitmap, a row per 32 bits.
+-- The distinct entries of the discernibility matrix, between each positive profile and each profile
+-- of another decision. An entry is a number with a bit per attribute. There may be millions, so the
+-- set comes as a bitmap: entry e is bit e % 32 of the row whose `place` is e / 32.
 {% from 'macros/differences.sql' import discerning %}
 with packed as (
     select distinct

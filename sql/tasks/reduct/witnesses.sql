@@ -1,6 +1,6 @@
 {{ joins_as_written() }}
 {{ filters_as_written() }}
--- For each suspect x, the attributes that tell it from its nearest rival: the profile of another
+-- For each sampled x, the attributes that tell it from its nearest rival: the profile of another
 -- decision that the subset in `masks` leaves in x's class, and that the fewest attributes keep out.
 {% from 'macros/differences.sql' import differences, discerning %}
 with rivals as (
@@ -19,6 +19,7 @@ with rivals as (
 {% endfor %}
 ),
 
+-- One number orders the rivals by distance and then by row, which is below 2^40.
 nearest as (
     select x, min(distance * {{ 2 ** 40 }} + y) % {{ 2 ** 40 }} as y from rivals where distance > 0 group by x
 )

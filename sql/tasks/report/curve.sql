@@ -1,4 +1,5 @@
 -- The first and last step of the quality curve in each of `points` equal ranges of the logarithm.
+-- The -1e-9 avoids a division by 0 where the only threshold is 1.
 with binned as (
     select *, floor(log_threshold / least(min(log_threshold) over (), -1e-9) * {{ points }}) as bin
     from {{ curve }} as curve

@@ -43,6 +43,7 @@ class _Rounds:
         self._profiles = self._donors.profiles
         self._incomplete = [column for column in table.attributes if column.missing]
         self._cut = [column for column in self._incomplete if column.cuts is not None]
+        # A lower round counts the donors that have all a row's known values; an upper, all donors.
         self._votes = {basis: Votes(engine, basis) for basis in ("lower", "upper")}
         self._fills, self._round = engine.empty(_FILLS), 0
         with engine.progress.stage("pairing"):

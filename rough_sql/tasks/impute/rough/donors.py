@@ -14,7 +14,7 @@ from rough_sql.core.relations import RELATIONS
 from rough_sql.table import Table
 
 _TESTS_PER_PAIR = 20
-"""Going through all the pairs again costs as much, for each, as testing this many."""
+"""Reading one known pair again costs as much as testing this many pairs for tolerance."""
 _BYTES_PER_PAIR = 400
 
 
@@ -50,6 +50,7 @@ class Donors:
                     )
                     yield Chunk(found, involved)
                 return
+            # So many changed profiles at a time that their pairs, both ways, fit in memory.
             step = max(int(engine.memory / _BYTES_PER_PAIR * profiles.count / pairs / 2), 1)
             for start in range(0, count, step):
                 with engine.scratch():

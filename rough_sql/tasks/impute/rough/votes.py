@@ -17,7 +17,7 @@ class Votes:
         engine.append(
             self.rowset, "tasks/impute/rough/changes", votes=votes, basis=self._basis, round=rounds
         )
-        # Merging now and then keeps the votes in step with the cells, not the pairs.
+        # Merging now and then keeps the table's size in step with the cells, not the pairs.
         if engine.count(self.rowset) > 2 * self._merged_size:
             engine.replace(
                 self.rowset, "tasks/impute/rough/merged", votes=self.rowset, since=self._unread_from

@@ -1,13 +1,14 @@
 {{ joins_as_written() }}
 -- p(x,b,v) for one attribute's missing cells in a range of rows. The highest is chosen, by
--- comparing integers, so that a tie is a tie.
+-- comparing integers, so that a tie is a tie. `score * span + place` orders the values by
+-- score and then by place, in one number.
 {% set patterns = ['-1'] %}
 {% for group, first in groups %}
     {% set terms = [first] %}
     {% for digit in group %}{{ terms.append('cast(c%d as int) * %d' % (digit.field.attribute, digit.stride)) or '' }}{% endfor %}
     {{ patterns.append(terms | join(' + ')) or '' }}
 {% endfor %}
-with cues as (
+with row_patterns as (
     select row_id, {{ unnest(array(patterns)) }} as pattern
     from {{ coded }} as coded
     where c{{ attribute }} = 0
@@ -15,8 +16,8 @@ with cues as (
 
 scores as (
     select row_id, place, {{ huge('sum(weight)') }} as score
-    from cues
-    inner join {{ weights }} as weights on weights.pattern = cues.pattern
+    from row_patterns
+    inner join {{ weights }} as weights on weights.pattern = row_patterns.pattern
     group by row_id, place
 ),
 

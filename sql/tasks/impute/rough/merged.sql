@@ -1,5 +1,5 @@
 -- The votes of many chunks and rounds as one, with the last round in which each changed.
--- A value that has lost all its votes goes once a round has seen that.
+-- A value with no votes left is kept until unanimous.sql has seen the change.
 select profile, attribute, code, max(round) as round, cast(sum(weight) as bigint) as weight
 from {{ votes }} as votes
 group by profile, attribute, code
