@@ -151,9 +151,13 @@ def test_the_command(cli, model, expected, tmp_path):
     [
         ('"format_version": 1', '"format_version": 2', "Upgrade rough-sql"),
         ('"rules": [', '"rules": ', "is not a rule model"),
-        ('"rules"', '"laws"', "damaged: it lacks 'rules'"),
+        ('"rules"', '"laws"', "damaged: Object missing required field `rules`"),
         ('"operator": "<="', '"operator": "<= 1 or 1 ="', "damaged"),
         ('"decision_type": "string"', '"decision_type": "text)"', "damaged"),
+        ('"value": 37.45', '"value": "1 or 1"', "damaged"),
+        ('"value": 37.45', '"value": NaN', "damaged"),
+        ('"value": "no"', '"value": 0', "damaged"),
+        ('"attribute": "cough"', '"attribute": "sneeze"', "'sneeze' is not among its attributes"),
         ('"decision_type": "string"', '"decision_type": "date"', "damaged"),
     ],
 )

@@ -193,7 +193,7 @@ def test_every_plan_gives_the_same_codes(monkeypatch):
     expected = codes(load(columns, missing=["*", "?", "-9"]), kinds=True)
     assert [code < 1 for code in expected["cut"]] == [c[0] in "N*-" for c in columns["cut"]]
     encode, survey = (sys.modules[f"rough_sql.table.{name}"] for name in ("encode", "survey"))
-    monkeypatch.setattr(survey, "_SMALL_ROWS", 0)
+    monkeypatch.setattr("rough_sql.table.spellings._SMALL_ROWS", 0)
     monkeypatch.setattr(survey, "_LARGE_ROWS", 0)
     monkeypatch.setattr(survey, "_PROBED_ROWS", 100)
     monkeypatch.setattr(encode, "_SHORT_DICTIONARY", 0)

@@ -1,5 +1,6 @@
 """Fitting once and applying later: saved models and the scikit-learn transformer."""
 
+import io
 import json
 import pickle
 import zipfile
@@ -69,16 +70,9 @@ def test_a_batch_type_is_widened_only_if_it_cannot_hold_the_values(model):
     assert rough_sql.impute(single, model=model).table.collect_schema() == single.schema
 
 
-@pytest.mark.parametrize(
-    ("batch", "message"),
-    [
-        ({"kind": ["1"], "size": [1.0]}, "no column 'colour'"),
-        ({"kind": ["1"], "colour": ["red"], "size": ["big"]}, "held only numbers"),
-    ],
-)
-def test_an_unsuitable_batch_is_refused(model, batch, message):
-    with pytest.raises(rough_sql.InputError, match=message):
-        filled(batch, model)
+def test_a_batch_without_an_attribute_is_refused(model):
+    with pytest.raises(rough_sql.InputError, match="no column 'colour'"):
+        filled({"kind": ["1"], "size": [1.0]}, model)
 
 
 @pytest.mark.parametrize("option", [{"ignore": "size"}, {"bins": 3}, {"method": "mdvt"}])
@@ -100,6 +94,26 @@ def test_newer_and_damaged_models_are_refused(model, tmp_path):
     path.write_bytes(model.content[:-40])
     with pytest.raises(rough_sql.InputError, match="damaged"):
         filled(TRAINING, path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"index": 0', '"index": "0; drop table t"'),
+        ('"cuts": null', '"cuts": ["1) or (1"]'),
+        ('"notation": "plain"', '"notation": "roman"'),
+        ('"column": 2', '"column": 3'),
+        ('"shift": 0', '"shift": -1'),
+    ],
+)
+def test_every_part_of_the_manifest_is_checked(model, old, new):
+    content = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(model.content)) as good, zipfile.ZipFile(content, "w") as bad:
+        for name in good.namelist():
+            part = good.read(name)
+            bad.writestr(name, part.decode().replace(old, new) if name == "manifest.json" else part)
+    with pytest.raises(rough_sql.InputError, match="is damaged: "):
+        rough_sql.ImputerModel(content.getvalue())
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")

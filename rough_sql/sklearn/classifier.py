@@ -14,9 +14,14 @@ from rough_sql.engine import start_engine
 from rough_sql.io.read import open_source
 from rough_sql.options import LoadOptions
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
-from rough_sql.tasks.classify import start_voting
 from rough_sql.tasks.rules import rules
+from rough_sql.tasks.rules.coding import CodedModel
+from rough_sql.tasks.rules.model import DecisionType
 from rough_sql.tasks.rules.result import Rules
+from rough_sql.tasks.rules.voting import Voting
+
+_DECISION_TYPES: dict[str, DecisionType] = {"b": "boolean", "i": "bigint"}
+"""By NumPy's letter for the kind of the classes."""
 
 
 class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -52,7 +57,7 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         labelled = replace(
             found.model,
             concepts=tuple(replace(concept, label=str(label)) for concept, label in concepts),
-            decision_type={"b": "boolean", "i": "bigint"}.get(self.classes_.dtype.kind, "string"),
+            decision_type=_DECISION_TYPES.get(self.classes_.dtype.kind, "string"),
         )
         self.rules_ = Rules(labelled, found.notices)
         return self
@@ -65,7 +70,9 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         votes = np.tile(sizes / sizes.sum(), (len(X), 1))
         with closing(start_engine(LoadOptions())) as engine:
             source = open_source(engine, as_source(X, feature_names(self)), LoadOptions())
-            for _, chunk in start_voting(model, engine, source, LoadOptions())[0].votes():
+            coded = CodedModel(model)
+            batch = coded.encode(engine, source, LoadOptions())
+            for _, chunk in Voting(batch, coded.rules(batch.attributes), model.sizes).votes():
                 rows = np.array(engine.fetch("engine/copy", rowset=chunk), np.int64)
                 row, concept, count, _ = rows.reshape(-1, 4).T
                 votes[row - 1, concept - 1] += count

@@ -1,176 +1,107 @@
-"""Coding a new batch of rows exactly as an earlier table was coded."""
+"""What a saved model keeps of its table, so that a new batch of rows gets the same codes."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Self
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
-from rough_sql.table.encode import code_rows
-from rough_sql.table.model import Column, Table
-from rough_sql.table.notation import notation_options
-from rough_sql.table.roles import Roles
-from rough_sql.table.survey import survey
-from rough_sql.wording import counted, listed
+from rough_sql.table.batch import Batch, LabelStyle
+from rough_sql.table.model import Column, MissingTokens, Table
+from rough_sql.table.survey import missing_tokens
+from rough_sql.wording import listed
 
-_READING_OPTIONS = ("missing", "concept_value", "ignore_case", "decimal", "dates")
+FEW_LABELS = 200
+"""A column's labels are held in Python only if it has no more than this."""
 
 
 @dataclass(frozen=True)
 class Codebook:
-    """A table's columns and how their cells were read. It goes with that table's `values`."""
+    """A table's columns, and how their cells were read."""
 
     attributes: tuple[Column, ...]
     decision: Column | None
-    options: Mapping[str, Any]
-
-    @classmethod
-    def of(cls, table: Table) -> Self:
-        options: dict[str, Any] = {
-            k: v for k, v in table.options.given().items() if k in _READING_OPTIONS
-        }
-        options["missing"] = list(table.tokens.codes)
-        options |= notation_options(column.notation for column in table.attributes)
-        return cls(table.attributes, table.decision, options)
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-    @classmethod
-    def from_json(cls, saved: Mapping[str, Any]) -> Self:
-        options = {k: v for k, v in saved["options"].items() if k in _READING_OPTIONS}
-        return cls(
-            tuple(map(_column, saved["attributes"])),
-            _column(saved["decision"]) if saved["decision"] else None,
-            options,
-        )
+    tokens: MissingTokens
+    ignore_case: bool
+    notations: Mapping[str, Any]
+    """The options `decimal` and `dates`, where the table settled them."""
+    partly_listed: frozenset[int] = frozenset()
+    """The columns of which the model keeps only some labels, so that it cannot tell a new one."""
 
     def encode(self, engine: Engine, source: Source, options: LoadOptions, values: str) -> Table:
         """Code a batch, whose columns are found by name and put in the codebook's order.
 
-        A value that is not in `values` gets its column's last code, one more than the codebook's.
+        `values` lists the saved values, as `Table.values` does. Each column gets one more code
+        than it had, for its unseen cells: new values, and text among numbers or times.
         """
-        if not source.rows:
-            raise InputError(f"{source.name} has no rows.")
-        if options.ignore_case and not self.options.get("ignore_case"):
-            raise InputError("The model was fitted without --ignore-case. Fit it again with it.")
-        options = LoadOptions(**{**self.options, **options.given()})
-        found = [source.column(c.name, "The model's attributes") for c in self.attributes]
-        ignored = source.named(options.ignore, "--ignore")
-        if needed := [column.name for column in ignored if column in found]:
-            raise InputError(f"--ignore names {listed(needed)}, which the model uses. Leave it in.")
-        saved = {new.index: old for new, old in zip(found, self.attributes, strict=True)}
-        decision = _optional_column(source, self.decision)
-        if decision and self.decision:
-            saved[decision.index] = self.decision
-        source = _conformed(engine, source, saved, values)
-        roles = Roles(
-            decision=source.columns[decision.index] if decision else None,
-            id=source.column(options.id, "--id") if options.id is not None else None,
-            candidates=[source.columns[column.index] for column in found],
-            explicit=True,
-            categorical=frozenset(index for index, old in saved.items() if old.cuts is None),
-            domains={},
-            cuts={},
+        id = None if options.id is None else source.column(options.id, "--id")
+        saved = self._find_columns(source)
+        added = missing_tokens(source, replace(options, missing=options.missing or ()))
+        tokens = MissingTokens({**added.codes, **self.tokens.codes})
+        labels = self._labels(engine, values)
+        styles = {new.index: self.style(old, labels[old.index]) for new, old in saved.items()}
+        batch = Batch(
+            engine, source, saved, self.decision, styles, tokens, self.ignore_case, values
         )
-        surveyed = survey(engine, source, roles, options)
-        columns = {
-            index: _as_saved(surveyed.columns[index], old, source) for index, old in saved.items()
-        }
 
-        positions = engine.constants(
-            dict.fromkeys(("attribute", "saved", "unseen"), "int"),
-            [(index, old.index, old.size + 1) for index, old in saved.items()],
-        )
-        uncut = [index for index, old in saved.items() if old.cuts is None]
-        values = engine.create(
-            "table/batch_values",
-            values=values,
-            distinct_values=surveyed.distinct_values,
-            positions=positions,
-            uncut=uncut,
-        )
-        unseen = [
-            f"Column {source.columns[index].name!r} has {counted(count, 'value')} that the model "
-            f"never saw, such as {example[:60]!r}. Such cells are kept, and predict nothing."
-            for index, count, example in engine.fetch(
-                "table/batch_unseen", values=values, positions=positions
-            )
-        ]
-        dictionary = engine.create(
-            "table/dictionary", readings=surveyed.readings, values=values, uncut=uncut
-        )
-        named = {f"c{column.index}": columns[column.index] for column in found}
-        named |= {"decision": columns[decision.index]} if decision else {}
+        coded = batch.code()
+        # Working out notations takes several queries, so it is done only if there is a doubt.
+        given = {k: v for k, v in options.given().items() if k in ("decimal", "dates")}
+        hints = {**self.notations, **given}
+        if notations := batch.other_notations(coded, hints):
+            coded = batch.code(notations)
+        known = [new.index for new, old in saved.items() if old.index not in self.partly_listed]
+        values = batch.spelt_values(coded)
         return Table(
             engine=engine,
             source=source,
             options=options,
-            attributes=tuple(columns[column.index] for column in found),
-            decision=named.get("decision"),
-            id=roles.id,
+            attributes=tuple(c for name, c in coded.columns.items() if name != "decision"),
+            decision=coded.columns.get("decision"),
+            id=id,
             empty=(),
-            tokens=surveyed.tokens,
-            coded_with_kinds=code_rows(engine, source, named, dictionary, surveyed.tokens),
+            tokens=tokens,
+            coded_with_kinds=coded.rowset,
             values=values,
-            distinct_values=surveyed.distinct_values,
-            notices=(*source.notices, *unseen),
+            distinct_values=values,
+            notices=(*source.notices, *batch.notices(coded, known)),
         )
 
+    def style(self, column: Column, labels: Sequence[str]) -> LabelStyle:
+        if column.kind != "text":
+            return LabelStyle(true_label="1", false_label="0")
+        return LabelStyle.of(labels if self._has_few_labels(column) else ())
 
-def _column(saved: Mapping[str, Any]) -> Column:
-    # Whatever a file holds, only numbers reach the SQL.
-    counts = {name: int(saved[name]) for name in ("index", "size", "missing", "domain_size")}
-    cuts = None if saved["cuts"] is None else tuple(map(float, saved["cuts"]))
-    return Column(**{**saved, **counts, "cuts": cuts})
+    def _has_few_labels(self, column: Column) -> bool:
+        is_listed = column.kind == "text" and column.index not in self.partly_listed
+        return is_listed and column.size <= FEW_LABELS
 
+    def _labels(self, engine: Engine, values: str) -> dict[int, list[str]]:
+        columns = [column for column in (*self.attributes, self.decision) if column]
+        labels: dict[int, list[str]] = {column.index: [] for column in columns}
+        if few := [column.index for column in columns if self._has_few_labels(column)]:
+            for index, label in engine.fetch("table/labels", values=values, attributes=few):
+                labels[index].append(label)
+        return labels
 
-def _optional_column(source: Source, column: Column | None) -> SourceColumn | None:
-    try:
-        return source.column(column.name, "") if column else None
-    except InputError:
-        return None
-
-
-def _conformed(engine: Engine, source: Source, saved: Mapping[int, Column], values: str) -> Source:
-    """The source, read as the saved columns were, and with types that can hold their values."""
-    nested = [source.columns[index].name for index in saved if source.columns[index].is_nested]
-    if nested:
-        raise InputError(f"{source.name} has lists or records in {listed(nested)}. Flatten them.")
-    columns = list(source.columns)
-    for index, old in saved.items():
-        new = columns[index]
-        if new.type in ("string", old.type):
-            continue
-        if new.kind != old.kind or old.notation != "plain":
-            columns[index] = replace(new, type="string", kind="text")
-        elif engine.fetch("table/misfits", values=values, saved=old.index, column=new):
-            wider = {"text": "string", "number": "double", "time": "timestamp"}[new.kind]
-            columns[index] = replace(new, type=wider)
-    rowset = source.rowset
-    retyped = [new for new, old in zip(columns, source.columns, strict=True) if new != old]
-    if retyped:
-        rowset = engine.view("table/retyped", source=rowset, columns=columns, retyped=retyped)
-    names = {columns[index].name: old for index, old in saved.items()}
-    declared = replace(
-        source.declared,
-        nominal=frozenset(name for name, old in names.items() if old.kind == "text"),
-        numeric=frozenset(name for name, old in names.items() if old.notation == "declared"),
-        dtypes={
-            name: kind
-            for name, kind in source.declared.dtypes.items()
-            if all(column.name != name for column in retyped)
-        },
-    )
-    return replace(source, rowset=rowset, columns=columns, declared=declared)
-
-
-def _as_saved(new: Column, old: Column, source: Source) -> Column:
-    if new.size and new.kind != old.kind:
-        raise InputError(
-            f"Column {new.name!r} held only {old.kind}s when the model was fitted, but not in "
-            f"{source.name}. Correct its other cells, or name them in --missing."
-        )
-    return replace(new, size=old.size + 1, domain_size=old.size + 1, cuts=old.cuts)
+    def _find_columns(self, source: Source) -> dict[SourceColumn, Column]:
+        """The batch's column for each saved one. Only the decision may be absent."""
+        saved: dict[SourceColumn, Column] = {}
+        for old in self.attributes:
+            new = source.column(old.name, "The model needs it")
+            if saved.setdefault(new, old) is not old:
+                raise InputError(
+                    f"The model needs both {saved[new].name!r} and {old.name!r}, "
+                    f"but {source.name} has only {new.name!r}."
+                )
+        if self.decision:
+            with suppress(InputError):
+                saved.setdefault(source.column(self.decision.name, ""), self.decision)
+        if nested := [column.name for column in saved if column.is_nested]:
+            raise InputError(
+                f"{source.name} has lists or records in {listed(nested)}. Flatten them."
+            )
+        return saved

@@ -71,15 +71,18 @@ def code_rows(
     engine: Engine,
     source: Source,
     columns: Mapping[str, Column],
-    dictionary: str,
+    dictionary: str | None,
     tokens: MissingTokens,
+    *,
+    is_batch: bool = False,
 ) -> str:
-    """The source as codes, under the names that `columns` gives."""
+    """The source as codes, under the names that `columns` gives. Cut ones need no dictionary."""
     short: dict[int, dict[str, int]] = {}
-    for index, spelling, code in engine.fetch(
-        "table/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
-    ):
-        short.setdefault(index, {})[spelling] = code
+    if dictionary:
+        for index, spelling, code in engine.fetch(
+            "table/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
+        ):
+            short.setdefault(index, {})[spelling] = code
     is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
     return (engine.create if is_stored else engine.view)(
         "table/coded",
@@ -88,6 +91,7 @@ def code_rows(
         short=short,
         dictionary=dictionary,
         tokens=tokens,
+        is_batch=is_batch,
     )
 
 
@@ -199,7 +203,7 @@ def _unseen_values(
 
 def _dictionary(engine: Engine, columns: Sequence[Column], found: Survey) -> tuple[str, str]:
     """The tables that give each code's label, and each spelling's code."""
-    uncut = [column.index for column in columns if column.cuts is None]
+    uncut = [column for column in columns if column.cuts is None]
     intervals = [
         (column.index, code, label)
         for column in columns
@@ -209,12 +213,12 @@ def _dictionary(engine: Engine, columns: Sequence[Column], found: Survey) -> tup
     values = engine.create(
         "table/values",
         distinct_values=found.distinct_values,
-        uncut=uncut,
+        uncut=[column.index for column in uncut],
         intervals=engine.constants(
             {"attribute": "int", "code": "int", "label": "string"}, intervals
         ),
     )
     dictionary = engine.create(
-        "table/dictionary", readings=found.readings, values=values, uncut=uncut
+        "table/dictionary", readings=found.readings, values=values, columns=uncut, is_batch=False
     )
     return values, dictionary

@@ -1,9 +1,11 @@
 """A loaded table: integer codes in the engine, and what they stand for."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
@@ -14,7 +16,13 @@ from rough_sql.options import LoadOptions
 from rough_sql.wording import counted
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
-MISSING_KINDS = {LOST: "lost", DO_NOT_CARE: "do-not-care", CONCEPT_VALUE: "attribute-concept"}
+MissingKind = Literal["lost", "do-not-care", "attribute-concept"]
+MISSING_KINDS: dict[int, MissingKind] = {
+    LOST: "lost",
+    DO_NOT_CARE: "do-not-care",
+    CONCEPT_VALUE: "attribute-concept",
+}
+Notation = Literal["plain", "declared", "point", "comma", "day-first", "month-first", "clock"]
 CONTINUOUS_ABOVE = 20
 """A numeric or time column with more distinct values than this is continuous."""
 
@@ -23,9 +31,16 @@ CONTINUOUS_ABOVE = 20
 class MissingTokens:
     codes: Mapping[str, int]
     """Each token's kind of missing cell."""
-    numbers: Mapping[float, int]
-    """The same for tokens that are numbers, which match by value: -999 is -999.0."""
     not_available: Sequence[str] = NOT_AVAILABLE
+
+    @cached_property
+    def numbers(self) -> dict[float, int]:
+        """The kinds of the tokens that are numbers, which match by value: -999 is -999.0."""
+        numbers = {}
+        for token, code in self.codes.items():
+            with suppress(ValueError):
+                numbers[float(token)] = code
+        return {number: code for number, code in numbers.items() if not math.isnan(number)}
 
     @property
     def have_digits(self) -> bool:
@@ -37,15 +52,15 @@ class MissingTokens:
 class Column(SourceColumn):
     """A coded column. Its known values have the codes 1 to `size`."""
 
-    size: int
-    missing: int
-    domain_size: int
+    size: int = 0
+    missing: int = 0
+    domain_size: int = 0
     """`size`, plus the declared values that never occur."""
     has_kinds: bool = False
     """Whether it has do-not-care or attribute-concept cells."""
     cuts: tuple[float, ...] | None = None
     """For a discretised column, the inclusive upper end of each interval but the last."""
-    notation: str = "plain"
+    notation: Notation = "plain"
     """How its text spells numbers or times, if not plainly: see notation.py."""
 
     @property

@@ -11,7 +11,7 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Kind, Source
 from rough_sql.options import DateOrder, DecimalMark, LoadOptions
-from rough_sql.table.model import CONTINUOUS_ABOVE
+from rough_sql.table.model import CONTINUOUS_ABOVE, Notation
 
 DECIMAL_MARKS = get_args(DecimalMark)
 DATE_ORDERS = get_args(DateOrder)
@@ -39,7 +39,7 @@ class Fit(NamedTuple):
     unread: str | None
     unplain: str | None
 
-    def readers(self, notations: Sequence[str]) -> list[str]:
+    def readers(self, notations: Sequence[Notation]) -> list[Notation]:
         if self.units > 1:
             return []
         return [n for n in notations if getattr(self, n.replace("-", "_")) == self.spellings]
@@ -66,9 +66,9 @@ def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates:
 
 def choose_notations(
     source: Source, fits: Sequence[Fit], uncut: Collection[int], options: LoadOptions
-) -> tuple[dict[int, str], dict[int, str]]:
+) -> tuple[dict[int, Notation], dict[int, str]]:
     """The notation of each column that has one, and a notice for each that took a decision."""
-    chosen = {fit.attribute: "clock" for fit in fits if fit.readers(["clock"])}
+    chosen: dict[int, Notation] = {fit.attribute: "clock" for fit in fits if fit.readers(["clock"])}
     notices = {}
     for option, rivals, given in (
         ("--decimal", DECIMAL_MARKS, options.decimal),

@@ -1,7 +1,7 @@
 """Which column plays which part, according to the options and to what the format declares."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
@@ -11,15 +11,15 @@ from rough_sql.wording import listed
 
 @dataclass(frozen=True)
 class Roles:
-    decision: SourceColumn | None
-    id: SourceColumn | None
     candidates: Sequence[SourceColumn]
     """The attributes, before empty columns and identifiers leave them."""
-    explicit: bool
+    decision: SourceColumn | None = None
+    id: SourceColumn | None = None
+    explicit: bool = False
     """Whether the user listed the attributes."""
-    categorical: frozenset[int]
-    domains: Mapping[int, Sequence[str | float]]
-    cuts: Mapping[int, Sequence[str | float]]
+    categorical: frozenset[int] = frozenset()
+    domains: Mapping[int, Sequence[str | float]] = field(default_factory=dict)
+    cuts: Mapping[int, Sequence[str | float]] = field(default_factory=dict)
 
 
 def assign_roles(source: Source, options: LoadOptions) -> Roles:

@@ -1,7 +1,5 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
-import math
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -17,13 +15,13 @@ from rough_sql.table.model import (
     LOST,
     Column,
     MissingTokens,
+    Notation,
 )
 from rough_sql.table.notation import KINDS, choose_notations, find_fits
 from rough_sql.table.roles import Roles
+from rough_sql.table.spellings import count_spellings, read_spellings
 
-# Each column is counted by an aggregate of its own, and a query holds them all in memory.
-_COLUMNS_PER_QUERY, _BYTES_PER_AGGREGATE = 16, 32_000_000
-_SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
+# From this many rows, the first few are probed for columns of measurements.
 _LARGE_ROWS, _PROBED_ROWS = 100_000, 2_000
 
 
@@ -64,24 +62,18 @@ def missing_tokens(source: Source, options: LoadOptions) -> MissingTokens:
     labels = set(chain.from_iterable(source.declared.domains.values()))
     tokens = ["", *given_tokens(options, labels)]
     codes = {token: DO_NOT_CARE if token == DO_NOT_CARE_TOKEN else LOST for token in tokens}
-    concept_value = (
-        source.declared.concept_value if options.concept_value is None else options.concept_value
-    )
+    given = options.concept_value
+    concept_value = source.declared.concept_value if given is None else given
     if concept_value is not None:
         codes[cleaned(concept_value)] = CONCEPT_VALUE
-    return tokens_from(codes)
-
-
-def tokens_from(codes: Mapping[str, int]) -> MissingTokens:
-    numbers = {_as_number(token): code for token, code in codes.items()}
-    return MissingTokens(codes, {n: code for n, code in numbers.items() if not math.isnan(n)})
+    return MissingTokens(codes)
 
 
 def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -> Survey:
     tokens = missing_tokens(source, options)
     columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
     measurements = _measurements(engine, source, roles, tokens, options)
-    spellings = _count_spellings(
+    spellings = count_spellings(
         engine, source, [c for c in columns if c not in measurements], tokens
     )
     tallies = {row[0]: _Tally(*row) for row in engine.fetch("table/survey", spellings=spellings)}
@@ -90,17 +82,8 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         c.index: _kind(source, c, tallies.get(c.index), notations.get(c.index)) for c in columns
     }
 
-    readings = engine.view(
-        "table/readings",
-        spellings=spellings,
-        kinds=engine.constants(
-            {"attribute": "int", "kind": "string", "notation": "string"},
-            [(index, kind, notations.get(index)) for index, kind in kinds.items()],
-        ),
-        notations=sorted(set(notations.values())),
-        tokens=tokens,
-        ignore_case=options.ignore_case,
-    )
+    how = {index: (kind, notations.get(index, "plain")) for index, kind in kinds.items()}
+    readings = read_spellings(engine, spellings, how, tokens, options.ignore_case)
     if notations:
         # Parsed once, since the readings are read three times.
         readings = engine.store(readings)
@@ -112,7 +95,7 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
             distinct_values,
             "table/measurements",
             source=source.rowset,
-            column=Column(**vars(column), size=0, missing=0, domain_size=0),
+            column=Column(**vars(column)),
             tokens=tokens,
         )
     shapes = {
@@ -176,29 +159,6 @@ def _measurements(
     return varied if roles.decision or len(varied) < len(roles.candidates) else varied[1:]
 
 
-def _count_spellings(
-    engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
-) -> str:
-    is_small = source.rows <= _SMALL_ROWS
-    fitting = max(1, min(_COLUMNS_PER_QUERY, engine.memory // _BYTES_PER_AGGREGATE))
-    step = _COLUMNS_PER_SMALL_QUERY if is_small else fitting
-    spellings = None
-    for typed_numbers in (False, True):
-        alike = [column for column in columns if (column.kind == "number") == typed_numbers]
-        for start in range(0, len(alike), step):
-            spellings = engine.append(
-                spellings,
-                "table/spellings",
-                source=source.rowset,
-                columns=alike[start : start + step],
-                typed_numbers=typed_numbers,
-                is_small=is_small,
-                tokens=tokens,
-            )
-    assert spellings is not None
-    return spellings
-
-
 def _notations(
     engine: Engine,
     source: Source,
@@ -206,10 +166,11 @@ def _notations(
     spellings: str,
     tallies: dict[int, _Tally],
     options: LoadOptions,
-) -> tuple[dict[int, str], dict[int, list[str]]]:
+) -> tuple[dict[int, Notation], dict[int, list[str]]]:
     """The notation of each column that is not plain, and notices for every column."""
     notices: dict[int, list[str]] = {column.index: [] for column in source.columns}
-    notations, doubtful, plain_numbers = {}, [], []
+    notations: dict[int, Notation] = {}
+    doubtful, plain_numbers = [], []
     for index, tally in tallies.items():
         column = source.columns[index]
         if column.kind != "text" or column.name in source.declared.nominal:
@@ -243,17 +204,12 @@ def _notations(
     return notations | chosen, notices
 
 
-def _kind(source: Source, column: SourceColumn, tally: _Tally | None, notation: str | None) -> Kind:
+def _kind(
+    source: Source, column: SourceColumn, tally: _Tally | None, notation: Notation | None
+) -> Kind:
     if tally is None:
         return column.kind
     if notation:
         return KINDS[notation]
     is_labels = column.type == "string" and column.name in source.declared.nominal
     return "text" if is_labels else tally.plain_kind
-
-
-def _as_number(token: str) -> float:
-    try:
-        return float(token)
-    except ValueError:
-        return math.nan

@@ -60,15 +60,22 @@ cast(coalesce({{ position_in(are_above, 'true') }}, {{ cuts | length + 1 }}) as 
 {%- endif %}
 {% endmacro %}
 
-{# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`. #}
-{% macro missing_magnitude(column, number, tokens) %}
-{% set by_text = missing_code(cleaned('cast(s' ~ column.index ~ ' as string)'), number, tokens) %}
+{# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`.
+   A new batch may have text that is neither missing nor a number. Its code is `unreadable`. #}
+{% macro missing_magnitude(column, number, tokens, unreadable=0) %}
+{% set text = cleaned('cast(s' ~ column.index ~ ' as string)') %}
+{% set by_text = missing_code(text, number, tokens) %}
+{% set no_number -%}
+{% if unreadable %}
+case when {{ text }} in ({{ tokens.not_available | map('literal') | join(', ') }}) then 0 else {{ unreadable }} end
+{%- else %}0{% endif %}
+{% endset %}
 {% if tokens.have_digits and (column.kind == 'time' or column.notation != 'plain') %}
-coalesce({{ by_text }}, case when {{ number }} is null then 0 end)
+coalesce({{ by_text }}, case when {{ number }} is null then {{ no_number }} end)
 {%- else %}
 {# The text is slow to get, and matters only if it is no number. #}
 case
-    when {{ number }} is null then coalesce({{ by_text }}, 0)
+    when {{ number }} is null then coalesce({{ by_text }}, {{ no_number }})
     when isnan({{ number }}) then 0
 {% for value, code in tokens.numbers.items() %}
     when {{ number }} = {{ value | literal }} then {{ code }}
@@ -76,3 +83,8 @@ case
 end
 {%- endif %}
 {% endmacro %}
+
+{# The code of a cell in a cut column: its kind of missing cell, or else its interval. #}
+{% macro cut_code(column, number, tokens, unreadable=0) %}
+coalesce({{ missing_magnitude(column, number, tokens, unreadable) }}, {{ interval_code(number, column.cuts) }})
+{%- endmacro %}

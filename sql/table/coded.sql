@@ -1,24 +1,23 @@
 -- The table as integers, one row per input row. Codes below 1 are the kinds of missing cell.
-{% from 'macros/parse.sql' import interval_code, magnitude, missing_magnitude %}
+-- In a batch for a saved model, a column's last code stands for whatever the model never saw.
+{% from 'macros/batch.sql' import known_kinds %}
+{% from 'macros/parse.sql' import cut_code, magnitude %}
 select
     row_id
 {% for name, column in columns.items() %}
-    {% set text = 'cast(s' ~ column.index ~ ' as string)' %}
-    , cast(coalesce(
+    {% set code -%}
     {% if column.cuts is not none %}
-        {% set number = 'm' ~ column.index %}
-        {{ missing_magnitude(column, number, tokens) }},
-        {{ interval_code(number, column.cuts) }},
+        {{ cut_code(column, 'm' ~ column.index, tokens, column.size if is_batch else 0) }}
     {% elif column.index in short %}
-        {{ element(
+        coalesce({{ element(
             array(short[column.index].values()),
-            position_in(array(short[column.index] | map('literal')), text)
-        ) }},
+            position_in(array(short[column.index] | map('literal')), 'cast(s%d as string)' % column.index)
+        ) }}, 0)
     {% else %}
-        d{{ column.index }}.code,
+        coalesce(d{{ column.index }}.code, 0)
     {% endif %}
-        0
-    ) as {{ column.code_type }}) as {{ name }}
+    {% endset %}
+    , cast({{ known_kinds(code | trim, column) if is_batch else code | trim }} as {{ column.code_type }}) as {{ name }}
 {% endfor %}
 {% if 'decision' not in columns %}
     , 0 as decision

@@ -10,10 +10,9 @@ from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.options import LoadOptions
 from rough_sql.settings import task
 from rough_sql.table import Table, opened
-from rough_sql.tasks.classify.batch import read_batch
 from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.classify.settings import ClassifySettings
-from rough_sql.tasks.rules.model import Model
+from rough_sql.tasks.rules.coding import CodedModel
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
 from rough_sql.tasks.rules.voting import MATCHES, Voting
@@ -37,26 +36,15 @@ def classify(settings: ClassifySettings) -> Classification:
         return _predict(rules, engine, read, options)
 
 
-def start_voting(
-    model: Model, engine: Engine, source: Source, options: LoadOptions
-) -> tuple[Voting, list[str]]:
-    """The model's votes on a source's rows, and notices about cells that it does not know."""
-    with engine.progress.stage("encoding"), reading_errors(source.name):
-        batch = read_batch(engine, source, model, options)
-        voting = Voting(
-            engine, batch.cells, source.rows, model.rules, model.sizes, model.ignore_case
-        )
-    return voting, batch.notices
-
-
 def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> Classification:
-    model = rules.model
-    id = source.column(options.id, "--id") if options.id is not None else None
+    model, coded = rules.model, CodedModel(rules.model)
     with engine.scratch() as kept:
-        voting, notices = start_voting(model, engine, source, options)
+        with engine.progress.stage("encoding"), reading_errors(source.name):
+            batch = coded.encode(engine, source, options)
         with engine.progress.stage("voting"):
-            predictions = voting.predictions()
+            predictions = Voting(batch, coded.rules(batch.attributes), model.sizes).predictions()
         kept.append(predictions)
+    id = batch.id
     labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
     reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
     try:
@@ -88,4 +76,5 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
         "tasks/classify/prediction_counts", predictions=predictions
     ):
         counts[model.concepts[concept - 1].label][match] = rows
-    return Classification(source.rows, notices, counts, result, [*rules.inputs, *source.paths])
+    inputs = [*rules.inputs, *source.paths]
+    return Classification(source.rows, list(batch.notices), counts, result, inputs)

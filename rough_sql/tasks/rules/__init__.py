@@ -2,19 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast, get_args
 
 from rough_sql.errors import InputError
 from rough_sql.settings import task
 from rough_sql.table import Column, Table
+from rough_sql.table.codebook import FEW_LABELS
 from rough_sql.tasks.rules.examples import Examples
-from rough_sql.tasks.rules.model import MOST_CONCEPTS, Concept, Condition, Model, Rule, RuleColumn
+from rough_sql.tasks.rules.model import (
+    MOST_CONCEPTS,
+    Concept,
+    Condition,
+    DecisionType,
+    Model,
+    Rule,
+    RuleColumn,
+)
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.scales import with_rule_cuts
 from rough_sql.tasks.rules.search import find_rules
 from rough_sql.tasks.rules.settings import RulesSettings
-from rough_sql.tasks.rules.storage import DECISION_TYPES
-
-_MOST_LISTED_VALUES = 200
 
 
 @task(RulesSettings)
@@ -50,7 +57,7 @@ def _decoded(examples: Examples, found: Sequence[Rule]) -> Model:
     conditions = {condition for rule in found for condition in rule.conditions}
     used = {condition.attribute for condition in conditions}
     columns = [column for column in table.attributes if column.index in used]
-    listed = [c for c in columns if c.kind == "text" and c.size <= _MOST_LISTED_VALUES]
+    listed = [c for c in columns if c.kind == "text" and c.size <= FEW_LABELS]
     wanted = {(c.index, code) for c in (decision, *listed) for code in range(1, c.size + 1)}
     wanted |= {(c.attribute, int(c.value)) for c in conditions if c.operator == "="}
     labels, numbers = {}, {}
@@ -76,7 +83,7 @@ def _decoded(examples: Examples, found: Sequence[Rule]) -> Model:
     coverage, type = examples.coverage(found), decision.type.lower()
     return Model(
         decision=decision.name,
-        decision_type=type if type in DECISION_TYPES else "string",
+        decision_type=cast(DecisionType, type if type in get_args(DecisionType) else "string"),
         concepts=tuple(
             Concept(label, examples.sizes[code], *coverage[code])
             for code, label in enumerate(all_labels(decision), start=1)

@@ -131,15 +131,10 @@ class Examples:
         bits = ConditionBits(self._engine, rules)
         places = [_place(rule.concept) for rule in rules]
         uppers = [f"upper{word}" for word in self._upper_words]
-        cells = self._engine.view(
-            "tasks/rules/coded_cells",
-            coded=self._rowset,
-            attributes=self.table.attributes,
-            new=False,
-        )
         with self._engine.scratch():
             rows = bits.of_rows(
-                cells,
+                self._rowset,
+                self.table.attributes,
                 keep=["first_row", "weight", "decision", "in_lower", *uppers],
                 concepts={c: concepts_meeting(self._concept_values, c) for c in bits.conditions},
             )

@@ -2,6 +2,7 @@
 
 from rough_sql.engine import templates
 from rough_sql.errors import InputError, check_choice
+from rough_sql.tasks.rules.coding import CodedModel
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.text import value_text
 from rough_sql.tasks.rules.voting import HALVINGS, by_size
@@ -16,6 +17,8 @@ def sql_expression(model: Model, dialect: str) -> str:
     folded = [name.lower() for name in names]
     if alike := [name for name in names if folded.count(name.lower()) > 1]:
         raise InputError(f"SQL cannot tell the columns {listed(alike)} apart. Rename one.")
+    coded = CodedModel(model)
+    columns = coded.codebook.attributes
     conditions = sorted({condition for rule in model.rules for condition in rule.conditions})
     numbers = {condition: number for number, condition in enumerate(conditions, start=1)}
     concepts = by_size(model.sizes)
@@ -25,12 +28,14 @@ def sql_expression(model: Model, dialect: str) -> str:
         {
             "model": model,
             "is_standard": dialect == "standard",
-            "readings": [
-                (attribute, attribute.column(place), templates.identifier(attribute.name))
-                for place, attribute in enumerate(model.attributes)
-            ],
+            "codebook": coded.codebook,
+            "column_labels": coded.labels,
             "conditions": [
-                (condition, value_text(model.attributes[condition.attribute], condition.value))
+                (
+                    condition,
+                    coded.condition(condition, columns),
+                    value_text(model.attributes[condition.attribute], condition.value),
+                )
                 for condition in conditions
             ],
             "labels": [model.concepts[concept - 1].label for concept in concepts],

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from rough_sql.engine import Engine
+from rough_sql.table import Column
 from rough_sql.tasks.rules.model import Condition, Proposal, Rule
 
 WORD_BITS = 63
+"""Bits are packed in bigints, called words. The sign bit is not used."""
 
 
 class ConditionBits:
@@ -17,28 +19,30 @@ class ConditionBits:
 
     def of_rows(
         self,
-        cells: str,
+        coded: str,
+        attributes: Sequence[Column],
         keep: Sequence[str],
         *,
         concepts: Mapping[Condition, Sequence[int]] | None = None,
-        ignore_case: bool = False,
     ) -> str:
         """A view of the `keep` columns with the words met0, ... and lost0, ....
 
-        `cells` has x{attribute}, the known value, and k{attribute}, the kind of missing cell.
         `concepts` has the decisions under which an attribute-concept value meets a condition.
         """
         return self._engine.view(
             "tasks/rules/condition_bits",
-            cells=cells,
+            coded=coded,
+            columns={column.index: column for column in attributes},
             keep=keep,
             words=[self.conditions[w * WORD_BITS : (w + 1) * WORD_BITS] for w in self.words],
             concepts=concepts or {},
-            ignore_case=ignore_case,
         )
 
     def of_rules(self, **columns: tuple[str, Sequence[Any]]) -> str:
-        """A table of rule (from 1), concept, needs0, ..., and more columns as (type, values)."""
+        """A table of rule (from 1), concept, and its conditions' bits in the words needs0, ....
+
+        Each keyword adds a column, given as its SQL type and a value for each rule.
+        """
         places = {condition: place for place, condition in enumerate(self.conditions)}
         types = {"rule": "int", "concept": "int"} | {f"needs{w}": "bigint" for w in self.words}
         rows = [

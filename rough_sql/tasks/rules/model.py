@@ -2,23 +2,34 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from rough_sql.io.read import Kind
-from rough_sql.table.model import Column, MissingTokens
+from rough_sql.table.model import Column, MissingTokens, Notation
 
-CERTAIN, POSSIBLE, APPROXIMATE = KINDS = ("certain", "possible", "approximate")
-OPERATORS = ("=", "<=", ">")
+RuleKind = Literal["certain", "possible", "approximate"]
+KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
+CERTAIN, POSSIBLE, APPROXIMATE = KINDS
+Operator = Literal["=", "<=", ">"]
+DecisionType = Literal[
+    "string", "boolean", "tinyint", "smallint", "integer", "bigint", "float", "double",
+    "utinyint", "usmallint", "uinteger", "ubigint", "date", "timestamp",
+]  # fmt: skip
+"""The SQL types that a prediction may have. A decision of any other type is predicted as text."""
 MOST_CONCEPTS = 250
 _VOTE_SCALE = 2**16
+"""A vote counts in units of 1 / _VOTE_SCALE."""
 
 
 class Condition(NamedTuple):
-    """While rules are induced, `attribute` is a column's index and `value` a code. In a model
-    they are a place among its attributes, and a label, a number or a time in microseconds."""
+    """A test of one cell, in one of two forms.
+
+    In a Model, `attribute` is a position in its attributes, and `value` is a label, a number or a
+    time in microseconds. On a coded table, they are a column's index and a code.
+    """
 
     attribute: int
-    operator: str
+    operator: Operator
     value: float | str
 
 
@@ -42,7 +53,7 @@ class Proposal(NamedTuple):
 class Rule:
     concept: int
     conditions: tuple[Condition, ...]
-    kind: str
+    kind: RuleKind
     support: int
     """The matching rows that have the rule's decision."""
     matched: int
@@ -60,24 +71,21 @@ class Rule:
 
 @dataclass(frozen=True)
 class RuleColumn:
+    """What a model keeps of a column that its rules use."""
+
     name: str
     kind: Kind
-    notation: str
+    notation: Notation
     has_kinds: bool
-    """Whether it had any missing cell but lost ones. If not, a new do-not-care cell is lost."""
+    """Whether it had do-not-care or attribute-concept cells. If not, a new one counts as lost."""
     values: tuple[str, ...] | None
     """The labels that a text column had, if they were few."""
 
-    def column(self, index: int, type: str = "string") -> Column:
-        """As the macros that read cells expect it."""
-        return Column(index, self.name, type, self.kind, 0, 0, 0, notation=self.notation)
-
-    def word_for(self, truth: bool) -> str:
-        """How it spells a value that another table may store as a boolean."""
-        if self.kind == "number":
-            return str(int(truth))
-        words = ("true", "yes", "t", "y") if truth else ("false", "no", "f", "n")
-        return next((value for value in self.values or () if value.lower() in words), words[0])
+    def column(self, index: int) -> Column:
+        """As a column of text cells that has no codes yet."""
+        return Column(
+            index, self.name, "string", self.kind, has_kinds=self.has_kinds, notation=self.notation
+        )
 
 
 @dataclass(frozen=True)
@@ -95,7 +103,7 @@ class Concept:
 @dataclass(frozen=True)
 class Model:
     decision: str
-    decision_type: str
+    decision_type: DecisionType
     concepts: tuple[Concept, ...]
     attributes: tuple[RuleColumn, ...]
     rules: tuple[Rule, ...]

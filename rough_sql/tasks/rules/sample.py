@@ -84,8 +84,8 @@ class Sample:
 
     def _conditions_on(self, column: Column) -> Iterator[Condition]:
         if column.cuts is not None:
-            for operator in ("<=", ">"):
-                yield from (Condition(column.index, operator, c) for c in range(1, column.size))
+            yield from (Condition(column.index, "<=", code) for code in range(1, column.size))
+            yield from (Condition(column.index, ">", code) for code in range(1, column.size))
             return
         codes = self._columns[column.index]
         # Code 1 stands in where the sample knows no value.

@@ -1,169 +1,173 @@
-"""A model as a JSON document."""
+"""A rule model as a JSON document."""
 
-import json
 import math
-from collections.abc import Collection
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_args
+from typing import Annotated, Any
 
-from rough_sql.errors import InputError, check_version
-from rough_sql.io.read import Kind
-from rough_sql.table import notation
-from rough_sql.table.model import MISSING_KINDS
-from rough_sql.table.survey import tokens_from
+from msgspec import Meta, Struct, to_builtins
+from msgspec.structs import astuple
+
+from rough_sql.io.models import ModelFormat
+from rough_sql.table.model import MISSING_KINDS, MissingKind, MissingTokens
 from rough_sql.tasks.rules.model import (
-    KINDS,
     MOST_CONCEPTS,
-    OPERATORS,
     Concept,
     Condition,
+    DecisionType,
     Model,
+    Operator,
     Rule,
     RuleColumn,
+    RuleKind,
 )
 from rough_sql.tasks.rules.text import rule_text
 
-FORMAT, FORMAT_VERSION = "rough-sql rules", 1
-DECISION_TYPES = (
-    *("string", "boolean", "tinyint", "smallint", "integer", "bigint", "float", "double"),
-    *("utinyint", "usmallint", "uinteger", "ubigint", "date", "timestamp"),
+# With more rows, a vote would overflow a 64-bit integer.
+Rows = Annotated[int, Meta(ge=0, lt=2**40)]
+SomeRows = Annotated[int, Meta(ge=1, lt=2**40)]
+# In microseconds from 1970. It is just past the year 9999.
+_LATEST_TIME = 2.6e17
+
+
+class _Concept(Struct):
+    decision: str
+    size: SomeRows
+    lower: Rows
+    lower_covered: Rows
+    upper: Rows
+    upper_covered: Rows
+
+
+class _Condition(Struct):
+    attribute: str
+    operator: Operator
+    value: float | str
+    """JSON has no infinity, so that is the text "inf" or "-inf"."""
+
+    def read(self, attributes: list[RuleColumn]) -> Condition:
+        names = [attribute.name for attribute in attributes]
+        if self.attribute not in names:
+            raise ValueError(f"{self.attribute!r} is not among its attributes")
+        place = names.index(self.attribute)
+        kind = attributes[place].kind
+        value = self.value if kind == "text" else float(self.value)
+        if isinstance(value, str):
+            is_valid = self.operator == "="
+        else:
+            is_valid = kind != "text" and abs(value) <= (
+                _LATEST_TIME if kind == "time" else math.inf
+            )
+        if not is_valid:
+            raise ValueError(f"{self.attribute!r} cannot be {self.operator} {self.value!r}")
+        return Condition(place, self.operator, value)
+
+
+class _Rule(Struct, kw_only=True):
+    """The fields with defaults are for people to read. They are worked out anew from the rest."""
+
+    rule: Any = None
+    kind: RuleKind
+    decision: str
+    support: SomeRows
+    matched: SomeRows
+    confidence: Any = None
+    coverage: Any = None
+    text: Any = None
+    conditions: Annotated[list[_Condition], Meta(min_length=1)]
+
+
+class _Document(Struct):
+    decision: str
+    decision_type: DecisionType
+    missing: dict[str, MissingKind]
+    ignore_case: bool
+    concepts: Annotated[list[_Concept], Meta(min_length=1, max_length=MOST_CONCEPTS)]
+    attributes: list[RuleColumn]
+    rules: list[_Rule]
+
+
+FORMAT = ModelFormat(
+    "rough-sql rules",
+    version=1,
+    schema=_Document,
+    noun="a rule model",
+    advice="Make one with: rough-sql rules SOURCE --decision COL --out MODEL.json",
 )
-_COUNTS = ("size", "lower", "lower_covered", "upper", "upper_covered")
-_MOST_ROWS = 2**40
-
-
-def described_concepts(model: Model) -> list[dict[str, Any]]:
-    return [
-        {"decision": concept.label} | {name: getattr(concept, name) for name in _COUNTS}
-        for concept in model.concepts
-    ]
-
-
-def described_rules(model: Model) -> list[dict[str, Any]]:
-    return [
-        {
-            "rule": number,
-            "kind": rule.kind,
-            "decision": model.concepts[rule.concept - 1].label,
-            "support": rule.support,
-            "matched": rule.matched,
-            "confidence": rule.confidence,
-            "coverage": rule.support / model.concepts[rule.concept - 1].size,
-            "text": rule_text(model, rule),
-            "conditions": [
-                {
-                    "attribute": model.attributes[place].name,
-                    "operator": operator,
-                    # JSON has no infinity.
-                    "value": str(value) if value in (math.inf, -math.inf) else value,
-                }
-                for place, operator, value in rule.conditions
-            ],
-        }
-        for number, rule in enumerate(model.rules, start=1)
-    ]
-
-
-def to_json(model: Model) -> str:
-    document = {
-        "format": FORMAT,
-        "format_version": FORMAT_VERSION,
-        "decision": model.decision,
-        "decision_type": model.decision_type,
-        "missing": {token: MISSING_KINDS[code] for token, code in model.tokens.codes.items()},
-        "ignore_case": model.ignore_case,
-        "concepts": described_concepts(model),
-        "attributes": [asdict(attribute) for attribute in model.attributes],
-        "rules": described_rules(model),
-    }
-    return json.dumps(document, indent=1, ensure_ascii=False) + "\n"
 
 
 def read_model(path: Path) -> Model:
-    advice = "Make one with: rough-sql rules SOURCE --decision COL --out MODEL.json"
+    saved = FORMAT.decode(FORMAT.read_bytes(path), path)
     try:
-        document = json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read the model {path}: {error.strerror}. {advice}") from error
-    except (ValueError, RecursionError):
-        document = None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise InputError(f"{path} is not a rule model. {advice}")
-    version = document.get("format_version")
-    if isinstance(version, int):
-        check_version(path, version, FORMAT_VERSION)
-    try:
-        _one_of(version, [FORMAT_VERSION])
-        return _model(document)
-    except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"The model {path} is damaged: {cause}. {advice}") from error
-
-
-def _model(document: dict[str, Any]) -> Model:
-    """Every field is checked, since a model's parts go into SQL."""
-    concepts = tuple(
-        Concept(_text(entry["decision"]), *(_count(entry[name]) for name in _COUNTS))
-        for entry in document["concepts"]
-    )
-    if not 0 < len(concepts) <= MOST_CONCEPTS or not all(concept.size for concept in concepts):
-        raise ValueError(f"it must have from 1 to {MOST_CONCEPTS} concepts, each with rows")
-    attributes = tuple(
-        RuleColumn(
-            _text(entry["name"]),
-            _one_of(entry["kind"], get_args(Kind)),
-            _one_of(entry["notation"], ["plain", *notation.KINDS]),
-            bool(entry["has_kinds"]),
-            None if entry["values"] is None else tuple(map(_text, entry["values"])),
-        )
-        for entry in document["attributes"]
-    )
-    codes = {concept.label: code for code, concept in enumerate(concepts, start=1)}
-    places = {attribute.name: place for place, attribute in enumerate(attributes)}
-
-    def condition(entry: dict[str, Any]) -> Condition:
-        place = places[entry["attribute"]]
-        if attributes[place].kind == "text":
-            return Condition(place, _one_of(entry["operator"], ["="]), _text(entry["value"]))
-        value = float(entry["value"])
-        if math.isnan(value) or (attributes[place].kind == "time" and not -6e16 < value < 26e16):
-            raise ValueError(f"{value} is no {attributes[place].kind}")
-        return Condition(place, _one_of(entry["operator"], OPERATORS), value)
-
-    def rule(entry: dict[str, Any]) -> Rule:
-        conditions = tuple(dict.fromkeys(map(condition, entry["conditions"])))
-        support, matched = _count(entry["support"]), _count(entry["matched"])
-        if not conditions or not 0 < support <= matched:
-            raise ValueError("a rule needs a condition, and support from 1 to its matched rows")
-        kind = _one_of(entry["kind"], KINDS)
-        return Rule(codes[entry["decision"]], conditions, kind, support, matched)
-
-    kinds = {name: code for code, name in MISSING_KINDS.items()}
+        rules = tuple(_read_rule(rule, saved) for rule in saved.rules)
+    except ValueError as error:
+        raise FORMAT.damaged(path, str(error)) from error
+    codes = {name: code for code, name in MISSING_KINDS.items()}
     return Model(
-        decision=_text(document["decision"]),
-        decision_type=_one_of(document["decision_type"], DECISION_TYPES),
-        concepts=concepts,
-        attributes=attributes,
-        rules=tuple(map(rule, document["rules"])),
-        tokens=tokens_from({t: kinds[name] for t, name in document["missing"].items()}),
-        ignore_case=bool(document["ignore_case"]),
+        decision=saved.decision,
+        decision_type=saved.decision_type,
+        concepts=tuple(Concept(*astuple(concept)) for concept in saved.concepts),
+        attributes=tuple(saved.attributes),
+        rules=rules,
+        tokens=MissingTokens({token: codes[name] for token, name in saved.missing.items()}),
+        ignore_case=saved.ignore_case,
     )
 
 
-def _one_of(value: Any, choices: Collection[Any]) -> Any:
-    if value not in choices:
-        raise ValueError(f"{value!r} is not one of {', '.join(map(str, choices))}")
-    return value
+def to_json(model: Model) -> str:
+    document = _Document(
+        decision=model.decision,
+        decision_type=model.decision_type,
+        missing={token: MISSING_KINDS[code] for token, code in model.tokens.codes.items()},
+        ignore_case=model.ignore_case,
+        concepts=_concepts(model),
+        attributes=list(model.attributes),
+        rules=_rules(model),
+    )
+    return FORMAT.encode(document, indent=1) + "\n"
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{value!r} is not text")
-    return value
+def described_concepts(model: Model) -> list[dict[str, Any]]:
+    return list(to_builtins(_concepts(model)))
 
 
-def _count(value: Any) -> int:
-    if not isinstance(value, int) or not 0 <= value < _MOST_ROWS:
-        raise TypeError(f"{value!r} is not a count of rows")
-    return value
+def described_rules(model: Model) -> list[dict[str, Any]]:
+    return list(to_builtins(_rules(model)))
+
+
+def _read_rule(rule: _Rule, saved: _Document) -> Rule:
+    labels = [concept.decision for concept in saved.concepts]
+    if rule.decision not in labels:
+        raise ValueError(f"{rule.decision!r} is not among its concepts")
+    if rule.support > rule.matched:
+        raise ValueError("a rule has more support than matched rows")
+    conditions = dict.fromkeys(condition.read(saved.attributes) for condition in rule.conditions)
+    concept = labels.index(rule.decision) + 1
+    return Rule(concept, tuple(conditions), rule.kind, rule.support, rule.matched)
+
+
+def _concepts(model: Model) -> list[_Concept]:
+    return [_Concept(*vars(concept).values()) for concept in model.concepts]
+
+
+def _rules(model: Model) -> list[_Rule]:
+    return [
+        _Rule(
+            rule=number,
+            kind=rule.kind,
+            decision=model.concepts[rule.concept - 1].label,
+            support=rule.support,
+            matched=rule.matched,
+            confidence=rule.confidence,
+            coverage=rule.support / model.concepts[rule.concept - 1].size,
+            text=rule_text(model, rule),
+            conditions=[
+                _Condition(
+                    model.attributes[place].name,
+                    operator,
+                    str(value) if value in (math.inf, -math.inf) else value,
+                )
+                for place, operator, value in rule.conditions
+            ],
+        )
+        for number, rule in enumerate(model.rules, start=1)
+    ]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.table import Table
 from rough_sql.tasks.rules.matching import ConditionBits
 from rough_sql.tasks.rules.model import Rule
 
@@ -11,24 +11,20 @@ MATCHES = ("complete", "partial", "none")
 HALVINGS = {"lost": 1, "contradicted": 4}
 """How often a vote is halved for each condition that a row does not meet."""
 _RULE_SPAN = 2**22
+"""Above every rule's number, so that a vote and its rule can share one integer."""
 _BYTES_PER_ROW, _BYTES_PER_VOTE = 200, 50
 
 
 class Voting:
-    """`cells` is as `ConditionBits.of_rows` takes it, with row_id from 1 to at most `rows`."""
+    """The votes of rules on a coded table's rows. `sizes` has each concept's training rows."""
 
-    def __init__(
-        self,
-        engine: Engine,
-        cells: str,
-        rows: int,
-        rules: Sequence[Rule],
-        sizes: Mapping[int, int],
-        ignore_case: bool = False,
-    ) -> None:
-        self._engine, bits = engine, ConditionBits(engine, rules)
+    def __init__(self, table: Table, rules: Sequence[Rule], sizes: Mapping[int, int]) -> None:
+        self._engine = engine = table.engine
+        bits = ConditionBits(engine, rules)
         self._words = bits.words
-        self._rows = engine.store(bits.of_rows(cells, ["row_id"], ignore_case=ignore_case))
+        self._rows = engine.store(
+            bits.of_rows(table.coded_with_kinds, table.attributes, ["row_id"])
+        )
         self._rules = bits.of_rules(
             vote=("bigint", [rule.vote for rule in rules]),
             confidence=("double", [rule.confidence for rule in rules]),
@@ -36,7 +32,7 @@ class Voting:
         )
         total = sum(sizes.values())
         self._concepts = [(c, place, sizes[c] / total) for place, c in enumerate(by_size(sizes))]
-        self._chunks = row_chunks(engine, rows, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes))
+        self._chunks = row_chunks(engine, table.rows, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes))
 
     def predictions(self) -> str:
         """A table of row_id, concept, confidence, rule and match."""

@@ -1,17 +1,25 @@
-{# Testing conditions, on cells in the form of cells.sql and on the words of condition_bits.sql. #}
+{# Testing conditions: first on a row's codes, then on the words of condition_bits.sql. #}
 
-{# Null or false if it is not met. A do-not-care cell meets every condition. #}
-{% macro meets(condition, ignore_case) %}
-{% set cell, value = 'x' ~ condition.attribute, condition.value | literal %}
-{% if ignore_case and condition.value is string %}
-lower({{ cell }}) = lower({{ value }})
+{# Whether a cell meets a condition. A do-not-care cell (-1) meets them all. #}
+{% macro meets(condition, column) %}
+{% set code = 'c' ~ column.index %}
+{% if condition.operator == '=' %}
+{{ code }} = {{ condition.value }}
+{%- elif condition.operator == '<=' %}
+{{ code }} between 1 and {{ condition.value }}
 {%- else %}
-{{ cell }} {{ condition.operator }} {{ value }}
-{%- endif %} or k{{ condition.attribute }} = -1
+{{ code }} between {{ condition.value + 1 }} and {{ column.cuts | length + 1 }}
+{%- endif %}
+{{- ' or %s = -1' % code if column.has_kinds }}
 {%- endmacro %}
 
-{% macro is_lost(attribute) %}x{{ attribute }} is null and k{{ attribute }} = 0{% endmacro %}
+{# Whether a new row's cell counts as lost. So does an attribute-concept value (-2), as the concept
+   is unknown, and text among numbers, whose code is past the last interval. #}
+{% macro is_lost(column) %}
+c{{ column.index }} in (0{{ ', -2' if column.has_kinds }}{{ ', %d' % (column.cuts | length + 2) if column.cuts is not none }})
+{%- endmacro %}
 
+{# Whether a row meets all of a rule's conditions. #}
 {% macro meets_all(words) %}
 {% for word in words %}{{ ' and ' if not loop.first }}(met{{ word }} & needs{{ word }}) = needs{{ word }}{% endfor %}
 {% endmacro %}
@@ -26,5 +34,6 @@ lower({{ cell }}) = lower({{ value }})
 (case word {% for word in words %}when {{ word }} then {{ stem }}{{ word }} {% endfor %}end & bit) != 0
 {%- endmacro %}
 
-{# A vote and its rule in one number, whose maximum is the strongest vote of the earliest rule. #}
+{# A vote and its rule's number packed in one bigint, so that max() finds the strongest vote and,
+   among equals, the earliest rule. `rule_span` is above every rule's number. #}
 {% macro ranked_vote(vote, rule_span) %}least({{ vote }}, {{ 2 ** 62 // rule_span }}) * {{ rule_span }} + {{ rule_span - 1 }} - rule{% endmacro %}

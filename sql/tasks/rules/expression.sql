@@ -1,4 +1,4 @@
-{# The user's copy of the voting: one scalar expression. Every factor is a power of two and every vote
+{# The voting as one scalar expression, for export. Every factor is a power of two and every vote
    a whole number, so floating point gives the same sums as complete_votes.sql and partial_votes.sql. #}
 {% from 'tasks/rules/conditions.sql' import is_lost, meets %}
 {% macro label(text) %}
@@ -44,22 +44,23 @@
             from (
                 /* For each condition: 1 if it is met, less if the cell is missing, least if it differs. */
                 select
-{% for condition, text in conditions %}
+{% for condition, on_codes, text in conditions %}
+    {% set column = codebook.attributes[condition.attribute] %}
     {% if is_standard %}
-        {% set attribute, _, cell = readings[condition.attribute] %}
-        {% set fold = 'lower(%s)' if model.ignore_case and attribute.kind == 'text' else '%s' %}
-        {% set value = condition.value | literal if attribute.kind == 'number' else fold % (text | literal) %}
+        {% set cell = column.name | identifier %}
+        {% set fold = 'lower(%s)' if model.ignore_case and column.kind == 'text' else '%s' %}
+        {% set value = condition.value | literal if column.kind == 'number' else fold % (text | literal) %}
                     case when {{ cell }} is null then {{ factors.lost }} when {{ fold % cell }} {{ condition.operator }} {{ value }}
-        {%- for token, code in model.tokens.codes.items() if code == -1 and attribute.has_kinds and attribute.kind == 'text' %} or {{ cell }} = {{ token | literal }}{% endfor %} then 1e0
+        {%- for token, code in model.tokens.codes.items() if code == -1 and column.has_kinds and column.kind == 'text' %} or {{ cell }} = {{ token | literal }}{% endfor %} then 1e0
     {%- else %}
-                    case when {{ meets(condition, model.ignore_case) }} then 1e0 when {{ is_lost(condition.attribute) }} then {{ factors.lost }}
+                    case when {{ meets(on_codes, column) }} then 1e0 when {{ is_lost(column) }} then {{ factors.lost }}
     {%- endif %} else {{ factors.contradicted }} end as factor_{{ loop.index }}{{ ',' if not loop.last }}
 {% endfor %}
 {% if not is_standard %}
                 from (
-{% with source = none, tokens = model.tokens %}{% include 'tasks/rules/cells.sql' %}{% endwith %}
+{% include 'table/outer_row_codes.sql' %}
 
-                ) as cells
+                ) as coded
 {% endif %}
             ) as factors
         ) as sums

@@ -59,11 +59,9 @@ def _score(table: Table, with_folds: str, fold: int, settings: EvaluateRulesSett
             with_folds=with_folds,
             fold=fold,
         )
-        cells = engine.view(
-            "tasks/rules/coded_cells", coded=held_out, attributes=training.attributes, new=True
-        )
         with engine.progress.stage("voting"):
-            predictions = Voting(engine, cells, table.rows, rules, examples.sizes).predictions()
+            new_rows = replace(training, coded_with_kinds=held_out)
+            predictions = Voting(new_rows, rules, examples.sizes).predictions()
         scores = engine.fetch(
             "tasks/evaluate/rules/scores",
             predictions=predictions,

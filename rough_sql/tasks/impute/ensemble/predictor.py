@@ -1,6 +1,9 @@
 """The structure of an ensemble: which sets of attributes speak for each column, and how loudly."""
 
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
 
 MOST_VALUES = 128
 """A column with more values gets a single chain, and a granule speaks for at most this many."""
@@ -12,10 +15,10 @@ LONGEST_CHAIN = 6
 class Feature:
     """A column's codes, with each run of 2 ** `shift` neighbouring codes merged."""
 
-    column: int
+    column: Annotated[int, Meta(ge=0)]
     """The column's position among the attributes, after which comes the decision."""
-    shift: int
-    size: int
+    shift: Annotated[int, Meta(ge=0, lt=31)]
+    size: Annotated[int, Meta(ge=1, lt=2**31)]
 
     @property
     def bits(self) -> int:

@@ -7,7 +7,7 @@ select
     , {{ cell }}
     {% elif column.type == 'string' %}
     {# A frame's empty column is often all NaN. #}
-    , case when lower(cast({{ cell }} as string)) != 'nan' then cast({{ cell }} as string) end as {{ cell }}
+    , case when lower(cast({{ cell }} as string)) not in ('nan', '-nan') then cast({{ cell }} as string) end as {{ cell }}
     {% else %}
     , cast({{ cell }} as {{ column.type }}) as {{ cell }}
     {% endif %}

@@ -1,0 +1,202 @@
+"""The steps in which a codebook codes a batch."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+from rough_sql.engine import Engine
+from rough_sql.io.read import Source, SourceColumn
+from rough_sql.options import LoadOptions
+from rough_sql.table.encode import code_rows
+from rough_sql.table.model import Column, MissingTokens, Notation
+from rough_sql.table.roles import Roles
+from rough_sql.table.spellings import count_spellings, read_spellings
+from rough_sql.table.survey import survey
+from rough_sql.wording import counted
+
+_TRUE_WORDS, _FALSE_WORDS = ("true", "yes", "t", "y", "1"), ("false", "no", "f", "n", "0")
+
+
+class LabelStyle(NamedTuple):
+    """How a saved column spells what a batch may store as booleans or numbers."""
+
+    true_label: str
+    false_label: str
+    is_boolean: bool = False
+    """Whether its only labels are true and false, for which 1 and 0 may then stand."""
+    has_point_zero: bool = False
+    """Whether it spells whole numbers as 1.0."""
+
+    @classmethod
+    def of(cls, labels: Sequence[str]) -> Self:
+        def label_for(words: Sequence[str]) -> str:
+            found = (label for word in words for label in labels if label.lower() == word)
+            return next(found, words[0])
+
+        return cls(
+            label_for(_TRUE_WORDS),
+            label_for(_FALSE_WORDS),
+            is_boolean=bool(labels) and {label.lower() for label in labels} <= {"true", "false"},
+            has_point_zero=not any(label.isdigit() for label in labels)
+            and any(label.endswith(".0") for label in labels),
+        )
+
+
+class Coded(NamedTuple):
+    rowset: str
+    columns: dict[str, Column]
+    """By their names in the rowset."""
+    unseen: dict[int, int]
+    """The number of unseen cells in each column."""
+
+
+@dataclass(frozen=True)
+class Batch:
+    """New rows, beside the columns that a model saved. An index is always the batch's."""
+
+    engine: Engine
+    source: Source
+    saved: Mapping[SourceColumn, Column]
+    saved_decision: Column | None
+    styles: Mapping[int, LabelStyle]
+    tokens: MissingTokens
+    ignore_case: bool
+    saved_values: str
+
+    def code(self, notations: Mapping[int, Notation] | None = None) -> Coded:
+        """Read each column as it was saved, or else in the notation given for it."""
+        columns = {
+            "decision" if old is self.saved_decision else f"c{new.index}": _as_read(
+                new, old, (notations or {}).get(new.index, old.notation)
+            )
+            for new, old in self.saved.items()
+        }
+        source = self._as_text(list(columns.values()))
+        uncut = [column for column in columns.values() if column.cuts is None]
+        dictionary = self._dictionary(source, uncut) if uncut else None
+        rowset = code_rows(self.engine, source, columns, dictionary, self.tokens, is_batch=True)
+        if not columns:
+            return Coded(rowset, {}, {})
+        (counts,) = self.engine.fetch("table/batch_counts", coded=rowset, columns=columns)
+        missing, unseen = dict(zip(columns, counts[::2], strict=True)), counts[1::2]
+        return Coded(
+            rowset,
+            {name: replace(column, missing=missing[name]) for name, column in columns.items()},
+            {column.index: n for column, n in zip(columns.values(), unseen, strict=True)},
+        )
+
+    def other_notations(self, coded: Coded, hints: Mapping[str, Any]) -> dict[int, Notation]:
+        """The columns whose numbers or times are not spelt as the saved ones were."""
+        spelt = {
+            n: old for n, old in self.saved.items() if n.type == "string" and old.kind != "text"
+        }
+        is_doubtful = hints or any(coded.unseen[column.index] for column in spelt)
+        if not (is_doubtful and spelt and self.source.rows):
+            return {}
+        options = LoadOptions(missing=list(self.tokens.codes), **hints)
+        with self.engine.scratch():
+            found = survey(self.engine, self.source, Roles(list(spelt)), options).columns
+        pairs = ((found[new.index], old) for new, old in spelt.items())
+        return {
+            new.index: new.notation
+            for new, old in pairs
+            if new.kind == old.kind and new.notation != old.notation
+        }
+
+    def spelt_values(self, coded: Coded) -> str:
+        """The saved values, with true and false spelt as the batch's types need them."""
+        truths = {}
+        for column in coded.columns.values():
+            stored = self.source.columns[column.index]
+            is_ones_and_zeros = stored.kind == "number" and column.missing < self.source.rows
+            if stored.type.lower() == "boolean":
+                truths[column.index] = ("true", "false")
+            elif is_ones_and_zeros and self.styles[column.index].is_boolean:
+                truths[column.index] = ("1", "0")
+        return self._values(truths)
+
+    def notices(self, coded: Coded, indexes: Collection[int]) -> list[str]:
+        """One for each of these columns that has unseen cells."""
+        columns = {
+            name: column
+            for name, column in coded.columns.items()
+            if coded.unseen[column.index] and column.index in indexes
+        }
+        if not columns:
+            return []
+        (examples,) = self.engine.fetch(
+            "table/batch_examples", coded=coded.rowset, source=self.source.rowset, columns=columns
+        )
+        return [
+            f"Column {column.name!r} has {counted(coded.unseen[column.index], 'cell')}, such as "
+            f"{example[:60]!r}, "
+            + (
+                "with a value that the model never saw."
+                if column.cuts is None
+                else f"that cannot be read as a {column.kind}."
+            )
+            + " Such cells predict nothing."
+            for column, example in zip(columns.values(), examples, strict=True)
+        ]
+
+    def _as_text(self, columns: Sequence[Column]) -> Source:
+        """The source, with text in the saved style wherever `columns` expect text."""
+        stored = self.source.columns
+        styles = {
+            c.index: self.styles[c.index]
+            for c in columns
+            if c.type != stored[c.index].type or self.styles[c.index].is_boolean
+        }
+        if not styles:
+            return self.source
+        rowset = self.engine.view(
+            "table/batch_text", source=self.source.rowset, columns=columns, styles=styles
+        )
+        as_text = [
+            replace(c, type="string", kind="text") if c.index in styles else c for c in stored
+        ]
+        return replace(self.source, rowset=rowset, columns=as_text)
+
+    def _dictionary(self, source: Source, columns: Sequence[Column]) -> str:
+        stored = [source.columns[column.index] for column in columns]
+        spellings = count_spellings(self.engine, source, stored, self.tokens)
+        kinds = {column.index: (column.kind, column.notation) for column in columns}
+        dictionary = self.engine.create(
+            "table/dictionary",
+            readings=read_spellings(self.engine, spellings, kinds, self.tokens, self.ignore_case),
+            values=self._values({}),
+            columns=columns,
+            is_batch=True,
+        )
+        self.engine.drop(spellings)
+        return dictionary
+
+    def _values(self, truths: Mapping[int, tuple[str, str]]) -> str:
+        texts = ("true_label", "false_label", "true_text", "false_text")
+        positions = self.engine.constants(
+            {"attribute": "int", "saved": "int"} | dict.fromkeys(texts, "string"),
+            [
+                (
+                    new.index,
+                    old.index,
+                    *self.styles[new.index][:2],
+                    *truths.get(new.index, (None, None)),
+                )
+                for new, old in self.saved.items()
+            ],
+        )
+        return self.engine.view("table/batch_values", values=self.saved_values, positions=positions)
+
+
+def _as_read(new: SourceColumn, old: Column, notation: Notation) -> Column:
+    """A column that is stored as the saved kind of number or time is read so; any other as text."""
+    is_typed = new.kind == old.kind != "text"
+    return replace(
+        old,
+        index=new.index,
+        name=new.name,
+        type=new.type if is_typed else "string",
+        notation="plain" if is_typed else notation,
+        size=old.size + 1,
+        domain_size=old.size + 1,
+    )
