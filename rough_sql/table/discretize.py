@@ -36,7 +36,7 @@ def unsupervised_cuts(
 
 
 def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
-    """Split every interval at once, round by round, until no split pays for itself."""
+    """Split every interval at once, round by round, until no split passes the MDL test."""
     cuts: dict[int, list[float]] = {column.index: [] for column in columns}
     parts = [(column, -math.inf, math.inf) for column in columns]
     while parts:
@@ -59,7 +59,7 @@ def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:
 
 
 def cut_between(column: Column, below: float, above: float) -> float:
-    """The midpoint, without the digits that are a hundred times finer than the gap."""
+    """The midpoint, rounded to two decimal places more than the gap needs."""
     middle = _rounded(below / 2 + above / 2, column.kind == "time")
     if column.kind != "time" and 0 < above - below < math.inf:
         middle = round(middle, 2 - math.floor(math.log10(min(above - below, 1))))

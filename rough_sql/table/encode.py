@@ -102,7 +102,7 @@ def _usable_attributes(
     for column in (found.columns[candidate.index] for candidate in roles.candidates):
         is_identifier = (
             source.rows >= IDENTIFIERS_FROM_ROWS
-            # A few gaps leave an identifier one, but a sparse column is distinct by chance.
+            # An identifier may have a few missing cells. With many, values differ by chance.
             and column.size == source.rows - column.missing >= 0.9 * source.rows
             and (column.kind == "text" or column.index in found.consecutive)
             and column.index not in roles.cuts

@@ -34,10 +34,13 @@ class Fit(NamedTuple):
     month_first: int
     clock: int
     units: int
+    """How many different signs, such as $ and %, its cells carry."""
     two_ways: str | None
     """A cell on which two notations disagree."""
     unread: str | None
+    """A cell that no notation reads."""
     unplain: str | None
+    """A cell that is not spelt plainly."""
 
     def readers(self, notations: Sequence[Notation]) -> list[Notation]:
         if self.units > 1:
@@ -46,7 +49,7 @@ class Fit(NamedTuple):
 
 
 def notation_options(notations: Iterable[str]) -> dict[str, Any]:
-    """The options that read a later batch the same way. A small one may not show it by itself."""
+    """The options `decimal` and `dates` that pick these notations, where a batch fits several."""
     return {
         "decimal" if notation in DECIMAL_MARKS else "dates": notation
         for notation in notations
@@ -67,7 +70,7 @@ def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates:
 def choose_notations(
     source: Source, fits: Sequence[Fit], uncut: Collection[int], options: LoadOptions
 ) -> tuple[dict[int, Notation], dict[int, str]]:
-    """The notation of each column that has one, and a notice for each that took a decision."""
+    """The notation of each column that has one, and notices where others' settled it."""
     chosen: dict[int, Notation] = {fit.attribute: "clock" for fit in fits if fit.readers(["clock"])}
     notices = {}
     for option, rivals, given in (
@@ -79,11 +82,11 @@ def choose_notations(
         usual = given or (shown.pop() if len(shown) == 1 else None)
         for fit, readers in readable:
             name = source.columns[fit.attribute].name
-            is_open = len(readers) > 1 and fit.two_ways is not None
+            is_ambiguous = len(readers) > 1 and fit.two_ways is not None
             is_plain = fit.unplain is None
-            if is_plain and not (is_open and usual == "comma"):
+            if is_plain and not (is_ambiguous and usual == "comma"):
                 continue
-            if not is_open:
+            if not is_ambiguous:
                 chosen[fit.attribute] = readers[0]
             elif usual:
                 chosen[fit.attribute] = usual

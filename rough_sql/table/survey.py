@@ -52,7 +52,7 @@ class _Tally(NamedTuple):
 
     @property
     def plain_kind(self) -> Kind:
-        # With nothing but NA, as R writes an empty column, no value is known.
+        # This includes a column of nothing but NA, as R writes an empty one: both counts are 0.
         if self.numbers == self.known:
             return "number"
         return "time" if self.times == self.known else "text"
@@ -155,7 +155,7 @@ def _measurements(
         "table/variety", source=source.rowset, columns=typed, rows=_PROBED_ROWS
     )
     varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
-    # The other path makes the tables, so it keeps a column.
+    # The usual path creates the tables that this one appends to, so it must keep a column.
     return varied if roles.decision or len(varied) < len(roles.candidates) else varied[1:]
 
 
@@ -181,13 +181,14 @@ def _notations(
         elif tally.plain_kind == "number":
             plain_numbers.append(index)
         elif tally.plain_kind == "text" and 5 * tally.numerals >= 4 * tally.known:
+            # Four in five of its cells start as a number or a date does.
             doubtful.append(index)
     if not doubtful and options.decimal != "comma":
         return notations, notices
 
     # Beside decimal commas, a plain 12.500 may be twelve thousand and five hundred.
     has_dates = any(tallies[index].has_dates for index in doubtful)
-    fits = find_fits(engine, spellings, [-1, *doubtful, *plain_numbers], has_dates)
+    fits = find_fits(engine, spellings, [*doubtful, *plain_numbers], has_dates)
     uncut = roles.categorical | ({roles.decision.index} if roles.decision else set())
     chosen, decisions = choose_notations(source, fits, uncut, options)
     for index, notice in decisions.items():
@@ -195,7 +196,8 @@ def _notations(
     for fit in fits:
         index, tally = fit.attribute, tallies[fit.attribute]
         is_text = index in doubtful and index not in chosen and index not in roles.categorical
-        if is_text and (fit.spellings > CONTINUOUS_ABOVE or 20 * tally.numbers >= 19 * tally.known):
+        is_mostly_numbers = 20 * tally.numbers >= 19 * tally.known
+        if is_text and (fit.spellings > CONTINUOUS_ABOVE or is_mostly_numbers):
             notices[index].append(
                 f"Column {source.columns[index].name!r} looks like numbers or dates, but cells "
                 f"such as {(fit.unread or fit.unplain or '')[:60]!r} make it text, which is never "

@@ -38,6 +38,7 @@ coalesce(round(1e6 * (
 {% set whole = '^(?:' ~ pattern ~ ')(?:,?[ T]' ~ _clock ~ ')?$' %}
 {% set year = _part(text, whole, order.index('y') + 1) %}
 {% set month = _part(text, whole, order.lower().index('m') + 1) %}
+{# As in POSIX, the two-digit years 69 to 99 are in the 1900s. #}
 {% set iso -%}
     case when length({{ year }}) = 4 then '' when {{ year }} < '69' then '20' else '19' end || {{ year }} || '-' ||
     {% if 'M' in order %}

@@ -1,6 +1,6 @@
 {% from 'macros/parse.sql' import cleaned, magnitude %}
 
-{# A cell as it was understood: null if missing, and a number or a time even if spelt as text.
+{# A cell's typed value: null if it is missing, and a number or a time even if stored as text.
    `code` names the column's code, if it has one, and `type` is the SQL type of its numbers. #}
 {% macro value_read(column, code, type='double') %}
 {% set cell = 's%d' % column.index %}

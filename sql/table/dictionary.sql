@@ -15,4 +15,4 @@ left join {{ values }} as known
     on known.attribute = readings.attribute
     and known.word = readings.word
     and known.number is not distinct from readings.number
-where readings.attribute in ({{ columns | map(attribute='index') | join(', ') or -1 }}) and spelling is not null
+where readings.attribute in ({{ columns | map(attribute='index') | join(', ') or 'null' }}) and spelling is not null

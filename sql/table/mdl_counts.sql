@@ -1,5 +1,6 @@
 -- One row per (value of a column, decision), over the rows that know both. Beyond `most` values,
--- neighbours are merged into that many runs of equal weight, from `least_number` to `number`.
+-- neighbouring values are merged into that many runs of equal weight. A run spans the values from
+-- `least_number` to `number`.
 {% from 'macros/parse.sql' import magnitude, missing_magnitude %}
 with pairs as (
     select s{{ column.index }}, cast(s{{ decision.index }} as string) as spelling, count(*) as weight

@@ -1,5 +1,5 @@
--- One row per doubtful column: the notations that read all of its known cells, and a cell that
--- stands in the way. Its distinct cells are tried, never a sample.
+-- One row per column that may hold numbers or times: how many of its distinct cells each notation
+-- reads, and examples of cells that are in doubt. All the cells are tried, never a sample.
 {% from 'macros/notations.sql' import read_as %}
 with read as (
     select
@@ -11,7 +11,7 @@ with read as (
         , {{ read_as('text', notation) if notation in notations else 'cast(null as double)' }} as as_{{ notation | replace('-', '_') }}
 {% endfor %}
     from {{ spellings }}
-    where attribute in ({{ attributes | join(', ') }}) and missing_code is null and not not_available
+    where attribute in ({{ attributes | join(', ') or 'null' }}) and missing_code is null and not not_available
 )
 
 select

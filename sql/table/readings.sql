@@ -33,7 +33,7 @@ select
     magnitude as number,
     case
         when kind = 'text' then {{ 'lower(text)' if ignore_case else 'text' }}
-        -- Doubles cannot tell long integers apart.
+        -- From 2^53, just over 9e15, doubles cannot tell integers apart, so their digits do.
         when kind = 'number' and abs(magnitude) > 9e15
             then coalesce(cast(try_cast(text as decimal(38, 0)) as string), text)
         else ''

@@ -1,5 +1,6 @@
--- One row per column with a known value: what decides whether it is cut, or is an identifier,
--- and a value that differs from another only in case, and one that does only in spacing.
+-- One row per column with a known value: its number of values and of known cells, and the span of
+-- its values if all are integers. These decide whether it is cut, or is an identifier.
+-- For notices, it also has a value that differs from another only in case, and one only in spacing.
 with lookalikes as (
     select
         attribute,

@@ -6,7 +6,7 @@ select
     number,
     word
 from {{ distinct_values }}
-where attribute in ({{ (uncut or [-1]) | join(', ') }})
+where attribute in ({{ uncut | join(', ') or 'null' }})
 
 union all
 

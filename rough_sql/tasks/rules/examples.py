@@ -18,7 +18,7 @@ from rough_sql.tasks.rules.sample import ConceptValues, Sample, concepts_meeting
 
 
 class Examples:
-    """An example is a distinct row that has a decision."""
+    """A table's examples: its distinct rows that have a decision."""
 
     def __init__(self, table: Table) -> None:
         self.table, self._engine = table, table.engine
@@ -76,7 +76,7 @@ class Examples:
         ]
 
     def matching(self, rules: Sequence[Rule], kinds: Sequence[str], most: int) -> list[Sample]:
-        """For each rule, about `most` examples that keep it from a kind, and as many others."""
+        """For each rule, about `most` counter-examples to its kind, and as many others."""
         to_be_certain = ("boolean", [kind == CERTAIN for kind in kinds])
         with self._matches(rules, to_be_certain=to_be_certain) as matches:
             found = self._array(

@@ -1,4 +1,4 @@
-"""Rules grown by information gain, for rows that no few exact rules describe."""
+"""Rules grown by information gain, for rows that would need too many exact rules."""
 
 from collections.abc import Iterator, Sequence
 

@@ -15,7 +15,7 @@ from rough_sql.tasks.rules.model import Condition, Proposal
 from rough_sql.tasks.rules.sample import Flags, Rows, Sample, as_set, can_join
 
 _Queue = list[tuple[int, int, int, int]]
-"""A heap of blocks: minus its count of wanted rows, its size, its place, and its part of them."""
+"""A heap of blocks, each as minus its count of wanted rows, its size, place and those rows."""
 _RULES_PER_ROUND = 50
 
 
@@ -109,7 +109,7 @@ class Mlem2:
                 yield self._shortened(rule, outside)
 
     def _needed(self, rules: Sequence[list[int]]) -> Iterator[list[int]]:
-        """The rules, but for each whose rows the others cover."""
+        """The rules, leaving out any whose rows the others cover."""
         blocks = list(map(self._block, rules))
         after = list(accumulate(reversed(blocks), or_, initial=0))[::-1]
         covered = 0
@@ -123,7 +123,10 @@ class Mlem2:
 
 
 def _bring_best_forward(queue: _Queue, wanted: int) -> bool:
-    """Whether any block has a wanted row. Counts only fall, so all but the first may be stale."""
+    """Put the block with the most wanted rows first, and say whether it has any.
+
+    Counts only fall, so a stale count is an upper bound, and only the first needs updating.
+    """
     while queue:
         bound, size, place, part = queue[0]
         count = (part & wanted).bit_count()

@@ -20,7 +20,7 @@ ConceptValues = Mapping[int, Mapping[int, Sequence[int]]]
 """The codes that each concept is known to have, by attribute."""
 
 _MOST_BITS, _FEW_VALUES = 2**29, 64
-"""Attributes with more than a few values share these bits, for their commonest values."""
+"""The blocks of attributes with many values share these bits, so only common values get one."""
 _BLOCKS_AT_ONCE = 512
 _COMPARISONS = {"=": np.equal, "<=": np.less_equal, ">": np.greater}
 
@@ -30,7 +30,7 @@ class Sample:
     attributes: Sequence[Column]
     concept_values: ConceptValues
     rows: NDArray[np.int64]
-    """Each is first_row, decision, in_lower, the attributes' codes, and the `upper` words."""
+    """Each row has first_row, decision, in_lower, the attributes' codes, and the `upper` words."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -75,7 +75,7 @@ class Sample:
 
     @cached_property
     def blocks(self) -> Words:
-        """One line of words per condition."""
+        """For each condition, words with a bit for each of the sample's rows."""
         return np.stack([packed(self.block(condition)) for condition in self.conditions])
 
     @cached_property
@@ -88,7 +88,7 @@ class Sample:
             yield from (Condition(column.index, ">", code) for code in range(1, column.size))
             return
         codes = self._columns[column.index]
-        # Code 1 stands in where the sample knows no value.
+        # Code 1 is added so that a column has a condition even if the sample knows no value.
         values, counts = np.unique(np.append(codes[codes > 0], 1), return_counts=True)
         sharers = sum(c.cuts is None and c.size > _FEW_VALUES for c in self.attributes)
         most = max(_FEW_VALUES, _MOST_BITS // (len(self) * max(sharers, 1)))

@@ -63,12 +63,12 @@ def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
                 share=min(1.0, _SAMPLE_ROWS / table.rows),
             )
             sources[counts] = crowded
-            # Thinning must not lose the cuts at which the decision changes. MDL refuses only
-            # if those are too many to keep.
+            # Evenly spread cuts could miss the points at which the decision changes, so MDL's are
+            # added. If it finds too many, that is an error only where the user asked for it.
             with suppress(*([] if by_mdl_alone else [InputError])):
                 cuts |= {i: set(at) for i, at in mdl_cuts(engine, counts, supervised).items()}
         for numbers, chosen in sources.items():
-            indexes = [-1, *(column.index for column in chosen)]
+            indexes = [column.index for column in chosen]
             for index, below, above in engine.fetch(
                 "tasks/rules/gaps", numbers=numbers, attributes=indexes, most=most
             ):

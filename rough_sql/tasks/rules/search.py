@@ -19,8 +19,11 @@ SMALL_TABLE = 10_000
 """Up to this many distinct rows, MLEM2 sees them all."""
 MOST_RULES = 1_000
 """For a larger table, unless --max-rules says otherwise."""
+# Rounds of correcting the sample, and the rows that one adds: for each refuted rule, and in all.
 _ROUNDS, _COUNTER_EXAMPLES, _UNCOVERED_EXAMPLES = 8, 8, 2_000
+# The most that the sample for growing rules may hold.
 _GROWTH_ROWS, _GROWTH_CELLS = 100_000, 4_000_000
+# How many rules are narrowed into certain ones, and the counter-examples that each sees at once.
 _RULES_TO_PURIFY, _ROWS_TO_PURIFY = 100, 1_000
 
 
@@ -122,7 +125,10 @@ def _purified(examples: Examples, rules: Sequence[Rule]) -> list[Rule]:
 def _most_useful(
     rules: Sequence[Rule], sample: Sample, examples: Examples, most: int
 ) -> list[Rule]:
-    """Pick by rows newly explained, discounted by doubt. Every concept gets a rule first."""
+    """Greedily pick the rules that cover the most new rows, weighted by their lift in confidence.
+
+    Every concept gets a rule before any gets a second.
+    """
     block = cache(lambda condition: as_set(sample.block(condition)))
     left = {concept: as_set(sample.concept(concept)) for concept in examples.sizes}
 

@@ -9,7 +9,7 @@ from rough_sql.tasks.rules.model import Rule
 
 MATCHES = ("complete", "partial", "none")
 HALVINGS = {"lost": 1, "contradicted": 4}
-"""How often a vote is halved for each condition that a row does not meet."""
+"""How many times a vote is halved for each condition that a row does not meet."""
 _RULE_SPAN = 2**22
 """Above every rule's number, so that a vote and its rule can share one integer."""
 _BYTES_PER_ROW, _BYTES_PER_VOTE = 200, 50
@@ -35,8 +35,9 @@ class Voting:
         self._chunks = row_chunks(engine, table.rows, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes))
 
     def predictions(self) -> str:
-        """A table of row_id, concept, confidence, rule and match."""
+        """A table of row_id, concept, confidence, rule and matched."""
         predictions = None
+        commonest, _, commonest_share = self._concepts[0]
         concepts = self._engine.constants(
             {"concept": "int", "place": "int", "share": "double"}, self._concepts
         )
@@ -48,7 +49,8 @@ class Voting:
                 votes=votes,
                 rules=self._rules,
                 concepts=concepts,
-                commonest=self._concepts[0],
+                commonest=commonest,
+                commonest_share=commonest_share,
                 words=self._words,
                 rule_span=_RULE_SPAN,
             )

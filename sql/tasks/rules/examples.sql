@@ -1,6 +1,6 @@
 -- One row per profile that has a decision: its codes, whether its own concept's lower approximation
 -- holds it, and a bit for each concept whose upper approximation does.
-with standings as (
+with memberships as (
     select
         profile,
         max(cast(in_lower as int)) as in_lower
@@ -24,4 +24,4 @@ select
     in_lower
 from {{ coded }} as coded
 inner join {{ profiles }} as profiles on first_row = row_id
-inner join standings on standings.profile = profiles.profile
+inner join memberships on memberships.profile = profiles.profile

@@ -1,9 +1,10 @@
--- One row per gap between neighbouring values that is to be cut: all of a column's gaps if they are
--- few. Otherwise half are spread evenly over its rows and half over its values, which reaches the tails.
+-- One row per pair of neighbouring values between which a column is cut. With up to `most` values,
+-- every pair is. Otherwise half of the cuts are spread evenly over the rows, and half over the
+-- distinct values, so that the thin tails get some too.
 with numbers as (
     select attribute, number, sum(weight) as weight
     from {{ numbers }} as numbers
-    where attribute in ({{ attributes | join(', ') }})
+    where attribute in ({{ attributes | join(', ') or 'null' }})
     group by attribute, number
 ),
 

@@ -1,8 +1,10 @@
--- One row per example that a seeded share of the rows includes, with how often it does.
+-- A seeded sample of a share of the rows: one row per example drawn, with its number of copies.
+-- The hash, scaled to below 1, rounds that number up or down at random.
 {% from 'macros/scrambled.sql' import scrambled %}
+{% from 'tasks/rules/seeds.sql' import SAMPLE_SEED %}
 select copies, {{ columns | join(', ') }}
 from (
-    select *, greatest({{ least }}, floor(weight * {{ share | literal }} + {{ scrambled('first_row', 3) }} / 2147483648e0)) as copies
+    select *, greatest({{ least }}, floor(weight * {{ share | literal }} + {{ scrambled('first_row', SAMPLE_SEED) }} / {{ 2 ** 31 }}e0)) as copies
     from {{ examples }}
 ) as examples
 where copies > 0

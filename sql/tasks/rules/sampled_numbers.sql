@@ -1,6 +1,8 @@
 -- One row per (column, value, decision) in a seeded share of the rows that have a decision.
+-- The hash is below 2^31, and adding 0 makes -0 equal to 0.
 {% from 'macros/parse.sql' import magnitude %}
 {% from 'macros/scrambled.sql' import scrambled %}
+{% from 'tasks/rules/seeds.sql' import CUTS_SEED %}
 {% set cells = [] %}
 {% for column in columns %}
 {{ cells.append('when %d then case when c%d > 0 then %s + 0 end' % (column.index, column.index, magnitude(column))) or '' }}
@@ -9,7 +11,7 @@ with drawn as (
     select source.*, {% for column in columns %}c{{ column.index }}, {% endfor %}decision
     from {{ source }} as source
     inner join {{ coded }} as coded on coded.row_id = source.row_id
-    where decision > 0 and {{ scrambled('coded.row_id', 2) }} < {{ (share * 2 ** 31) | int }}
+    where decision > 0 and {{ scrambled('coded.row_id', CUTS_SEED) }} < {{ (share * 2 ** 31) | int }}
 ),
 
 cells as (

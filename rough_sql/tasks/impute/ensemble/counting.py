@@ -14,7 +14,8 @@ from rough_sql.tasks.impute.ensemble.predictor import (
 
 SCALE = 2**16
 """Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""
-_MOST_GROUPING_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
+_MOST_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
+"""Limits on the combinations of codes in one grouping set, which keep its counts small."""
 _GROUPINGS_PER_QUERY = 16
 _ROWS_PER_AGGREGATE = 100_000
 """Setting up an aggregate costs as much as reading this many rows."""
@@ -51,7 +52,7 @@ def count_evidence(
     described = [
         (
             place,
-            *_identity(predictor, number, link),
+            *_link_row(predictor, number, link),
             *_slots(grouping_sets[place], predictor.target, link, len(slots)),
         )
         for (predictor, number, link), place in zip(links, places, strict=True)
@@ -84,7 +85,8 @@ def count_evidence(
         )
 
 
-def _identity(predictor: Predictor, number: int, link: Link) -> tuple[float, ...]:
+def _link_row(predictor: Predictor, number: int, link: Link) -> tuple[float, ...]:
+    """A link's values for _LINK_COLUMNS, after the first."""
     first = predictor.target.column * MOST_LINKS
     parent = [other.chain for other in predictor.links].index(link.chain[:-1])
     last_bits = link.chain[-1].bits if link.chain else 0
@@ -103,10 +105,13 @@ def _slots(grouping_set: GroupingSet, target: Feature, link: Link, slots: int) -
 def _grouping_sets(
     wanted: Sequence[set[Feature]], rows: int
 ) -> tuple[list[GroupingSet], list[int]]:
-    """Pack the sets into fewer, larger ones, since each costs a pass over the rows."""
-    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_GROUPING_PATTERNS)
+    """Merge the wanted sets into fewer, larger ones, since each costs a pass over the rows.
+
+    Returns those, and for each wanted set the position of the one that includes it.
+    """
+    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_PATTERNS)
     if rows <= most:
-        # No grouping_set has more patterns than the table has rows, so only its bits limit it.
+        # No set has more patterns than the table has rows, so it need only fit in an integer.
         most = 2**30
     unions: list[set[Feature]] = []
     holders: dict[Feature, set[int]] = {}

@@ -15,13 +15,15 @@ from rough_sql.tasks.impute.ensemble.search import choose_predictor
 from rough_sql.tasks.impute.ensemble.weights import Integers
 
 SLICES = 15
+"""A continuous column is cut again at this many quantiles, for a finer fill than its intervals."""
 STEPS = 9
 """Each slice is represented by this many observed numbers, at evenly spaced quantiles."""
 _COARSE_SIZES = (4, 16)
-# The sample shrinks as the columns grow in number, since each is planned in turn.
+"""An ordered column also predicts with its codes merged into at most this many."""
+# The sample shrinks as the columns grow in number, since each gets a search of its own.
 _SAMPLE_CELLS, _LEAST_SAMPLE, _MOST_SAMPLE = 160_000, 2_000, 20_000
 _SAMPLE_SALT = 50_021
-"""Keeps the sample apart from the cells that `Table.hide` draws with the same seed."""
+"""Added to the seed, so that the sample does not follow the cells that `Table.hide` draws."""
 _MOST_FEATURE_COLUMNS = 400
 _PREDICTORS_PER_PASS = 32
 
@@ -127,6 +129,7 @@ def _predictors(
         is_scarce = table.rows > wanted and 2 * np.count_nonzero(common[position]) < wanted
         sample = draw(known, position) if is_scarce else common
         sample = np.ascontiguousarray(sample[:, sample[position] > 0])
+        # If there are too many columns, the decision and the target's neighbours are kept.
         others = sorted(
             (p for p, column in enumerate(columns) if p != position and column.size > 1),
             key=lambda p: 0 if p == len(table.attributes) else abs(p - position),

@@ -1,4 +1,4 @@
-"""The structure of an ensemble: which sets of attributes speak for each column, and how loudly."""
+"""The structure of an ensemble: the features that predict each column, and their weights."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -6,8 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 
 MOST_VALUES = 128
-"""A column with more values gets a single chain, and a granule speaks for at most this many."""
+"""A target with more values is broad: it gets one chain, whose granules list only this many."""
 MOST_LINKS = 256
+"""Above the links of any predictor, so that a link's number can be packed with other numbers."""
 LONGEST_CHAIN = 6
 
 

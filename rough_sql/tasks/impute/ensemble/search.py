@@ -20,8 +20,15 @@ SMOOTHING = 5.0
 FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
-"""With the rounds above, a predictor has at most 241 links, which must stay within MOST_LINKS."""
+"""A search adds up to 20 + 4 × 15 links. All the searches' links must stay within MOST_LINKS."""
 _RESIDUAL_AXES = 3
+"""Trial chains are ranked by how well they explain this many principal axes of the errors."""
+_SPREAD_ROWS = 256
+"""Enough rows to estimate how much a link's evidence varies."""
+# A broad target's chain: its length, the log-likelihood that a link must add, and its bits.
+_SINGLE_LINKS, _LEAST_SINGLE_GAIN, _MOST_SINGLE_BITS = 3, 5, 30
+_MOST_SPARSITY = 8
+"""Group numbers index arrays, so they are renumbered beyond this many times the rows."""
 # Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
 _MOST_COUNTS, _MOST_SAMPLE_CELLS = 2**20, 200_000
 _SMOOTHINGS = (0.125, 0.5, 2.0, 8.0, 32.0, 128.0, 512.0, 2048.0)
@@ -54,9 +61,9 @@ class _Granules:
     numbers: Integers
     """Each row's granule; 0 if it lacks a feature of the chain."""
     probabilities: Floats
-    """Value by row, from the other rows of the granule."""
+    """A matrix of values by rows, from the other rows of the granule."""
     evidence: Floats
-    """Value by row: the log of `probabilities` over the parent's, but for a constant."""
+    """Likewise, the log of `probabilities` over the parent's, up to a constant for each row."""
 
 
 class _Forest:
@@ -80,7 +87,8 @@ class _Forest:
         )
         for feature in ranked[:FIRST_LINKS]:
             self._add((feature,))
-        appeal = 1 / (np.arange(len(ranked)) + FIRST_LINKS)
+        # A feature that predicts well alone is tried more often in longer chains.
+        chances = 1 / (np.arange(len(ranked)) + FIRST_LINKS)
 
         tried = {frozenset(chain) for chain in self.links}
         weights = {chain: 1.0 for chain in self.links if not chain}
@@ -93,11 +101,13 @@ class _Forest:
                 break
             self.links = {chain: self.links[chain] for chain in weights}
             chains = list(weights)
-            spreads = [self.links[chain].evidence[:, :256].std(axis=0).mean() for chain in chains]
+            spreads = [
+                self.links[chain].evidence[:, :_SPREAD_ROWS].std(axis=0).mean() for chain in chains
+            ]
             influence = np.abs(list(weights.values())) * spreads + 1e-9
             influence[0] = influence[1:].mean() if chains[1:] else 1
             parents = random.choice(len(chains), TRIALS_PER_ROUND, p=influence / influence.sum())
-            added = random.choice(len(ranked), TRIALS_PER_ROUND, p=appeal / appeal.sum())
+            added = random.choice(len(ranked), TRIALS_PER_ROUND, p=chances / chances.sum())
             trials = {
                 frozenset(chain): chain
                 for chain in ((*chains[p], ranked[f]) for p, f in zip(parents, added, strict=True))
@@ -147,10 +157,10 @@ def _single_chain(truth: Integers, features: Mapping[Feature, Integers]) -> tupl
     links = [Link((), 1.0, 0.0)]
     numbers = np.ones_like(truth)
     held_out = (np.bincount(truth)[truth] - 0.5) / (len(truth) + truth.max() / 2)
-    for _ in range(3):
-        chain, best, likelihood = links[-1].chain, None, np.log(held_out).sum() + 5
+    for _ in range(_SINGLE_LINKS):
+        chain, best, likelihood = links[-1].chain, None, np.log(held_out).sum() + _LEAST_SINGLE_GAIN
         for feature in features:
-            if sum(f.bits for f in (*chain, feature)) > 30 or feature in chain:
+            if sum(f.bits for f in (*chain, feature)) > _MOST_SINGLE_BITS or feature in chain:
                 continue
             split = _renumbered(_refined(numbers, features[feature]))
             options = _held_out(split, truth, held_out, np.array(_SMOOTHINGS)[:, None])
@@ -179,12 +189,12 @@ def _refined(numbers: Integers, codes: Integers) -> Integers:
 
 
 def _compact(numbers: Integers) -> Integers:
-    return numbers if numbers.max() < 8 * len(numbers) else _renumbered(numbers)
+    return numbers if numbers.max() < _MOST_SPARSITY * len(numbers) else _renumbered(numbers)
 
 
 def _renumbered(numbers: Integers) -> Integers:
     """The same groups, numbered from 1 without gaps. 0 stays 0."""
-    if numbers.max() >= 8 * len(numbers):
+    if numbers.max() >= _MOST_SPARSITY * len(numbers):
         return np.unique(np.append(numbers, 0), return_inverse=True)[1][:-1]
     occurs = np.bincount(numbers) > 0
     occurs[0] = False

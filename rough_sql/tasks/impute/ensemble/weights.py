@@ -15,8 +15,9 @@ Floats = NDArray[np.floating[Any]]
 # The prior's variances: of each weight, of what the one-feature links share, and of the root's.
 OWN_VARIANCE, SHARED_VARIANCE, ROOT_VARIANCE = 0.08, 0.06, 0.3
 _MOST_STEPS, _CONVERGED = 20, 0.5
+"""The fit ends when a step promises to lower the loss by less than _CONVERGED nats."""
 _DAMPINGS = (0, 0.01, 0.1, 1, 10, 100)
-CURVATURE_CELLS = 8_000
+CURVATURE_CELLS, _FEWEST_CURVATURE_ROWS = 8_000, 600
 LEAST_GAIN = 4e-4
 """In nats per row. A link that gains less is not worth counting."""
 
@@ -26,18 +27,18 @@ class Fit:
     weights: Floats
     covariance: Floats
     residuals: Floats
-    """Value by row: the truth's indicator, less the probabilities."""
+    """A matrix of values by rows: 1 for the true value, else 0, less the probabilities."""
 
 
 def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats) -> Fit:
     """The most probable weights, by Newton's method, damped where it overshoots.
 
-    `evidence` is link by value by row. `start` holds a first guess for the leading links.
+    `evidence` has the axes link, value, row. `start` holds a first guess for the leading links.
     """
     links, values, rows = evidence.shape
     flat = evidence.reshape(links, -1)
     # The curvature only steers the steps, so a part of the rows will do for it.
-    some = min(rows, max(CURVATURE_CELLS // values, 600))
+    some = min(rows, max(CURVATURE_CELLS // values, _FEWEST_CURVATURE_ROWS))
     lengths = np.array([len(chain) for chain in chains])
     centre, is_single = (lengths == 0).astype(float), lengths == 1
     precision = np.linalg.inv(
@@ -68,16 +69,19 @@ def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], star
             step = np.linalg.solve(curvature + damping * rows * np.eye(links), gradient)
             promised = step @ gradient - step @ curvature @ step / 2
             tried_loss, tried = assess(weights - step)
+            # The usual test of a trust region: a step must keep a quarter of its promise.
             if loss - tried_loss > promised / 4:
                 weights, loss, probabilities = weights - step, tried_loss, tried
                 break
             if promised < _CONVERGED:
                 break
+        # After an undamped step, a thousandth of a nat per row is close enough.
         is_trusted = some == rows or not damping
         if is_trusted and promised < (_CONVERGED if damping else max(_CONVERGED, rows / 1000)):
             break
         if damping and promised < rows / 100:
-            # The part misleads, as it does when it lacks a rare value.
+            # Small damped steps show that the part of the rows gives a poor curvature, as when
+            # it lacks a rare value. From here on, all the rows are used.
             some = rows
     residuals = -probabilities
     residuals[own] += 1

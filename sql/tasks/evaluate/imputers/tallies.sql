@@ -1,5 +1,6 @@
 -- One row per column and tenth of degree: its hidden cells, how many were filled with the right
 -- code, their degrees in billionths, and how far numbers were off. Unfilled cells count as wrong.
+-- An infinite distance is left out, by the test against 1e300.
 with compared as (
     select
         truth.attribute,
@@ -13,7 +14,7 @@ with compared as (
 
 select
     attribute,
-    least({{ div('degree', 100000000) }}, 9) as tenth,
+    least({{ div('degree', 10 ** 8) }}, 9) as tenth,
     count(*) as cells,
     count(*) filter (where is_right) as correct,
     sum(degree) as degrees,

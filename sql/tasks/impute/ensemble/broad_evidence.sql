@@ -1,6 +1,7 @@
--- For a target of many values, which has one chain: a row per granule and value among its most
--- probable, with ln(p / inherited). That grows down the chain, and stays as it is where a granule
--- lacks the value, so the highest counts. Code 0 stands for p = 1, and gives the scale.
+-- As evidence.sql, for a target with too many values to list them all. Such a target has one chain.
+-- One row per granule and value among its most probable, with ln(p / inherited).
+-- This ratio never falls along the chain, so scores.sql takes its maximum, not its sum.
+-- An extra row with code 0 has the ratio for p = 1, which turns the others back into probabilities.
 with placed as (
     select
         smoothed.*,

@@ -1,5 +1,5 @@
 -- One row per input row, with the columns named by position. A value that the model never saw
--- says nothing about the others, but is no hole.
+-- gets 0, so that it predicts nothing, but is not a hole to fill.
 select
     row_id
 {% for position, name, size in columns %}

@@ -1,4 +1,5 @@
--- One row per link, granule and value of its target: the rows that know all of them.
+-- One row per link, granule and value of its target: the number of rows that have both.
+-- Each slot moves one feature's bits from its place in a pattern to its place in the granule.
 with digits as (
     select
         link,

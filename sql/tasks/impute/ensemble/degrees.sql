@@ -1,5 +1,7 @@
--- One row per hole and candidate value: the softmax of the scores. Masses are whole numbers,
--- so that their sums are exact. With many values, not all are listed, and code 0 is the whole.
+-- One row per hole and candidate value: the softmax of the scores, as `mass` over `total`.
+-- Masses are whole numbers, with 1e12 for the top score, so that their sums are exact.
+-- A broad target lists only some values. Its top score is that of code 0, which stands for p = 1.
+-- Among equal scores, the best is the value with the first `place` by frequency.
 with tops as (
     select
         row_id,

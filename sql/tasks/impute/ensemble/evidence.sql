@@ -1,5 +1,6 @@
--- One row per granule and value seen in it: what the granule adds to the value's score. That is
--- ln(p / p_parent), less the same for a value that it does not hold, so those need no row.
+-- One row per granule and value seen in it: what the granule adds to the value's score.
+-- That is ln(p / p_parent), shifted so that a value which the granule lacks gets 0 and needs no row.
+-- The softmax cancels the shift. `probe` packs the granule and its link in one join key.
 select
     {{ div('smoothed.link', most_links) }} as target,
     granule * {{ most_links }} + smoothed.link % {{ most_links }} as probe,

@@ -1,5 +1,5 @@
--- One row per grouping_set and pattern of its features' codes, with the number of rows that have it.
--- An aggregate for each grouping_set is several times faster than one over them all.
+-- One row per grouping set and pattern of its features' codes, with the number of rows that have it.
+-- An aggregate for each set is several times faster than one over them all.
 {% from 'tasks/impute/ensemble/features.sql' import feature_code %}
 {% for grouping_set in grouping_sets %}
 select

@@ -1,4 +1,4 @@
--- One row per value of each target: its score before any granule speaks, and its place by
+-- One row per value of each target: its score before any evidence is added, and its place by
 -- frequency, which breaks ties.
 select
     {{ div('smoothed.link', most_links) }} as target,

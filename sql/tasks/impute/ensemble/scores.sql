@@ -1,6 +1,7 @@
 {{ joins_as_written() }}
 -- One row per hole of one column and candidate value: the prior, plus the evidence of every
--- granule that the row falls in. A row that lacks one of a link's features matches none of its.
+-- granule that the row falls in. A row that lacks one of a link's features is in none of its granules.
+-- `candidate` packs the row and the code in one number, which is faster to group by.
 {% from 'tasks/impute/ensemble/features.sql' import feature_code %}
 with probes as (
 {% set probes = [] %}
