@@ -95,7 +95,7 @@ def predict(model, row):
     winner = max(sizes, key=lambda decision: (votes[decision], sizes[decision]))
     if not votes:
         return winner, sizes[winner] / sum(sizes.values()), "none", None
-    own = [ballot for ballot in complete or partial if ballot[1]["decision"] == winner]
-    _, rule, met = max(own, key=lambda ballot: ballot[0])
+    own = [cast for cast in complete or partial if cast[1]["decision"] == winner]
+    _, rule, met = max(own, key=lambda cast: cast[0])
     confidence = min(votes[winner] / votes.total(), rule["confidence"]) * met
     return winner, confidence, "complete" if complete else "partial", rule["rule"]

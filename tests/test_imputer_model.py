@@ -32,7 +32,7 @@ def filled(batch, model):
 
 
 def test_a_saved_model_fills_its_own_table_as_a_fresh_fit_does(cli, patients):
-    fitting = ("impute", patients, "--decision", "diagnosis", "--id", "patient")
+    fitting = ("impute", patients, "--decision", "diagnosis", "--id", "patient", "--bins", 4)
     cli(*fitting, "--out", "fresh.csv", "--cells", "fresh-cells.csv")
     cli(*fitting, "--out", "first.csv", "--save-model", "m.zip")
     cli("impute", patients, "--model", "m.zip", "--out", "later.csv", "--cells", "later-cells.csv")

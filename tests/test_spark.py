@@ -156,6 +156,13 @@ def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_pa
     for name in "spark.csv", "applied.csv":
         assert (tmp_path / name).read_text() == (tmp_path / "duckdb.csv").read_text()
 
+    odd = {"age": ["old", "30", None], "cough": [True, None, False], "nausea": [float("nan")] * 3}
+    pl.DataFrame(odd).write_parquet("odd.parquet")
+    for engine in "duckdb", "spark":
+        applying = "--model", "spark.model", "--engine", engine, "--out", f"odd-{engine}.csv"
+        assert cli("impute", "odd.parquet", *applying).status == 0
+    assert (tmp_path / "odd-spark.csv").read_text() == (tmp_path / "odd-duckdb.csv").read_text()
+
 
 def coding(table):
     codes = table.engine.fetch("engine/copy", rowset=table.coded)

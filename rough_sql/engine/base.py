@@ -40,6 +40,8 @@ class Engine(ABC):
         )
         self._serial = itertools.count(1)
         self._tables: list[str] = []
+        self.file_types: dict[str, str] = {}
+        """For Spark, which lacks some types: the type in which to write each column of a file."""
         self._cleanup = ExitStack()
         self.close = weakref.finalize(self, self._cleanup.close)
         try:

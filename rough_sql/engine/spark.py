@@ -64,8 +64,6 @@ class SparkEngine(Engine):
         self._sql = private_session(self.session)
         self._sets_partitions = self.session.conf.get(_PARTITIONS, None) is None
         self._stored: dict[str, _Stored] = {}
-        self.file_types: dict[str, str] = {}
-        """The DuckDB type of each source column s{index} that Spark holds as another."""
 
     def local_engine(self) -> "closing[DuckDBEngine]":
         """DuckDB, to read and write the files of this machine. It streams them."""

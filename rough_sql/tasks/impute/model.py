@@ -51,7 +51,9 @@ class ImputerModel(Displayed):
 
     def apply(self, settings: LoadSettings, audit: bool) -> tuple[Table, str]:
         """The batch, coded as the model's table was, and its candidates."""
-        if settled := [f"--{name}" for name in _SETTLED if name in settings.given()]:
+        settled = [f"--{name}" for name in _SETTLED if name in settings.given()]
+        # With --save-model, the source is the table that was loaded with these very options.
+        if settled and not isinstance(settings.source, Table):
             raise InputError(f"The model settles {', '.join(settled)}. Leave that out.")
         tables: dict[str, str] = {}
 

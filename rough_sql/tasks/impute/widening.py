@@ -23,6 +23,8 @@ def widened(batch: Table, saved: Sequence[Column]) -> Table:
     rowset = batch.engine.view(
         "tasks/impute/widened", source=source.rowset, columns=columns, retyped=retyped
     )
+    for column_name in (f"s{column.index}" for column in retyped):
+        batch.engine.file_types.pop(column_name, None)
     names = {column.name for column in retyped}
     dtypes = {name: type for name, type in source.declared.dtypes.items() if name not in names}
     declared = replace(source.declared, dtypes=dtypes)
