@@ -16,9 +16,9 @@ from rough_sql.options import LoadOptions
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
 from rough_sql.tasks.rules import rules
 from rough_sql.tasks.rules.coding import CodedModel
+from rough_sql.tasks.rules.mlem2.voting import Voting
 from rough_sql.tasks.rules.model import DecisionType
 from rough_sql.tasks.rules.result import Rules
-from rough_sql.tasks.rules.voting import Voting
 
 _DECISION_TYPES: dict[str, DecisionType] = {"b": "boolean", "i": "bigint"}
 """By NumPy's letter for the kind of the classes."""

@@ -13,9 +13,9 @@ from rough_sql.table import Table, opened
 from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.classify.settings import ClassifySettings
 from rough_sql.tasks.rules.coding import CodedModel
+from rough_sql.tasks.rules.mlem2.voting import MATCHES, Voting
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
-from rough_sql.tasks.rules.voting import MATCHES, Voting
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
 

@@ -8,7 +8,9 @@ from rough_sql.errors import InputError
 from rough_sql.settings import task
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import FEW_LABELS
-from rough_sql.tasks.rules.examples import Examples
+from rough_sql.tasks.rules.mlem2.cuts import with_rule_cuts
+from rough_sql.tasks.rules.mlem2.examples import Examples
+from rough_sql.tasks.rules.mlem2.search import find_rules
 from rough_sql.tasks.rules.model import (
     MOST_CONCEPTS,
     Concept,
@@ -19,8 +21,6 @@ from rough_sql.tasks.rules.model import (
     RuleColumn,
 )
 from rough_sql.tasks.rules.result import Rules
-from rough_sql.tasks.rules.scales import with_rule_cuts
-from rough_sql.tasks.rules.search import find_rules
 from rough_sql.tasks.rules.settings import RulesSettings
 
 

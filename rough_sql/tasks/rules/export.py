@@ -3,9 +3,9 @@
 from rough_sql.engine import templates
 from rough_sql.errors import InputError, check_choice
 from rough_sql.tasks.rules.coding import CodedModel
+from rough_sql.tasks.rules.mlem2.voting import HALVINGS, by_size
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.text import value_text
-from rough_sql.tasks.rules.voting import HALVINGS, by_size
 from rough_sql.wording import listed
 
 DIALECTS = ("duckdb", "standard")
@@ -24,7 +24,7 @@ def sql_expression(model: Model, dialect: str) -> str:
     concepts = by_size(model.sizes)
     return templates.render(
         "duckdb",
-        "tasks/rules/expression",
+        "tasks/rules/mlem2/expression",
         {
             "model": model,
             "is_standard": dialect == "standard",

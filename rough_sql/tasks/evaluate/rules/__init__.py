@@ -9,10 +9,10 @@ from rough_sql.table import Table
 from rough_sql.tasks.evaluate.rules.result import Fold, RuleScores
 from rough_sql.tasks.evaluate.rules.settings import EvaluateRulesSettings
 from rough_sql.tasks.rules import check_concepts
-from rough_sql.tasks.rules.examples import Examples
-from rough_sql.tasks.rules.scales import with_rule_cuts
-from rough_sql.tasks.rules.search import find_rules
-from rough_sql.tasks.rules.voting import Voting, by_size
+from rough_sql.tasks.rules.mlem2.cuts import with_rule_cuts
+from rough_sql.tasks.rules.mlem2.examples import Examples
+from rough_sql.tasks.rules.mlem2.search import find_rules
+from rough_sql.tasks.rules.mlem2.voting import Voting, by_size
 from rough_sql.wording import counted
 
 

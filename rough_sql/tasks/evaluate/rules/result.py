@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from rough_sql.display import Block, Displayed, Grid, Lines, Notices
-from rough_sql.tasks.rules.voting import MATCHES
+from rough_sql.tasks.rules.mlem2.voting import MATCHES
 from rough_sql.wording import counted
 
 

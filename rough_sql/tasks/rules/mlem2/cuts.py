@@ -46,7 +46,7 @@ def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
     most = MAX_BINS if method == "none" else _ROWS_TIMES_CUTS // (table.rows * len(columns))
     most = min(max(most, _FEWEST_CUTS), MAX_BINS)
     sizes: dict[int, int] = dict(
-        engine.fetch("tasks/rules/value_counts", distinct_values=table.distinct_values)
+        engine.fetch("tasks/rules/mlem2/value_counts", distinct_values=table.distinct_values)
     )
     by_mdl_alone = [c for c in columns if method == "mdl" and c.cuts is not None]
     spread = [column for column in columns if column not in by_mdl_alone]
@@ -70,7 +70,7 @@ def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
         for numbers, chosen in sources.items():
             indexes = [column.index for column in chosen]
             for index, below, above in engine.fetch(
-                "tasks/rules/gaps", numbers=numbers, attributes=indexes, most=most
+                "tasks/rules/mlem2/gaps", numbers=numbers, attributes=indexes, most=most
             ):
                 cuts[index].add(cut_between(by_index[index], below, above))
     return {i: tuple(sorted(max(c, -float_info.max) for c in at)) for i, at in cuts.items()}

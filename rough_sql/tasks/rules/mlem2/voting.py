@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Table
-from rough_sql.tasks.rules.matching import ConditionBits
+from rough_sql.tasks.rules.mlem2.matching import ConditionBits
 from rough_sql.tasks.rules.model import Rule
 
 MATCHES = ("complete", "partial", "none")
@@ -44,7 +44,7 @@ class Voting:
         for rows, votes in self.votes():
             predictions = self._engine.append(
                 predictions,
-                "tasks/rules/predictions",
+                "tasks/rules/mlem2/predictions",
                 rows=rows,
                 votes=votes,
                 rules=self._rules,
@@ -63,9 +63,11 @@ class Voting:
         for done, chunk in enumerate(self._chunks, start=1):
             rows = chunk_of(engine, self._rows, chunk)
             shared = {"rules": self._rules, "words": self._words, "rule_span": _RULE_SPAN}
-            votes = engine.create("tasks/rules/complete_votes", rows=rows, **shared)
-            unmatched = engine.create("tasks/rules/unmatched", rows=rows, votes=votes)
-            engine.append(votes, "tasks/rules/partial_votes", rows=unmatched, **shared, **HALVINGS)
+            votes = engine.create("tasks/rules/mlem2/complete_votes", rows=rows, **shared)
+            unmatched = engine.create("tasks/rules/mlem2/unmatched", rows=rows, votes=votes)
+            engine.append(
+                votes, "tasks/rules/mlem2/partial_votes", rows=unmatched, **shared, **HALVINGS
+            )
             yield rows, votes
             engine.drop(votes, unmatched)
             engine.progress.advance(done / len(self._chunks))

@@ -11,8 +11,8 @@ from operator import and_, or_
 
 import numpy as np
 
+from rough_sql.tasks.rules.mlem2.sample import Flags, Rows, Sample, as_set, can_join
 from rough_sql.tasks.rules.model import Condition, Proposal
-from rough_sql.tasks.rules.sample import Flags, Rows, Sample, as_set, can_join
 
 _Queue = list[tuple[int, int, int, int]]
 """A heap of blocks, each as minus its count of wanted rows, its size, place and those rows."""

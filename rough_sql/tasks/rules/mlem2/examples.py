@@ -12,9 +12,9 @@ from rough_sql.core.regions import Approximation, Regions
 from rough_sql.core.relations import relation_named
 from rough_sql.table import Table
 from rough_sql.table.model import CONCEPT_VALUE
-from rough_sql.tasks.rules.matching import WORD_BITS, ConditionBits
+from rough_sql.tasks.rules.mlem2.matching import WORD_BITS, ConditionBits
+from rough_sql.tasks.rules.mlem2.sample import ConceptValues, Sample, concepts_meeting
 from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, POSSIBLE, Proposal, Rule
-from rough_sql.tasks.rules.sample import ConceptValues, Sample, concepts_meeting
 
 
 class Examples:
@@ -28,7 +28,7 @@ class Examples:
             classes = find_classes(profiles, relation_named("characteristic"), None)
             with self._engine.progress.stage("approximating"):
                 self._rowset = self._engine.create(
-                    "tasks/rules/examples",
+                    "tasks/rules/mlem2/examples",
                     approximations=Regions(classes, Approximation("concept")).approximations,
                     profiles=classes.profiles.rowset,
                     coded=table.coded_with_kinds,
@@ -39,7 +39,7 @@ class Examples:
             kept.append(self._rowset)
         self.count = self._engine.count(self._rowset)
         self.sizes: dict[int, int] = dict(
-            self._engine.fetch("tasks/rules/concept_sizes", examples=self._rowset)
+            self._engine.fetch("tasks/rules/mlem2/concept_sizes", examples=self._rowset)
         )
         self.rows = sum(self.sizes.values())
         self._concept_values = self._find_concept_values()
@@ -52,7 +52,7 @@ class Examples:
     def sample(self, rows: int, *, every_example: bool = False) -> Sample:
         """About that many rows, or all of them. An example is repeated as often as it is drawn."""
         drawn = self._array(
-            "tasks/rules/sample",
+            "tasks/rules/mlem2/sample",
             examples=self._rowset,
             share=min(1.0, rows / self.rows),
             least=int(every_example),
@@ -63,7 +63,7 @@ class Examples:
         """The rules that have any support, each with the strongest kind that is true of it."""
         proposals = list(dict.fromkeys(proposals))
         with self._matches(proposals) as matches:
-            counts = self._engine.fetch("tasks/rules/counts", matches=matches)
+            counts = self._engine.fetch("tasks/rules/mlem2/counts", matches=matches)
         return [
             Rule(
                 proposals[number - 1].concept,
@@ -80,7 +80,7 @@ class Examples:
         to_be_certain = ("boolean", [kind == CERTAIN for kind in kinds])
         with self._matches(rules, to_be_certain=to_be_certain) as matches:
             found = self._array(
-                "tasks/rules/matching", matches=matches, examples=self._rowset, most=most
+                "tasks/rules/mlem2/matching", matches=matches, examples=self._rowset, most=most
             )
         ends = np.searchsorted(found[:, 0], range(2, len(rules) + 1))
         return [self._sample(rows) for rows in np.split(found[:, 1:], ends)]
@@ -89,7 +89,7 @@ class Examples:
         """Some examples in the approximations of these kinds that no rule of the kind covers."""
         with self._covering(rules) as covering:
             found = self._array(
-                "tasks/rules/uncovered",
+                "tasks/rules/mlem2/uncovered",
                 covering=covering,
                 upper_words=self._upper_words if POSSIBLE in kinds else [],
                 of_lower=CERTAIN in kinds,
@@ -105,7 +105,7 @@ class Examples:
         )
         with self._covering(rules) as covering:
             rows = self._engine.fetch(
-                "tasks/rules/coverage",
+                "tasks/rules/mlem2/coverage",
                 covering=covering,
                 concepts=concepts,
                 upper_words=self._upper_words,
@@ -118,7 +118,7 @@ class Examples:
         is_certain = ("boolean", [rule.kind == CERTAIN for rule in exact])
         with self._matches(exact, is_certain=is_certain) as matches:
             yield self._engine.view(
-                "tasks/rules/covering",
+                "tasks/rules/mlem2/covering",
                 matches=matches,
                 examples=self._rowset,
                 upper_words=self._upper_words,
@@ -139,7 +139,7 @@ class Examples:
                 concepts={c: concepts_meeting(self._concept_values, c) for c in bits.conditions},
             )
             yield self._engine.view(
-                "tasks/rules/matches",
+                "tasks/rules/mlem2/matches",
                 rows=rows,
                 rules=bits.of_rules(
                     word=("int", [word for word, _ in places]),
@@ -156,7 +156,7 @@ class Examples:
         if CONCEPT_VALUE in self.table.tokens.codes.values():
             for column in filter(lambda column: column.has_kinds, self.table.attributes):
                 rows = self._engine.fetch(
-                    "tasks/rules/concept_values", examples=self._rowset, column=column
+                    "tasks/rules/mlem2/concept_values", examples=self._rowset, column=column
                 )
                 found[column.index] = dict(rows)
         return found

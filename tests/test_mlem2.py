@@ -8,9 +8,9 @@ from rule_checks import Truth
 from tables import load, random_table
 
 import rough_sql
-from rough_sql.tasks.rules import search
-from rough_sql.tasks.rules.examples import Examples
-from rough_sql.tasks.rules.mlem2 import Mlem2
+from rough_sql.tasks.rules.mlem2 import search
+from rough_sql.tasks.rules.mlem2.covering import Mlem2
+from rough_sql.tasks.rules.mlem2.examples import Examples
 
 
 def parsed(text):
@@ -167,7 +167,7 @@ def test_rules_tell_apart_rows_that_are_all_in_the_boundary():
 
 
 def test_a_threshold_is_found_exactly_and_given_cuts_are_kept(monkeypatch):
-    monkeypatch.setattr("rough_sql.tasks.rules.scales._ROWS_TIMES_CUTS", 0)
+    monkeypatch.setattr("rough_sql.tasks.rules.mlem2.cuts._ROWS_TIMES_CUTS", 0)
     doses = [n / 2 for n in range(300)]
     table = {"dose": doses, "ill": [dose > 61.5 for dose in doses]}
 

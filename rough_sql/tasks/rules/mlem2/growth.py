@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rough_sql.tasks.rules.mlem2.sample import Flags, Sample, Words, can_join, packed
 from rough_sql.tasks.rules.model import Condition, Proposal
-from rough_sql.tasks.rules.sample import Flags, Sample, Words, can_join, packed
 
 _SIGNIFICANT = 3.0
 """Standard deviations by which a condition must beat keeping as many rows at random."""

@@ -8,11 +8,11 @@ from operator import and_
 
 import numpy as np
 
-from rough_sql.tasks.rules.examples import Examples
-from rough_sql.tasks.rules.growth import purified, strong_rules
-from rough_sql.tasks.rules.mlem2 import Mlem2
+from rough_sql.tasks.rules.mlem2.covering import Mlem2
+from rough_sql.tasks.rules.mlem2.examples import Examples
+from rough_sql.tasks.rules.mlem2.growth import purified, strong_rules
+from rough_sql.tasks.rules.mlem2.sample import Sample, as_set
 from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, KINDS, POSSIBLE, Proposal, Rule
-from rough_sql.tasks.rules.sample import Sample, as_set
 from rough_sql.tasks.rules.settings import InductionSettings
 
 SMALL_TABLE = 10_000

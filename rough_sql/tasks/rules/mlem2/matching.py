@@ -30,7 +30,7 @@ class ConditionBits:
         `concepts` has the decisions under which an attribute-concept value meets a condition.
         """
         return self._engine.view(
-            "tasks/rules/condition_bits",
+            "tasks/rules/mlem2/condition_bits",
             coded=coded,
             columns={column.index: column for column in attributes},
             keep=keep,

@@ -1,0 +1,1 @@
+"""MLEM2: rules that describe a table exactly."""
