@@ -17,7 +17,7 @@ Cuts = dict[int, tuple[float, ...]]
 
 
 def is_continuous(column: Column) -> bool:
-    return column.kind != "text" and column.size > CONTINUOUS_ABOVE
+    return column.is_ordered and column.size > CONTINUOUS_ABOVE
 
 
 def unsupervised_cuts(

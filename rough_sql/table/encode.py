@@ -18,8 +18,8 @@ from rough_sql.table.discretize import (
 from rough_sql.table.model import Column, MissingTokens, Table
 from rough_sql.table.roles import Roles, assign_roles
 from rough_sql.table.survey import Survey, survey
+from rough_sql.table.usable import usable_attributes, usable_decision
 
-IDENTIFIERS_FROM_ROWS = 50
 # Up to this many spellings, a lookup in a constant list is cheaper to plan than a join.
 _SHORT_DICTIONARY = 100
 # A larger table is coded anew for each reading, so that it is never spilled whole.
@@ -37,8 +37,8 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
     found = survey(engine, source, roles, options)
 
     notices = list(source.notices)
-    attributes = _usable_attributes(source, roles, found, notices)
-    decision = _decision(roles, found, notices)
+    attributes = usable_attributes(engine, source, roles, found, notices)
+    decision = usable_decision(roles, found, notices)
     cuts = _find_cuts(engine, source, attributes, roles, found, options)
     unseen = _unseen_values(engine, attributes, roles, found, options)
     attributes = [
@@ -95,50 +95,6 @@ def code_rows(
     )
 
 
-def _usable_attributes(
-    source: Source, roles: Roles, found: Survey, notices: list[str]
-) -> list[Column]:
-    attributes = []
-    for column in (found.columns[candidate.index] for candidate in roles.candidates):
-        is_identifier = (
-            source.rows >= IDENTIFIERS_FROM_ROWS
-            # An identifier may have a few missing cells. With many, values differ by chance.
-            and column.size == source.rows - column.missing >= 0.9 * source.rows
-            and (column.kind == "text" or column.index in found.consecutive)
-            and column.index not in roles.cuts
-        )
-        if not column.size:
-            notices.append(f"Column {column.name!r} has no known value, so it is left out.")
-        elif is_identifier and not roles.explicit:
-            notices.append(
-                f"Column {column.name!r} looks like an identifier, so it is left out. "
-                "Name it in --id to copy it to the results, or in --attributes to use it."
-            )
-            # One stray cell among measurements makes them text, and all distinct.
-            notices += found.notices[column.index]
-        else:
-            attributes.append(column)
-            notices += found.notices[column.index]
-    if not attributes:
-        raise InputError(" ".join([f"{source.name} has no usable attribute.", *notices]))
-    return attributes
-
-
-def _decision(roles: Roles, found: Survey, notices: list[str]) -> Column | None:
-    if roles.decision is None:
-        return None
-    decision = found.columns[roles.decision.index]
-    if not decision.size:
-        raise InputError(f"The decision {decision.name!r} has no known value. Check --decision.")
-    notices += found.notices[decision.index]
-    if is_continuous(decision):
-        notices.append(
-            f"Each of the {decision.size:,} values of the decision {decision.name!r} is a concept. "
-            "To study a range of them, pass --concept to analyze."
-        )
-    return decision
-
-
 def _find_cuts(
     engine: Engine,
     source: Source,
@@ -151,8 +107,7 @@ def _find_cuts(
     method = options.discretize or "quantile"
     if method == "mdl" and roles.decision is None:
         raise InputError("--discretize mdl cuts by the decision. Name one with --decision.")
-    settled = roles.categorical | given.keys()
-    columns = [c for c in attributes if is_continuous(c) and c.index not in settled]
+    columns = [c for c in attributes if is_continuous(c) and c.index not in given]
     if not columns or method == "none":
         return given
     if method != "mdl":

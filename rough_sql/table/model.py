@@ -62,6 +62,13 @@ class Column(SourceColumn):
     """For a discretised column, the inclusive upper end of each interval but the last."""
     notation: Notation = "plain"
     """How its text spells numbers or times, if not plainly: see notation.py."""
+    is_nominal: bool = False
+    """Whether its numbers or times are only labels: it is a code, or is declared categorical."""
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether its values have sizes. Only then may they be cut, compared or averaged."""
+        return self.kind != "text" and not self.is_nominal
 
     @property
     def code_type(self) -> str:
@@ -149,7 +156,7 @@ class Table(Displayed):
             {
                 "name": column.name,
                 "role": "decision" if column is self.decision else "attribute",
-                "kind": column.kind if column.cuts is None else f"{column.kind}, in intervals",
+                "kind": _described_kind(column),
                 "values": column.size,
                 "missing": column.missing,
             }
@@ -184,3 +191,9 @@ class Table(Displayed):
             ),
             Notices(self.notices),
         ]
+
+
+def _described_kind(column: Column) -> str:
+    if column.cuts is not None:
+        return f"{column.kind}, in intervals"
+    return f"{column.kind}, as labels" if column.is_nominal else column.kind

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions, ValuesByColumn, by_column
+from rough_sql.table.identifiers import is_saved_index
 from rough_sql.wording import listed
 
 
@@ -17,6 +18,8 @@ class Roles:
     id: SourceColumn | None = None
     explicit: bool = False
     """Whether the user listed the attributes."""
+    saved_index: Sequence[SourceColumn] = ()
+    """The columns that are no candidates because they hold a pandas frame's index."""
     categorical: frozenset[int] = frozenset()
     domains: Mapping[int, Sequence[str | float]] = field(default_factory=dict)
     cuts: Mapping[int, Sequence[str | float]] = field(default_factory=dict)
@@ -41,6 +44,10 @@ def assign_roles(source: Source, options: LoadOptions) -> Roles:
     by_default = (c for c in source.columns if c != id_column and c.name not in declared.ignored)
     left_out = {decision, *ignored}
     candidates = [c for c in (listed_attributes if explicit else by_default) if c not in left_out]
+    cuts = _by_index(source, options.cuts, "--cuts")
+    defaults = [] if explicit else [c for c in candidates if c.index not in cuts]
+    saved_index = [column for column in defaults if is_saved_index(source, column)]
+    candidates = [column for column in candidates if column not in saved_index]
     nested = [column.name for column in (*candidates, decision) if column and column.is_nested]
     if nested:
         raise InputError(
@@ -49,7 +56,6 @@ def assign_roles(source: Source, options: LoadOptions) -> Roles:
         )
 
     categorical = source.named(options.categorical, "--categorical")
-    cuts = _by_index(source, options.cuts, "--cuts")
     for column in (source.columns[index] for index in cuts):
         if column == decision:
             raise InputError("--cuts does not cut the decision. Pass --concept to study a range.")
@@ -61,6 +67,7 @@ def assign_roles(source: Source, options: LoadOptions) -> Roles:
         id=id_column,
         candidates=sorted(candidates, key=lambda column: column.index),
         explicit=explicit,
+        saved_index=saved_index,
         categorical=frozenset(column.index for column in (*categorical, *nominal)),
         domains={c.index: declared.domains[c.name] for c in nominal if c.name in declared.domains}
         | _by_index(source, options.domain, "--domain"),

@@ -8,6 +8,7 @@ from rough_sql.engine import Engine
 from rough_sql.io.read import Kind, Source, SourceColumn
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
 from rough_sql.options import LoadOptions
+from rough_sql.table.identifiers import is_named_as_code
 from rough_sql.table.model import (
     CONCEPT_VALUE,
     CONTINUOUS_ABOVE,
@@ -28,8 +29,8 @@ _LARGE_ROWS, _PROBED_ROWS = 100_000, 2_000
 @dataclass(frozen=True)
 class Survey:
     columns: dict[int, Column]
-    consecutive: set[int]
-    """The columns whose values are integers with no more gaps than there are missing cells."""
+    integer_spans: dict[int, float]
+    """For each column of integers, how many there are from its least to its greatest."""
     notices: dict[int, list[str]]
     tokens: MissingTokens
     spellings: str
@@ -103,12 +104,14 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         for index, *shape in engine.fetch("table/shapes", distinct_values=distinct_values)
     }
 
-    surveyed, consecutive = {}, set()
+    surveyed, spans = {}, {}
     for column in columns:
         index, tally = column.index, tallies.get(column.index)
         size, known, span, case_clash, spacing_clash = shapes.get(index, (0, 0, None, None, None))
-        if span is not None and span <= source.rows:
-            consecutive.add(index)
+        if span is not None and kinds[index] == "number":
+            spans[index] = span
+        is_code = index in spans and is_named_as_code(column)
+        is_nominal = (is_code or index in roles.categorical) and index not in roles.cuts
         if tally and kinds[index] == "text" and tally.not_available:
             notices[index].append(
                 f"Column {column.name!r} is text, so {tally.not_available!r} counts as a value. "
@@ -135,15 +138,22 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
             domain_size=size,
             has_kinds=tally is not None and (tally.lowest_missing_code or LOST) < LOST,
             notation=notations.get(index, "plain"),
+            is_nominal=is_nominal and kinds[index] != "text",
         )
-    return Survey(surveyed, consecutive, notices, tokens, spellings, readings, distinct_values)
+    return Survey(surveyed, spans, notices, tokens, spellings, readings, distinct_values)
 
 
 def _measurements(
     engine: Engine, source: Source, roles: Roles, tokens: MissingTokens, options: LoadOptions
 ) -> list[SourceColumn]:
     """Typed columns with so many values that they will be cut, and are worth a faster path."""
-    typed = [c for c in roles.candidates if c.kind != "text" and c.index not in roles.categorical]
+    typed = [
+        column
+        for column in roles.candidates
+        if column.kind != "text"
+        and column.index not in roles.categorical
+        and not is_named_as_code(column)
+    ]
     if (
         not typed
         or source.rows < _LARGE_ROWS

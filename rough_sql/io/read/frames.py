@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
+from rough_sql.io.read.pandas_index import METADATA_KEY, index_columns
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import (
     Staged,
@@ -127,7 +128,9 @@ def _stage_batches(
             with writing_to_work_folder(engine):
                 writer.write_table(group.rename_columns(schema.names).cast(schema), _GROUP_ROWS)
     nominal = (n for n, type in zip(names, types, strict=True) if pa.types.is_dictionary(type))
-    return Staged([target], dict(enumerate(names)), Declarations(nominal=frozenset(nominal)))
+    index = index_columns((batches.schema.metadata or {}).get(METADATA_KEY))
+    declared = Declarations(nominal=frozenset(nominal), index=index)
+    return Staged([target], dict(enumerate(names)), declared)
 
 
 def _stored_type(type: pa.DataType) -> pa.DataType:

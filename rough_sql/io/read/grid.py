@@ -12,6 +12,7 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import (
     Staged,
     check_names,
@@ -139,7 +140,13 @@ def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Sta
         else:
             del columns[position]
     check_names(file.name, list(columns.values()))
-    return Staged([parquet], columns, notices=notices + _total_row_notices(engine, scan))
+    unnamed = frozenset(() if file.options.no_header else {*columns.values()} - {*layout.names})
+    return Staged(
+        [parquet],
+        columns,
+        Declarations(unnamed=unnamed),
+        notices + _total_row_notices(engine, scan),
+    )
 
 
 def _total_row_notices(engine: DuckDBEngine, scan: str) -> list[str]:

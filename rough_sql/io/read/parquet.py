@@ -12,7 +12,8 @@ from rough_sql.engine.scans import path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
-from rough_sql.io.read.source import Kind, Source, SourceColumn
+from rough_sql.io.read.pandas_index import METADATA_KEY, index_columns
+from rough_sql.io.read.source import Declarations, Kind, Source, SourceColumn
 from rough_sql.io.read.staging import Staged, check_names, positional
 from rough_sql.wording import listed
 
@@ -43,7 +44,12 @@ def stage_parquet_files(
                 f"{file} and {files[0]} do not have the same columns: only one has "
                 f"{listed(sorted(different))}. Name a glob of the files that match."
             )
-    return Staged(files, dict(enumerate(names)), partitions=[k for k in keys if k not in names])
+    metadata: dict[bytes, bytes] = dict(
+        engine.execute(f"select key, value from parquet_kv_metadata({path_list([first])})")
+    )
+    declared = Declarations(index=index_columns(metadata.get(METADATA_KEY)))
+    partitions = [key for key in keys if key not in names]
+    return Staged(files, dict(enumerate(names)), declared, partitions=partitions)
 
 
 def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:

@@ -41,6 +41,10 @@ class Declarations:
     numeric: frozenset[str] = frozenset()
     """Text columns in which every known cell is a number, even one spelt 007."""
     ignored: frozenset[str] = frozenset()
+    index: frozenset[str] = frozenset()
+    """The columns in which pandas saved a frame's index."""
+    unnamed: frozenset[str] = frozenset()
+    """The columns that a header left without a name, under the names that they were given."""
     concept_value: str | None = None
     dtypes: Mapping[str, Any] = field(default_factory=dict)
     """A Polars frame's own types, some of which Parquet does not keep."""

@@ -54,7 +54,7 @@ class _Manifest(Struct):
 
 FORMAT = ModelFormat(
     "rough-sql imputer",
-    version=1,
+    version=2,
     schema=_Manifest,
     noun="an imputer model",
     advice="Make one with --save-model.",

@@ -145,6 +145,6 @@ def _predictors(
 def _features(position: int, column: Column) -> list[Feature]:
     """The column itself and, if its values have an order, coarser views of it."""
     shifts = {0}
-    if column.kind != "text" and column.size > 5:
+    if column.is_ordered and column.size > 5:
         shifts |= {((column.size - 1) // most).bit_length() for most in _COARSE_SIZES}
     return [Feature(position, shift, -(-column.size >> shift)) for shift in sorted(shifts)]

@@ -25,8 +25,8 @@ def with_rule_cuts(table: Table) -> Table:
     open_columns = [
         column
         for column in table.attributes
-        if column.kind != "text"
-        and column.index not in (*roles.categorical, *roles.cuts)
+        if column.is_ordered
+        and column.index not in roles.cuts
         and (column.size > 1 if column.cuts is None else not is_given)
     ]
     cuts = _choose_cuts(table, open_columns) if open_columns else {}
