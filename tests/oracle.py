@@ -5,7 +5,7 @@ Rows are numbered from 0 here. A decision of None is missing.
 """
 
 from fractions import Fraction
-from math import prod
+from math import comb, prod
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = "?", "*", "-"
 GRADED = ("valued", "dvt", "mdvt")
@@ -156,6 +156,15 @@ class Oracle:
     def positive(self, kind="singleton", alpha=1):
         concepts = map(self.concept, set(self.decisions) - {None})
         return set().union(*(self.approximations(c, kind, alpha)[0] for c in concepts))
+
+    def alone(self):
+        return {x for x in self.labelled if self.classes[x] & self.labelled == {x}}
+
+    def chance_quality(self):
+        sizes = [len(self.concept(decision)) for decision in set(self.decisions) - {None}]
+        rows = len(self.labelled)
+        drawn = [len(self.classes[x] & self.labelled) for x in self.labelled]
+        return sum(Fraction(comb(size, m), comb(rows, m)) for m in drawn for size in sizes) / rows
 
     def strongest_conflict(self, x):
         """(degree, row), or None."""

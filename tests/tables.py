@@ -56,6 +56,10 @@ def check_analysis(analysis, oracle: Oracle, kind="singleton", alpha=1, collecte
     assert analysis.threshold == (oracle.threshold and close(oracle.threshold))
     positive = oracle.positive(kind, alpha)
     assert analysis.quality == close(len(positive) / len(oracle.labelled))
+    alone = oracle.alone()
+    assert (analysis.alone, analysis.confirmed) == (len(alone), len(positive - alone))
+    has_chance = (kind, alpha) == ("singleton", 1)
+    assert analysis.chance_quality == (close(oracle.chance_quality()) if has_chance else None)
 
     regions = collected(analysis.regions)
     assert [line["row"] for line in regions] == [x + 1 for x in oracle.universe]
@@ -63,6 +67,8 @@ def check_analysis(analysis, oracle: Oracle, kind="singleton", alpha=1, collecte
         decision = oracle.decisions[x]
         region = "unlabelled" if decision is None else "positive" if x in positive else "boundary"
         assert (line["decision"], line["region"]) == (decision, region)
+        evidence = "alone" if x in alone else "confirmed" if x in positive else "conflict"
+        assert line["evidence"] == (decision and evidence)
         assert line["class_size"] == len(oracle.classes[x])
         possible = {oracle.decisions[y] for y in oracle.classes[x]} - {None}
         assert line["possible_decisions"] == sorted(possible)

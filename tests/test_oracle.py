@@ -77,7 +77,10 @@ def test_the_quality_curve_gives_the_quality_at_each_threshold(relation):
     previous = 0
     for step in curve:
         for threshold in step["threshold"], (previous + step["threshold"]) / 2:
-            assert step["positive"] == len(Oracle(rows, decisions, relation, threshold).positive())
+            oracle = Oracle(rows, decisions, relation, threshold)
+            positive, alone = len(oracle.positive()), len(oracle.alone())
+            assert (step["positive"], step["alone"]) == (positive, alone)
+            assert step["confirmed"] == positive - alone
         previous = step["threshold"]
 
 

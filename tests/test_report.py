@@ -83,7 +83,7 @@ def test_the_findings_match_the_oracle(relation):
     rows, decisions = random_table(4, rows=30, attributes=4, values=2)
     oracle = Oracle(rows, decisions, relation)
     report = rough_sql.report(load(rows, decisions), relation=relation, reduct=False)
-    assert report.alone == sum(len(members) == 1 for members in oracle.classes)
+    assert report.alone == len(oracle.alone())
     for b in oracle.attributes:
         pairs = [(rows[x][b], decisions[x]) for x in oracle.labelled if known(rows[x][b])]
         gain = sum(map(entropy, zip(*pairs, strict=True))) - entropy(pairs)

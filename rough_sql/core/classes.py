@@ -113,7 +113,10 @@ def classes_on(
         # The pass that tallies at a guess also finds the exact λ, so a right guess saves a pass.
         guess = likely_threshold(related_pairs)
         tally = _tally(related_pairs, guess, own_only)
-        threshold = threshold_from(related_pairs, tally)
+        extremes = engine.view(
+            "core/threshold/tally_extremes", tally=tally, selves=related_pairs.selves
+        )
+        threshold = threshold_from(related_pairs, extremes)
         if threshold.log != guess.log:
             engine.drop(tally)
             tally = _tally(related_pairs, threshold, own_only)

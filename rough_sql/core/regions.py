@@ -1,10 +1,12 @@
 """Lower and upper approximations of the concepts, and the regions that they make."""
 
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from rough_sql.core.classes import PACKING, Classes
+from rough_sql.core.evidence import Evidence, chance_quality
 from rough_sql.core.relations import graded_names
 from rough_sql.core.threshold import SLACK
 from rough_sql.errors import InputError, check_choice
@@ -53,6 +55,16 @@ class Regions:
         self.positive = int(self._engine.fetch("core/regions/total", profiles=self.positives)[0][0])
         """The number of rows in the positive region."""
 
+    @cached_property
+    def evidence(self) -> Evidence:
+        by_class_size, by_concept = Counter[int](), Counter[int]()
+        for size, decision, rows in self._engine.fetch("core/regions/evidence", **self._tables):
+            by_class_size[size] += rows
+            by_concept[decision] += rows
+        has_chance = self.approximation == Approximation()
+        chance = chance_quality(by_class_size, by_concept.values()) if has_chance else None
+        return Evidence(by_concept.total(), self.positive, by_class_size[1], chance)
+
     def concepts(self, labels: str) -> str:
         return self._engine.view(
             "core/regions/concepts",
@@ -89,7 +101,11 @@ class Regions:
                 f"Use {graded_names()}."
             )
         return self._engine.view(
-            "core/regions/curve", conflicts=self.conflicts, labelled=labelled, slack=SLACK
+            "core/regions/curve",
+            conflicts=self.conflicts,
+            labelled=labelled,
+            slack=SLACK,
+            **self._tables,
         )
 
     @cached_property

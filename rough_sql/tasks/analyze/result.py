@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, cast
 
+from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import check_targets, output_format, staged
@@ -19,12 +20,17 @@ if TYPE_CHECKING:
 class Analysis(Displayed):
     """Tables that can be large are lazy frames: filter them, or sink them to a file."""
 
-    def __init__(self, tables: AnalysisTables, concepts: list[dict[str, Any]]) -> None:
+    def __init__(
+        self, tables: AnalysisTables, evidence: Evidence, concepts: list[dict[str, Any]]
+    ) -> None:
         self.tables, self._table, self._concepts = tables, tables.table, concepts
         threshold = tables.classes.threshold
         self.threshold: float | None = threshold.value if threshold else None
-        self.quality: float = tables.approximated.positive / tables.labelled
-        """The share of the labelled rows that is in the positive region."""
+        self.evidence = evidence
+        self.quality, self.chance_quality = evidence.quality, evidence.chance_quality
+        """The share of the labelled rows that is positive, and its mean over shuffled decisions."""
+        self.confirmed, self.alone = evidence.confirmed, evidence.alone
+        """The positive rows that have a look-alike with a decision, and those that have none."""
 
     @property
     def concepts(self) -> "pl.DataFrame":
@@ -48,7 +54,7 @@ class Analysis(Displayed):
 
     @property
     def quality_curve(self) -> "pl.LazyFrame":
-        """threshold, log_threshold, positive, quality: every step of quality against threshold."""
+        """threshold, log_threshold, positive, quality, confirmed, alone: at every threshold."""
         return self.tables.quality_curve.frame()
 
     @property
@@ -89,7 +95,7 @@ class Analysis(Displayed):
             "cuts": {c.name: cut_labels(c) for c in table.attributes if c.cuts is not None},
             "approximation": regions.approximation.kind,
             "alpha": float(regions.approximation.alpha),
-            "quality": self.quality,
+            **self.evidence.summary(),
             "positive": regions.positive,
             "boundary": self.tables.labelled - regions.positive,
             "unlabelled": table.rows - self.tables.labelled,
@@ -120,7 +126,7 @@ class Analysis(Displayed):
 
     def blocks(self) -> list[Block]:
         return analysis_blocks(
-            self._table.source.name, self.summary(), self.tables.classes.threshold
+            self._table.source.name, self.summary(), self.tables.classes.threshold, self.evidence
         )
 
     def _rows(self, concept: object, region: str) -> "pl.LazyFrame":

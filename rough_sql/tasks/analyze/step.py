@@ -22,6 +22,9 @@ class AnalyzeStep(SourceStep, AnalyzeSettings):
     db: Annotated[PathLike | None, "Save all results in a DuckDB database.", Writes.DATABASE] = None
     db_pairs: Annotated[bool, "Save the related pairs in --db too."] = False
     min_quality: Annotated[Share | None, "Exit with 3 if the quality is lower."] = None
+    min_confirmed: Annotated[
+        Amount | None, "Exit with 3 if fewer rows are confirmed (up to 1: a share)."
+    ] = None
     max_boundary: Annotated[
         Amount | None, "Exit with 3 if more rows are in the boundary (below 1: a share)."
     ] = None
@@ -51,6 +54,12 @@ class AnalyzeStep(SourceStep, AnalyzeSettings):
                 f"The quality {result.quality:.6g} is below --min-quality {self.min_quality:g}."
             )
         boundary, labelled = summary["boundary"], summary["boundary"] + summary["positive"]
+        least, confirmed = self.min_confirmed, result.confirmed
+        if least is not None and (confirmed if least > 1 else confirmed / labelled) < least:
+            failed.append(
+                f"{confirmed:,} rows ({confirmed / labelled:.2%}) are confirmed, "
+                f"which is under --min-confirmed {least:.10g}."
+            )
         if exceeds(boundary, labelled, self.max_boundary):
             failed.append(
                 f"{boundary:,} rows ({boundary / labelled:.2%}) are in the boundary, "

@@ -32,6 +32,7 @@ class AnalysisTables:
         fields = ["region", "class_size", "membership", "possible_decisions"]
         fields += ["conflict_row", "conflict_degree"] if relation.graded else []
         fields += ["lower_degree"] if relation.fuzzy else []
+        fields += ["evidence"]
         id_name = unique_names([table.id.name], ["row", "decision", *fields]) if table.id else []
 
         def view(rows: range) -> str:

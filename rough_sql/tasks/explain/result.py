@@ -62,6 +62,15 @@ class Explanation(Displayed):
         return "boundary" if self.conflicts else "positive"
 
     @property
+    def evidence(self) -> str | None:
+        """confirmed, conflict or alone, as in an analysis's regions."""
+        if self.own.decision is None:
+            return None
+        if self.labelled == 1:
+            return "alone"
+        return "confirmed" if self.region == "positive" else "conflict"
+
+    @property
     def members(self) -> "pl.LazyFrame":
         """row, decision, degree: the whole class."""
         engine = self.context.engine
@@ -75,6 +84,7 @@ class Explanation(Displayed):
             "id": own.id,
             "decision": own.decision,
             "region": self.region,
+            "evidence": self.evidence,
             "relation": self.context.relation.name,
             "threshold": threshold and threshold.value,
             "log_threshold": threshold and threshold.log,
@@ -114,9 +124,14 @@ class Explanation(Displayed):
         ]
 
     def _verdict(self) -> str:
-        decision, others = f"“{self.context.decision}”", self.class_size - 1
+        decision = f"“{self.context.decision}”"
         if self.region == "unlabelled":
             return f"is unlabelled: it has no {decision}."
+        if self.evidence == "alone":
+            return (
+                f"is alone: no other row with a known {decision} is in its class. "
+                "So it is positive whatever its decision, and shows nothing."
+            )
         place = "is positive" if self.region == "positive" else "is in the boundary"
         if self.conflicts:
             verb = "has" if self.conflicts == 1 else "have"
@@ -124,6 +139,4 @@ class Explanation(Displayed):
                 f"{place}: {self.conflicts:,} of the {counted(self.class_size, 'row')} "
                 f"in its class {verb} another {decision}."
             )
-        if others:
-            return f"{place}: no row in its class has another {decision}."
-        return f"{place}: no other row is in its class."
+        return f"{place}: no row in its class has another {decision}."

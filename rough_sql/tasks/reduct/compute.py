@@ -34,7 +34,7 @@ def compute_reduct(
         reducts=None if every is None else list(map(names, every)),
         positive=region.positive,
         lost=search.lost(chosen),
-        quality=search.positive(chosen) / region.labelled,
+        evidence=region.evidence(chosen),
         full_quality=region.positive / region.labelled,
         significance=shares_lost(region.everything) if significance else None,
         significance_in_reduct=shares_lost(chosen) if significance else None,

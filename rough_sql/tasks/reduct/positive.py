@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from rough_sql.core.classes import find_classes
+from rough_sql.core.classes import Classes, find_classes
+from rough_sql.core.evidence import Evidence
 from rough_sql.core.profiles import Profiles, build_profiles
-from rough_sql.core.relations import Relation
+from rough_sql.core.regions import Approximation, Regions
+from rough_sql.core.relations import RELATIONS, Relation
 from rough_sql.core.threshold import Threshold
 
 Subset = frozenset[int]
@@ -55,13 +57,7 @@ class PositiveRegion:
         """A view with the `first_row` of each labelled profile that `subset` leaves uncertain."""
         if not self.needs_pairs(subset):
             return self._alike(subset, known_only=False)
-        table = self.profiles.table
-        cut_down = table.with_attributes(c for c in table.attributes if c.index in subset)
-        classes = find_classes(
-            build_profiles(cut_down, kinds=relation.kinds),
-            relation,
-            self.threshold if relation.graded else None,
-        )
+        classes = self._classes(subset, relation)
         conflicted = self._engine.create(
             "tasks/reduct/conflicted", tally=classes.tally, class_ids=classes.class_ids
         )
@@ -76,6 +72,23 @@ class PositiveRegion:
     def masks(self, subset: Subset) -> list[int]:
         """The bits of some attributes in each of the profiles' words."""
         return [sum(f.mask for f in word if f.attribute in subset) for word in self.profiles.words]
+
+    def evidence(self, subset: Subset) -> Evidence:
+        """What an analysis of the table cut down to `subset` would say of its quality."""
+        if not subset:
+            # All rows are then in one class, whatever their decisions.
+            is_pure = self.profiles.table.require_decision().size == 1
+            alone = int(self.labelled == 1)
+            return Evidence(self.labelled, self.labelled * is_pure, alone, float(is_pure))
+        relation = self.relation if self.needs_pairs(subset) else RELATIONS["equivalence"]
+        with self._engine.scratch():
+            return Regions(self._classes(subset, relation), Approximation()).evidence
+
+    def _classes(self, subset: Subset, relation: Relation) -> Classes:
+        table = self.profiles.table
+        cut_down = table.with_attributes(c for c in table.attributes if c.index in subset)
+        profiles = build_profiles(cut_down, kinds=relation.kinds)
+        return find_classes(profiles, relation, self.threshold if relation.graded else None)
 
     def _alike(self, subset: Subset, *, known_only: bool) -> str:
         masks = self.masks(subset)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed, Grid, Lines, Notices
 from rough_sql.table import Table
-from rough_sql.wording import counted
+from rough_sql.wording import counted, percent
 
 _MOST_LINES = 30
 
@@ -27,13 +28,22 @@ class Reduct(Displayed):
     """The rows that are positive with all the attributes."""
     lost: int
     """The positive rows that are not positive under the reduct: 0 unless epsilon is given."""
-    quality: float
-    """The quality of the table cut down to the reduct."""
+    evidence: Evidence
+    """Of the table cut down to the reduct."""
     full_quality: float
     significance: dict[str, float] | None
     """For each attribute, the share of the positive rows that the table loses without it."""
     significance_in_reduct: dict[str, float] | None
     """The same, where the attribute is dropped from the reduct."""
+
+    @property
+    def quality(self) -> float:
+        return self.evidence.quality
+
+    @property
+    def only_tells_rows_apart(self) -> bool:
+        """Whether shuffled decisions would earn at least half of the reduct's quality."""
+        return bool(self.reduct) and 2 * (self.evidence.chance_quality or 0) >= self.quality
 
     @property
     def notices(self) -> list[str]:
@@ -61,7 +71,8 @@ class Reduct(Displayed):
             "epsilon": self.epsilon,
             "reduct": self.reduct,
             "core": self.core,
-            "quality": self.quality,
+            **self.evidence.summary(),
+            "only_tells_rows_apart": self.only_tells_rows_apart,
             "full_quality": self.full_quality,
             "positive": self.positive,
             "lost": self.lost,
@@ -86,10 +97,17 @@ class Reduct(Displayed):
             ),
             Lines(
                 f"The reduct keeps {self.positive - self.lost:,} of "
-                f"{counted(self.positive, 'positive row')}. Its quality is {self.quality:.4f}, "
-                f"against {self.full_quality:.4f} with {attributes}."
+                f"{counted(self.positive, 'positive row')}. Its quality is {self.quality:.4f} "
+                f"(by chance {self.evidence.chance_quality:.4f})."
             ),
         ]
+        if self.only_tells_rows_apart:
+            blocks.append(
+                "These columns mostly just tell rows apart: with them, "
+                f"{percent(self.evidence.alone / self.evidence.labelled)} of the rows are alone, "
+                "and shuffled decisions would earn most of that quality. For the columns that "
+                "predict the decision, run rough-sql predictors."
+            )
         if self.significance and self.significance_in_reduct is not None:
             lines = [
                 (name, share, self.significance_in_reduct.get(name))

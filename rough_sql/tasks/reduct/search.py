@@ -72,12 +72,6 @@ class Search:
             return 0
         return self.region.loss(subset).lost
 
-    def positive(self, subset: Subset) -> int:
-        """The rows that are positive under `subset`. Unless it is monotone, some may be new."""
-        if self.is_monotone:
-            return self.region.positive - self.lost(subset)
-        return self.region.labelled - self.region.loss(subset).boundary
-
     def _is_known_safe(self, subset: Subset) -> bool:
         return self.allowed >= self.region.positive or any(safe <= subset for safe in self._safe)
 

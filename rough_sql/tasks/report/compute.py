@@ -23,9 +23,6 @@ def compute_report(analysis: Analysis, reduct: "Reduct | None") -> Report:
         table, find_concepts(table), classes.counts, classes.relation, classes.threshold
     )
     with table.engine.progress.stage("reporting"):
-        [(alone,)] = table.engine.fetch(
-            "tasks/report/alone", tally=classes.tally, class_ids=classes.class_ids
-        )
         return Report(
             analysis,
             reduct,
@@ -33,7 +30,7 @@ def compute_report(analysis: Analysis, reduct: "Reduct | None") -> Report:
             information=_information(tables, context),
             curve=_curve(tables, context),
             conflicts=_worst_conflicts(tables, context),
-            alone=int(alone),
+            alone=analysis.alone,
         )
 
 

@@ -5,7 +5,8 @@ select
     decision,
 {% if graded %}
     case when log_degree >= {{ cut | literal }} then weight else 1 end as weight,
-    log_degree as highest,
+    -- The highest degree with another row, so a profile without copies has none yet.
+    case when weight > 1 then log_degree end as highest,
     log_degree as lowest,
     {{ huge('null') }} as strongest
 {% else %}

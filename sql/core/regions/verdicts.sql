@@ -28,7 +28,13 @@ select
     coalesce(
         possible_decisions,
         case when last_decision > 0 then {{ array(['sole.label']) }} else {{ array([]) }} end
-    ) as possible_decisions
+    ) as possible_decisions,
+    case
+        when x.decision = 0 then null
+        when labelled = 1 then 'alone'
+        when positives.profile is not null then 'confirmed'
+        else 'conflict'
+    end as evidence
 {% if conflicts %}
     , conflict_row
     , exp(conflicts.log_degree) as conflict_degree
