@@ -1,5 +1,7 @@
 """Ways to look at what was loaded, for the tests of input."""
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import rough_sql
@@ -40,6 +42,12 @@ def saved(folder, content, name="t.csv"):
     path = folder / name
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def parquet(path, **columns):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pq.write_table(pa.table(columns), path)
     return path
 
 

@@ -6,10 +6,9 @@ import duckdb
 import pandas as pd
 import polars as pl
 import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
-from reading import attribute, cells, codes, damaged, labels, noticed, refusal, saved
+from reading import attribute, cells, codes, damaged, labels, noticed, parquet, refusal, saved
 
 from rough_sql import InputError, load
 from rough_sql.io.outputs import TABLE_FORMATS
@@ -26,12 +25,6 @@ def workbook(path, **sheets):
             sheet = book.add_worksheet(name)
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
-    return path
-
-
-def parquet(path, **columns):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    pq.write_table(pa.table(columns), path)
     return path
 
 
@@ -147,31 +140,6 @@ def test_nested_columns_are_refused_unless_ignored(tmp_path):
     for source in (parquet(tmp_path / "t.parquet", **columns), saved(tmp_path, lines, "t.jsonl")):
         assert "'tags', 'point'" in refusal(source)
         assert codes(load(source, ignore="tags,point")) == {"a": [1, 2], "z": [1, 1]}
-
-
-def test_parquet_is_read_where_it_lies(tmp_path):
-    table = load(parquet(tmp_path / "k=v" / "t[1].parquet", a=[1, 2]))
-    assert cells(table) == {"a": [1, 2]}
-    assert not list(table.engine.folder.glob("*.parquet"))
-
-
-def test_a_folder_or_glob_is_one_table_in_natural_order(tmp_path):
-    parquet(tmp_path / "part-2.parquet", a=[1, 2], b=["x", "y"])
-    parquet(tmp_path / "part-10.parquet", b=["z"], a=[2.5])
-    parquet(tmp_path / "_temporary" / "part-3.parquet", a=[9], b=["no"])
-    saved(tmp_path, "", "_SUCCESS")
-    for source in (tmp_path, tmp_path / "part-*"):
-        assert cells(load(source)) == {"a": [1, 2, 2.5], "b": ["x", "y", "z"]}
-    parquet(tmp_path / "part-11.parquet", a=[1])
-    assert "only one has 'b'" in refusal(tmp_path)
-    assert "no Parquet file" in refusal(tmp_path / "*.csv")
-
-
-def test_partition_folders_are_columns(tmp_path):
-    root = tmp_path / "day=1"
-    for value in ("007", "a%20b", "__HIVE_DEFAULT_PARTITION__"):
-        parquet(root / f"class={value}" / "0.parquet", a=[len(value)])
-    assert cells(load(root)) == {"a": [3, 26, 5], "class": ["007", None, "a b"]}
 
 
 def test_json_lines_are_typed_by_every_record(tmp_path):

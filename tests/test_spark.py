@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -219,6 +220,31 @@ def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path)
         assert sorted(engine.fetch("engine/copy", rowset=relation)) == [(n, n) for n in range(1, 7)]
         engine.close()
     spark.catalog.dropTempView("counting")
+
+
+def test_parquet_at_a_url_is_exact_or_refused(spark, tmp_path):
+    def read(name, *frames):
+        for number, frame in enumerate(frames):
+            (tmp_path / name / f"k=00{number}").mkdir(parents=True)
+            pl.DataFrame(frame).write_parquet(tmp_path / name / f"k=00{number}" / "0.parquet")
+        with closing(start_engine(LoadOptions(spark=spark))) as engine:
+            rowset = open_source(engine, (tmp_path / name).as_uri(), LoadOptions()).rowset
+            return sorted(engine.fetch("engine/copy", rowset=rowset))
+
+    assert read("t", {"a": [1]}, {"a": [2]}) == [(1, 1, "000"), (2, 2, "001")]
+    (tmp_path / "t" / "k=002").symlink_to((tmp_path / "t" / "k=001").rename(tmp_path / "moved"))
+    assert read("t") == [(1, 1, "000"), (2, 2, "002")]
+    with pytest.raises(InputError, match="already exists"):
+        read("cased", {"Age": [1], "age": [2]}, {"age": [2], "Age": [1]})
+    with pytest.raises(InputError, match="Give it one type"):
+        read("wide", {"a": pl.Series([2**64 - 1], dtype=pl.UInt64)}, {"a": [-1]})
+    (tmp_path / "t" / "_delta_log").mkdir()
+    with pytest.raises(InputError, match="a Delta table"):
+        read("t")
+    (tmp_path / "ice" / "metadata").mkdir(parents=True)
+    (tmp_path / "ice" / "metadata" / "v1.metadata.json").touch()
+    with pytest.raises(InputError, match="an Iceberg table"):
+        read("ice/data", {"a": [1]})
 
 
 def test_a_result_belongs_to_the_callers_session_which_stays_as_it_was(small, spark):

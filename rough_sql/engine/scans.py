@@ -7,9 +7,14 @@ from pathlib import Path
 from rough_sql.engine.templates import literal
 
 
+def full_path(path: Path) -> Path:
+    """The path as DuckDB reports it back. It has no `..`, which a pattern would drop."""
+    return path.parent.resolve() / path.name
+
+
 def path_literal(path: Path) -> str:
     """One file, even if its path has [ ] * or ?, which make a pattern."""
-    return literal(escape(str(path.absolute())))
+    return literal(escape(str(full_path(path))))
 
 
 def path_list(paths: Iterable[Path]) -> str:

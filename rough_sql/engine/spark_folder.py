@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
+from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from rough_sql.engine.spark_session import cause
@@ -62,6 +63,33 @@ class SharedFolder:
         # If the JVM has died, its error is the one to report.
         with suppress(Py4JError, ConnectionError):
             self.delete(self._root)
+
+
+def folders_along(session: SparkSession, url: str) -> list[str]:
+    """The folders that a URL matches, and all above what it matches. One file has none."""
+    matches, folders = _matches(session, url), set()
+    if len(matches) == 1 and matches[0].isFile():
+        return []
+    for match in matches:
+        folder = match.getPath() if match.isDirectory() else match.getPath().getParent()
+        while folder is not None and folder.toString() not in folders:
+            folders.add(folder.toString())
+            folder = folder.getParent()
+    return sorted(folders)
+
+
+def holds(session: SparkSession, folder: str, pattern: str) -> bool:
+    return bool(_matches(session, f"{as_pattern(folder.rstrip('/'))}/{pattern}"))
+
+
+def _matches(session: SparkSession, pattern: str) -> list[Any]:
+    context: Any = session.sparkContext
+    try:
+        path = context._jvm.org.apache.hadoop.fs.Path(pattern)
+        return list(path.getFileSystem(context._jsc.hadoopConfiguration()).globStatus(path) or ())
+    except (Py4JJavaError, PySparkException):
+        # A folder above the source may be closed to us. Spark reports a fault in the source itself.
+        return []
 
 
 def as_pattern(place: str) -> str:

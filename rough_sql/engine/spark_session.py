@@ -37,6 +37,7 @@ _SQL_SETTINGS = {
     "spark.sql.legacy.allowHashOnMapType": "true",
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.session.timeZone": "UTC",
+    "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
     "spark.sql.timestampType": "TIMESTAMP_LTZ",
     # Otherwise a cell that holds ${env:HOME} would be replaced.
     "spark.sql.variable.substitute": "false",

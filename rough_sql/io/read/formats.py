@@ -1,7 +1,6 @@
 """Finding the files that a path means, and the reader for each format."""
 
 import bz2
-import glob
 import gzip
 import lzma
 import re
@@ -17,6 +16,7 @@ from typing import Any
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
+from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
 from rough_sql.io.read.parquet import stage_parquet_files
 from rough_sql.io.read.staging import Staged, cause, new_file, writing_to_work_folder
 from rough_sql.options import BatchOptions
@@ -35,7 +35,7 @@ _READERS = {
 }
 _EXTENSIONS = {
     "csv": (".csv", ".tsv"),
-    "parquet": (".parquet", ".pq"),
+    "parquet": PARQUET_EXTENSIONS,
     "xlsx": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "jsonl": (".jsonl", ".ndjson", ".json"),
     "arrow": (".arrow", ".arrows", ".feather", ".ipc"),
@@ -85,7 +85,7 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) 
             path = path.expanduser()
         if path.exists() and not path.is_dir():
             return _stage_file(engine, path, options)
-        root, files = _parquet_files(source, path)
+        root, files = parquet_files(source, path)
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
     check_options(str(source), "parquet", options)
@@ -152,48 +152,3 @@ def _blocks(stream: Any, name: str) -> Iterator[bytes]:
             yield block
     except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         raise InputError(f"Cannot read {name}: {cause(error)} It may be damaged.") from error
-
-
-def _parquet_files(source: str | Path, path: Path) -> tuple[Path, list[Path]]:
-    """The files of a folder or glob in natural order, and the folder that they lie under."""
-    if "://" in str(source):
-        raise InputError(f"Cannot read {source}: only local files are read. Download it first.")
-    if source and path.is_dir():
-        if (path / "_delta_log").exists():
-            raise InputError(
-                f"{source} is a Delta table, whose files include deleted rows. Export it first."
-            )
-        root, found = path, list(path.rglob("*"))
-    elif re.search(r"[*?[]", str(path)):
-        root = next(parent for parent in path.parents if parent.is_dir())
-        found = [Path(match) for match in glob.glob(str(path), recursive=True)]  # noqa: PTH207
-    else:
-        raise InputError(f"There is no file {str(source)!r}.")
-
-    # Writers keep their own notes under names such as _SUCCESS and .crc.
-    visible = [
-        file
-        for file in found
-        if file.is_file()
-        and not any(p.startswith(("_", ".")) for p in file.relative_to(root).parts)
-    ]
-    files = [file for file in visible if _is_parquet(file)]
-    if not files:
-        raise InputError(
-            f"There is no Parquet file at {source}. "
-            + ("Files of other formats are read one at a time." if visible else "Check the path.")
-        )
-    return root, sorted(files, key=natural_order)
-
-
-def _is_parquet(path: Path) -> bool:
-    if path.suffix:
-        return path.suffix.lower() in _EXTENSIONS["parquet"]
-    with path.open("rb") as file:
-        return file.read(4) == b"PAR1"
-
-
-def natural_order(path: Path | str) -> tuple[list[str | int], str]:
-    """Puts part-2 before part-10."""
-    pieces = re.split(r"([0-9]+)", str(path))
-    return [int(piece) if i % 2 else piece for i, piece in enumerate(pieces)], str(path)

@@ -6,19 +6,23 @@ usual readers, so that a file means the same on both engines, and is streamed to
 
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
+from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, functions, types
 
 from rough_sql.engine import Engine
 from rough_sql.engine.spark import SparkEngine
+from rough_sql.engine.spark_folder import folders_along, holds
 from rough_sql.engine.spark_session import cause, cluster_errors
 from rough_sql.errors import InputError
-from rough_sql.io.read.formats import check_options, natural_order
+from rough_sql.io.read.folders import check_no_log, natural_order
+from rough_sql.io.read.formats import check_options
 from rough_sql.io.read.local import SourceLike, open_locally, reading_errors
 from rough_sql.io.read.source import Kind, Source, SourceColumn
 from rough_sql.io.read.staging import check_names, positional, save_query
@@ -68,7 +72,17 @@ def _from_frame(engine: SparkEngine, name: str, frame: DataFrame) -> Source:
 
 
 def _from_url(engine: SparkEngine, url: str) -> Source:
-    files = engine.parquet(url)
+    # Before reading, since Spark fails obscurely on Iceberg's metadata.
+    check_no_log(folders_along(engine.session, url), partial(holds, engine.session))
+    try:
+        files = engine.parquet(url)
+    except Py4JJavaError as error:
+        if clash := re.search(r'incompatible data types (".*?" and ".*?")', str(error)):
+            raise InputError(
+                f"The files of {url} have a column as both {clash[1]}. "
+                "Give it one type in all of them."
+            ) from error
+        raise
     check_names(url, files.columns)
     placed = files.select(
         "*",
