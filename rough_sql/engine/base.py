@@ -1,5 +1,6 @@
 """What every stage may ask of a SQL engine."""
 
+import copy
 import itertools
 import shutil
 import sys
@@ -8,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from rough_sql.engine import templates
 from rough_sql.engine.folders import own_folder
@@ -40,6 +41,10 @@ class Engine(ABC):
         )
         self._serial = itertools.count(1)
         self._tables: list[str] = []
+        self._root: Self | None = None
+        self._made_here: list[str] = []
+        self._abandoned: list[list[str]] = []
+        """The tables of each branch that nothing refers to any more."""
         self.file_types: dict[str, str] = {}
         """For Spark, which lacks some types: the type in which to write each column of a file."""
         self._cleanup = ExitStack()
@@ -50,6 +55,26 @@ class Engine(ABC):
             raise InputError(
                 f"Cannot make a work folder: {error}. Name a writable folder with --temp-dir."
             ) from error
+
+    @property
+    def root(self) -> Self:
+        """The engine that this is a branch of, or else itself."""
+        return self._root or self
+
+    def branch(self) -> Self:
+        """The same engine for one task. The tables that it makes last only as long as it does.
+
+        A task's result and its lazy frames hold the branch. A task inside another shares it.
+        """
+        if self._root:
+            return self
+        # Not in the finalizer, which may run in any thread and in the middle of a query.
+        while self._abandoned:
+            self.drop(*(table for table in self._abandoned.pop() if table in self._tables))
+        branch = copy.copy(self)
+        branch._root, branch._made_here = self, []
+        weakref.finalize(branch, self._abandoned.append, branch._made_here)
+        return branch
 
     def view(self, template: str, /, **parameters: Any) -> str:
         """A template as a subquery. Nothing runs until another query reads it."""
@@ -132,6 +157,7 @@ class Engine(ABC):
         table = f"{stem}_{next(self._serial)}"
         self._create(table, query)
         self._tables.append(table)
+        self._made_here.append(table)
         return table
 
     def _show(self, statement: str) -> None:

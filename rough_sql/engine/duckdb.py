@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import duckdb
 
 from rough_sql.engine.base import Engine, Row
+from rough_sql.engine.files import check_unchanged
+from rough_sql.engine.hints import Hints
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.engine.signals import interruptible
 from rough_sql.engine.templates import literal
+from rough_sql.engine.watched import WatchedView
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.options import RunOptions
 from rough_sql.wording import parse_size, size
@@ -26,29 +29,13 @@ _BYTES_PER_THREAD = 100_000_000
 _BYTES_PER_JOIN = 8_000_000
 _BATCH_ROWS = 61_440
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
-_OPTIMIZERS_OFF = {
-    "-- joins as written": (
-        "join_order,build_side_probe_side,compressed_materialization,partial_aggregate_pushdown"
-    ),
-    "-- filters as written": "filter_pushdown,filter_pullup",
-}
-"""What each of the macros' hints switches off."""
-
-
-def is_database(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(12)[8:] == b"DUCK"
-
-
-def is_one_select(sql: str) -> bool:
-    """For a user's SQL. Bad syntax raises DuckDB's error."""
-    return [s.type for s in duckdb.extract_statements(sql)] == [duckdb.StatementType.SELECT]
 
 
 class DuckDBEngine(Engine):
     dialect = "duckdb"
     query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
     journal: Journal | None = None
+    watched: WatchedView | None = None
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -66,7 +53,7 @@ class DuckDBEngine(Engine):
         # Threads share out a table by row groups, and the default one is larger than many tables.
         self.connection.execute("attach ':memory:' as work (row_group_size 32768)")
         self.connection.execute(_SESSION)
-        self._optimizers_off = ""
+        self._hints = Hints(self.connection)
         self._limit_resources()
 
     def _limit_resources(self) -> None:
@@ -89,29 +76,26 @@ class DuckDBEngine(Engine):
             cap = parse_size("--max-spill", self.options.max_spill)
             self.connection.execute(f"set max_temp_directory_size = '{cap}B'")
 
+    def branch(self) -> Self:
+        # A resumed job writes its earlier steps' outputs again, from their saved tables.
+        return self if self.journal else super().branch()
+
     def execute(self, statement: str) -> list[Row]:
         """Run one statement. Running out of memory or disk raises ResourceError."""
         with self._running(statement):
             return self.connection.execute(statement).fetchall()
 
     def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
+        from rough_sql.engine.lazy import guarded
+
         self._catch_up()
+        watched = self._watched_in(rowset)
+        stamps = watched.stamps if watched else {}
+        check_unchanged(stamps)
         with self._resource_errors():
             cursor = self.connection.cursor()
         cursor.execute(_SESSION)
-        frame: pl.LazyFrame = cursor.sql(f"select * from {rowset}").pl(lazy=True)
-
-        def keep_alive(batch: "pl.DataFrame", _engine: Engine = self) -> "pl.DataFrame":
-            return batch
-
-        frame = frame.map_batches(
-            keep_alive,
-            predicate_pushdown=True,
-            projection_pushdown=True,
-            slice_pushdown=True,
-            streamable=True,
-            validate_output_schema=False,
-        )
+        frame = guarded(cursor.sql(f"select * from {rowset}").pl(lazy=True), self, stamps)
         if names is None:
             return frame
         return frame.rename(dict(zip(frame.collect_schema().names(), names, strict=True)))
@@ -137,6 +121,18 @@ class DuckDBEngine(Engine):
         yield parquet_scan(*parts)
         for part in parts:
             part.unlink()
+
+    @contextmanager
+    def noting_files(self) -> Iterator[list[Path]]:
+        """Yields a list, which gets the files that the block's queries read, as a view's may."""
+        paths: list[Path] = []
+        self.connection.execute("call enable_logging('FileSystem')")
+        yield paths
+        self.connection.execute("call disable_logging()")
+        opened = self.connection.execute(self.render("engine/opened_files")).fetchall()
+        self.connection.execute("call truncate_duckdb_logs()")
+        found = (Path(name).expanduser().absolute() for (name,) in opened)
+        paths += [path for path in found if not path.is_relative_to(self.folder)]
 
     def read(self, path: Path) -> str:
         return parquet_scan(path)
@@ -167,15 +163,17 @@ class DuckDBEngine(Engine):
     def _running(self, statement: str) -> Iterator[None]:
         self._catch_up()
         self._show(statement)
-        with self._resource_errors(), interruptible(self.connection.interrupt):
-            self._follow_hints(statement)
+        watched = self._watched_in(statement)
+        with (
+            self._resource_errors(),
+            interruptible(self.connection.interrupt),
+            watched.reading(self.connection) if watched else nullcontext(),
+        ):
+            self._hints.follow(statement)
             yield
 
-    def _follow_hints(self, statement: str) -> None:
-        off = ",".join(names for hint, names in _OPTIMIZERS_OFF.items() if hint in statement)
-        if off != self._optimizers_off:
-            self.connection.execute(f"set disabled_optimizers = '{off}'")
-            self._optimizers_off = off
+    def _watched_in(self, sql: str) -> WatchedView | None:
+        return self.watched if self.watched and self.watched.rowset in sql else None
 
     @contextmanager
     def _resource_errors(self) -> Iterator[None]:

@@ -120,7 +120,7 @@ class SparkEngine(Engine):
             rows = rows.select("*", position)
             stored = self._read_files(self.session, _Stored(rows.schema, [self._write_files(rows)]))
         _with_frames.difference_update([e for e in _with_frames if not e.close.alive])
-        _with_frames.add(self)
+        _with_frames.add(self.root)
         ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
         return ordered.toDF(*names) if names else ordered
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine, is_database
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import is_database, restore_locks
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError, check_version
@@ -42,6 +43,12 @@ def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
         raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
 
 
+def detach(engine: DuckDBEngine, name: str, path: Path) -> None:
+    """Close a database that was attached read-only."""
+    engine.connection.execute(f"use work; detach database if exists {name}")
+    restore_locks(path)
+
+
 def may_hold_results(source: object, options: ReadOptions) -> bool:
     """Whether a source is a DuckDB file, given without a table or a query to read from it."""
     if not isinstance(source, str | Path) or options.table or options.select:
@@ -49,6 +56,11 @@ def may_hold_results(source: object, options: ReadOptions) -> bool:
     with suppress(OSError):
         return Path(source).is_file() and is_database(Path(source))
     return False
+
+
+def is_in_use(error: duckdb.Error) -> bool:
+    """Whether a database could not be opened because of another program or connection."""
+    return re.search(_IN_USE, str(error)) is not None
 
 
 def is_in_place(path: Path) -> bool:
@@ -78,7 +90,7 @@ def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEng
     try:
         yield engine, version
     finally:
-        engine.execute("use work; detach results")
+        detach(engine, "results", Path(db))
 
 
 def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
@@ -93,7 +105,7 @@ def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
         except duckdb.InterruptException:
             raise
         except duckdb.Error as error:
-            if not re.search(_IN_USE, str(error)):
+            if not is_in_use(error):
                 raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
             if not time.monotonic() < deadline:
                 fix = "raise --wait" if wait else "pass --wait SECONDS"

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import stat
+import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
@@ -48,7 +50,7 @@ class Draft:
         with (self._nameless or self.path).open("r+b") as written:
             os.fsync(written.fileno())
         if self._target.exists():
-            shutil.copymode(self._target, self._nameless or self.path)
+            _copy_access(self._target, self._nameless or self.path)
 
     def publish(self) -> None:
         if not self._nameless:
@@ -62,3 +64,19 @@ class Draft:
             finally:
                 os.close(descriptor)
             (folder / "draft").replace(self._target)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """Give a file the group, the owner and the mode of the one that it replaces, where allowed."""
+    found = old.stat()
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(new, -1, found.st_gid)
+    mode = stat.S_IMODE(found.st_mode)
+    if new.stat().st_gid != found.st_gid:
+        # The old group's rights must not pass to another group, which gets those of everyone else.
+        mode = mode & ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    new.chmod(mode)
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            os.chown(new, found.st_uid, -1)

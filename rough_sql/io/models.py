@@ -7,6 +7,7 @@ from typing import Annotated, Generic, TypeVar
 
 import msgspec
 
+from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError, check_version
 
 Schema = TypeVar("Schema", bound=msgspec.Struct)
@@ -27,7 +28,8 @@ class ModelFormat(Generic[Schema]):
 
     def read_bytes(self, path: Path) -> bytes:
         try:
-            return path.read_bytes()
+            with open_input(path) as file:
+                return file.read()
         except OSError as error:
             raise InputError(
                 f"Cannot read the model {path}: {error.strerror}. {self.advice}"

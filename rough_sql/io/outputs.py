@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.drafts import Draft
 from rough_sql.options import PathLike
 
+STANDARD_INPUT = Path("-")
+"""Among inputs, it stands for the file that standard input is redirected from, if any."""
 TABLE_FORMATS = (
     *(".parquet", ".csv", ".csv.gz", ".tsv", ".tsv.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".json"),
     *(".xlsx", ".arrow", ".feather", ".ipc"),
@@ -29,8 +31,13 @@ def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Path] = (
     """Refuse outputs that cannot be written, or would replace an input or each other."""
     seen = set()
     for target in (Path(target) for target in targets if target is not None):
+        try:
+            with suppress(FileNotFoundError):
+                target.stat()
+        except OSError as error:
+            raise InputError(f"Cannot write {target}: {error.strerror}.") from error
         real = target.resolve()
-        if real.exists() and any(path.exists() and real.samefile(path) for path in inputs):
+        if real.exists() and any(_is_same_file(real, path) for path in inputs):
             raise InputError(f"The output {target} is also an input. Choose another name.")
         if real in seen:
             raise InputError(f"{target} is named for two outputs. Give each its own file.")
@@ -41,6 +48,14 @@ def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Path] = (
         if not os.access(real.parent, os.W_OK):
             raise InputError(f"Cannot write {target}: its folder is read-only.")
         seen.add(real)
+
+
+def _is_same_file(output: Path, input: Path) -> bool:
+    try:
+        found = os.fstat(0) if input == STANDARD_INPUT else input.stat()
+        return os.path.samestat(output.stat(), found)
+    except OSError:
+        return False
 
 
 @contextmanager

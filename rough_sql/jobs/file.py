@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError
 from rough_sql.jobs.runner import Job, JobSettings, blaming
 from rough_sql.options import BatchOptions
@@ -16,7 +17,8 @@ from rough_sql.tasks.step import SourceStep, Step
 
 def read_keys(file: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        with open_input(file) as content:
+            return tomllib.loads(content.read().decode("utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from error
     except (tomllib.TOMLDecodeError, UnicodeError) as error:

@@ -42,7 +42,7 @@ class Job:
             table, journal = None, None
             if any(step.needs_table for step in self.steps):
                 table = settings.load()
-                if table is not settings.source:
+                if not isinstance(settings.source, Table):
                     stack.enter_context(table)
                 check_targets(self._outputs(), table.source.paths)
                 if with_summaries or self._outputs(Writes.DATABASE):
@@ -74,13 +74,22 @@ class Job:
         check_targets(self._outputs(), inputs)
         for step, label in zip(self.steps, self.labels, strict=True):
             with blaming(label):
-                check_targets(step.outputs(), step.inputs())
+                self._check_inputs_survive(step)
         if work_dir:
             if isinstance(source, Table):
                 raise InputError("work_dir needs a source that the job loads itself, not a Table.")
             make_work_dir(Path(work_dir))
         for db in self._outputs(Writes.DATABASE):
             check_writable(db, self.settings)
+
+    def _check_inputs_survive(self, reader: Step) -> None:
+        """A step's model or database may be written only by an earlier step that makes one."""
+        for writer in self.steps:
+            is_earlier = self.steps.index(writer) < self.steps.index(reader)
+            # Results go into a database in place, so that is not lost even to a later step.
+            may_write = is_earlier or reader.reads is Writes.DATABASE
+            allowed = writer.outputs(reader.reads) if reader.reads and may_write else []
+            check_targets([p for p in writer.outputs() if p not in allowed], reader.inputs())
 
     def _run_step(self, step: Step, label: str, table: Table | None, with_summary: bool) -> Outcome:
         start, is_logged = time.monotonic(), label and self.settings.progress

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import field
+from dataclasses import field, replace
 from typing import Annotated
 
 from rough_sql.engine import Engine, start_engine
@@ -26,7 +26,7 @@ class SourceSettings(BatchOptions):
 
 class LoadSettings(SourceSettings, LoadOptions):
     def load(self, encoder: Encoder = encode) -> Table:
-        """The source as a table. A source that is one already is returned as it is."""
+        """The source as a table. One that is loaded already gets a branch of its engine."""
         options = self.part(LoadOptions)
         if isinstance(self.source, Table):
             used = self.source.options
@@ -34,7 +34,7 @@ class LoadSettings(SourceSettings, LoadOptions):
                 raise InputError(
                     f"This table is already loaded. Pass {', '.join(changed)} to load()."
                 )
-            return self.source
+            return replace(self.source, engine=self.source.engine.branch())
         with (
             opened(self.source, options) as (engine, read),
             engine.progress.stage("encoding"),
@@ -46,7 +46,8 @@ class LoadSettings(SourceSettings, LoadOptions):
 @task(LoadSettings)
 def load(settings: LoadSettings) -> Table:
     """Read and encode a table once, for any number of tasks. A Table is returned as it is."""
-    return settings.load()
+    table = settings.load()
+    return settings.source if isinstance(settings.source, Table) else table
 
 
 @contextmanager

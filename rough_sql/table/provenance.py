@@ -12,10 +12,12 @@ import duckdb
 
 from rough_sql import __version__
 from rough_sql.engine import Engine
+from rough_sql.engine.files import changed, open_input
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
 from rough_sql.table import Table
 
+_BLOCK_BYTES = 1 << 20
 _fingerprints: WeakKeyDictionary[Engine, str] = WeakKeyDictionary()
 
 
@@ -54,10 +56,12 @@ def versions() -> dict[str, str]:
 
 def fingerprint(table: Table) -> str:
     """The SHA-256 of the input's files, one after another; for a frame or a pipe, of its rows."""
-    if table.engine not in _fingerprints:
-        paths = table.source.paths
-        _fingerprints[table.engine] = _file_hash(paths) if paths else rows_hash(table)
-    return _fingerprints[table.engine]
+    engine, stamps = table.engine.root, table.source.stamps
+    if engine not in _fingerprints:
+        digest = _file_hash(list(stamps)) if stamps and not changed(stamps) else None
+        # A file that has changed since it was read no longer says what the results came from.
+        _fingerprints[engine] = digest if digest and not changed(stamps) else rows_hash(table)
+    return _fingerprints[engine]
 
 
 def rows_hash(table: Table) -> str:
@@ -71,8 +75,9 @@ def _file_hash(paths: Sequence[Path]) -> str:
     digest = hashlib.sha256()
     for path in paths:
         try:
-            with path.open("rb") as file:
-                hashlib.file_digest(file, lambda: digest)
+            with open_input(path) as file:
+                while block := file.read(_BLOCK_BYTES):
+                    digest.update(block)
         except OSError as error:
             raise InputError(f"Cannot read {path} any more: {error.strerror}.") from error
     return f"sha256:{digest.hexdigest()}"

@@ -23,6 +23,8 @@ class Writes(Enum):
     FILE = auto()
     TABLE = auto()
     DATABASE = auto()
+    RULE_MODEL = auto()
+    IMPUTER_MODEL = auto()
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Message(Displayed):
 
 class Step(Settings, ABC):
     command: ClassVar[str]
+    reads: ClassVar[Writes | None] = None
+    """The kind of another step's output that it can take as an input."""
 
     @abstractmethod
     def run(self) -> Outcome: ...

@@ -2,9 +2,12 @@
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine, is_database, is_one_select
+from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import is_database
 from rough_sql.engine.templates import identifier, literal
+from rough_sql.engine.user_sql import as_rowset
 from rough_sql.errors import InputError
+from rough_sql.io.database import detach, is_in_use
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, cause, check_names, positional, save_query
@@ -19,12 +22,9 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         raise InputError("Pass either --table or --select, not both.")
     _attach(engine, file)
     try:
-        query = (
-            _select(file.options.select)
-            if file.options.select is not None
-            else f"from {_table(engine, file)}"
-        )
-        relation = engine.connection.sql(query)
+        select = file.options.select
+        rowset = _table(engine, file) if select is None else _select(select)
+        relation = engine.connection.sql(f"from {rowset}" if select is None else select)
         names, types = relation.columns, [str(type) for type in relation.types]
         check_names(file.name, names)
         stored = positional(len(names))
@@ -32,12 +32,13 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
             f"cast({cell} as {_STORED_AS[type]}) as {cell}" if type in _STORED_AS else cell
             for cell, type in zip(stored, types, strict=True)
         )
-        rows = f"query({literal(query)}) as given({', '.join(stored)})"
-        parquet = save_query(engine, f"select {cells} from {rows}", len(names))
+        rows = f"{rowset} as given({', '.join(stored)})"
+        with engine.noting_files() as linked:
+            parquet = save_query(engine, f"select {cells} from {rows}", len(names))
     finally:
-        engine.connection.execute("use work; detach given")
+        detach(engine, "given", file.path)
     enums = frozenset(n for n, type in zip(names, types, strict=True) if type.startswith("ENUM"))
-    return Staged([parquet], dict(enumerate(names)), Declarations(nominal=enums))
+    return Staged([parquet], dict(enumerate(names)), Declarations(nominal=enums), linked=linked)
 
 
 def _attach(engine: DuckDBEngine, file: File) -> None:
@@ -45,8 +46,8 @@ def _attach(engine: DuckDBEngine, file: File) -> None:
         raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
     try:
         engine.execute(f"attach {literal(file.path.absolute())} as given (type duckdb, read_only)")
-    except duckdb.IOException as error:
-        if "lock" not in str(error).lower():
+    except duckdb.Error as error:
+        if not is_in_use(error):
             raise
         raise InputError(
             f"{file.name} is locked by a program that is writing to it. Close that one first."
@@ -56,12 +57,12 @@ def _attach(engine: DuckDBEngine, file: File) -> None:
 
 def _select(sql: str) -> str:
     try:
-        is_select = is_one_select(sql)
+        rowset = as_rowset(sql)
     except duckdb.Error as error:
         raise InputError(f"--select is not valid SQL: {cause(error)}") from error
-    if not is_select:
+    if rowset is None:
         raise InputError("--select must be one SELECT statement.")
-    return sql
+    return rowset
 
 
 def _table(engine: DuckDBEngine, file: File) -> str:

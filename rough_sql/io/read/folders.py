@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError
 
 PARQUET_EXTENSIONS = (".parquet", ".pq", ".parq")
@@ -106,5 +107,5 @@ def _is_parquet(path: Path) -> bool:
         return False
     if path.suffix.lower() in PARQUET_EXTENSIONS:
         return True
-    with path.open("rb") as file:
+    with open_input(path) as file:
         return file.read(4) == b"PAR1"

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
 from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
@@ -105,7 +106,7 @@ def check_options(source: str, format: str, options: BatchOptions) -> None:
 def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) -> Staged:
     name = path.name if path else "standard input"
     plain = _plain_file(engine, path, name)
-    with plain.open("rb") as file:
+    with open_input(plain) as file:
         head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
     if not head.strip():
         raise InputError(f"{name} is empty.")

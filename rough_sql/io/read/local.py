@@ -6,13 +6,17 @@ and `open_staged` makes those files a rowset.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import check_unchanged, stamps
+from rough_sql.engine.watched import WatchedView
 from rough_sql.errors import InputError
+from rough_sql.io.outputs import STANDARD_INPUT
 from rough_sql.io.read.formats import check_options, stage_path
 from rough_sql.io.read.parquet import open_staged
 from rough_sql.io.read.source import Source
@@ -24,9 +28,19 @@ SourceLike = str | Path | Any
 
 
 def open_locally(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Source:
+    is_path = isinstance(source, str | Path)
+    named = stamps([Path(source)] if is_path else [])
     staged = stage(engine, source, options)
     with reading_errors(staged.name):
-        return open_staged(engine, staged)
+        read = open_staged(engine, staged)
+    # The earliest stamp of each file counts.
+    known = {**stamps(staged.paths), **staged.stamps, **named}
+    before = {path.absolute(): known[path.absolute()] for path in staged.paths}
+    check_unchanged(before)
+    if any(file.absolute() in before for file in staged.files):
+        engine.watched = WatchedView(read.rowset, read.name, before)
+    piped = [STANDARD_INPUT] if is_path and source == "-" else []
+    return replace(read, paths=[*before, *staged.linked, *piped], stamps=before)
 
 
 def stage(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Staged:

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import stamps
 from rough_sql.engine.scans import full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
@@ -44,6 +45,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
 def stage_parquet_files(
     engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path
 ) -> Staged:
+    before = stamps(files)
     layouts = _layouts(engine, files)
     names, keys = layouts[files[0]].names, list(_partition_values(files[0].relative_to(root)))
     for layout in set(layouts.values()):
@@ -56,7 +58,8 @@ def stage_parquet_files(
                 f"{file} and {files[0]} do not have the same columns: only one has "
                 f"{listed(sorted(different))}. Name a glob of the files that match."
             )
-    return Staged(files, dict(enumerate(names)), partitions=[k for k in keys if k not in names])
+    partitions = [key for key in keys if key not in names]
+    return Staged(files, dict(enumerate(names)), partitions=partitions, stamps=before)
 
 
 def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
@@ -89,13 +92,13 @@ def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
         f"cast({cell} as {type}) as {cell}" if type == _ANY_64_BIT_INTEGER else cell
         for cell, type in zip(positional(len(types)), types, strict=True)
     )
-    engine.execute(f"create view source as select row_id, {cells} from ({union})")
+    engine.execute(f"create view source_rows as select row_id, {cells} from ({union})")
     columns = [
         SourceColumn(index, name, "string" if type == "VARCHAR" else type, _kind(type))
         for index, (name, type) in enumerate(zip(names, types, strict=True))
     ]
     return Source(
-        staged.name, "source", rows - 1, columns, staged.paths, staged.declared, staged.notices
+        staged.name, "source_rows", rows - 1, columns, staged.paths, staged.declared, staged.notices
     )
 
 

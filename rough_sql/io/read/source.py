@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from rough_sql.engine.files import Stamps
 from rough_sql.errors import InputError
 from rough_sql.options import Names
 from rough_sql.wording import listed
@@ -61,6 +62,8 @@ class Source:
     """The files that were read, which no output may replace."""
     declared: Declarations = field(default_factory=Declarations)
     notices: Sequence[str] = ()
+    stamps: Stamps = field(default_factory=dict)
+    """The files that the user named, as they were when reading began."""
 
     def column(self, name: str, option: str) -> SourceColumn:
         """Find a column by name, in any case if that is unambiguous."""

@@ -17,6 +17,7 @@ from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, functions, types
 
 from rough_sql.engine import Engine
+from rough_sql.engine.files import stamps
 from rough_sql.engine.spark import SparkEngine
 from rough_sql.engine.spark_folder import folders_along, holds
 from rough_sql.engine.spark_session import cause, cluster_errors
@@ -95,7 +96,8 @@ def _from_url(engine: SparkEngine, url: str) -> Source:
         for file in files.inputFiles()
         if file.startswith("file:")
     ]
-    return replace(source, paths=sorted(local, key=natural_order))
+    local.sort(key=natural_order)
+    return replace(source, paths=local, stamps=stamps(local))
 
 
 def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFrame) -> Source:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.files import Stamps
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError
@@ -35,6 +36,10 @@ class Staged:
     """Further columns, whose values are in the files' paths as key=value."""
     name: str = "the table"
     paths: Sequence[Path] = ()
+    stamps: Stamps = field(default_factory=dict)
+    """Of the files that a reader found by itself, from before it read them."""
+    linked: Sequence[Path] = ()
+    """Other files that were read, such as those behind a database's view."""
 
 
 def check_width(source: str, width: int) -> None:

@@ -30,7 +30,7 @@ def classify(settings: ClassifySettings) -> Classification:
     rules = model if isinstance(model, Rules) else Rules.read(model)
     if isinstance(source, Table):
         return _predict(
-            rules, source.engine, source.source, replace(source.options, **options.given())
+            rules, source.engine.branch(), source.source, replace(source.options, **options.given())
         )
     with opened(source, options) as (engine, read):
         return _predict(rules, engine, read, options)

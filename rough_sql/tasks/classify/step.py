@@ -9,6 +9,8 @@ from rough_sql.tasks.step import Outcome, SourceStep, Writes
 
 
 class ClassifyStep(SourceStep, ClassifySettings):
+    reads = Writes.RULE_MODEL
+
     out: Annotated[PathLike, "Write each row's prediction.", Writes.TABLE]
 
     @property

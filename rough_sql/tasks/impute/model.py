@@ -109,6 +109,6 @@ def fit_imputer(settings: FitSettings) -> ImputerModel:
             ),
         )
         content = pack(table, ensemble.predictors, {"values": values, **ensemble.tables})
-    if whole is not settings.source:
+    if not isinstance(settings.source, Table):
         whole.close()
     return ImputerModel(content)

@@ -14,12 +14,14 @@ from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
 
 
 class ImputeStep(SourceStep, ImputeSettings):
+    reads = Writes.IMPUTER_MODEL
+
     out: Annotated[PathLike, "Where to write the filled table.", Writes.TABLE]
     cells: Annotated[
         PathLike | None, "Where to write every candidate, with its degree and basis.", Writes.TABLE
     ] = None
     save_model: Annotated[
-        PathLike | None, "Where to save the fitted ensemble, for --model.", Writes.FILE
+        PathLike | None, "Where to save the fitted ensemble, for --model.", Writes.IMPUTER_MODEL
     ] = None
     max_unfilled: Annotated[
         Amount | None, "Exit with 3 if more cells stay missing (below 1: a share of the missing)."

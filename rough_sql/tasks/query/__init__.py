@@ -4,8 +4,7 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import is_one_select
-from rough_sql.engine.templates import literal
+from rough_sql.engine.user_sql import as_rowset
 from rough_sql.errors import InputError
 from rough_sql.io.database import open_database
 from rough_sql.options import RunOptions
@@ -23,10 +22,13 @@ def query(settings: QuerySettings) -> Answer:
     db, sql = settings.db, settings.sql
     with open_database(db, settings.part(RunOptions)) as (engine, _):
         try:
-            if not is_one_select(sql):
+            if (rowset := as_rowset(sql)) is None:
                 raise InputError("Give one SELECT statement. The database is opened read-only.")
             engine.execute("create schema work.answer")
-            engine.execute(f"create table {_ANSWER} as from query({literal(sql)})")
-        except (*engine.query_errors, duckdb.IOException) as error:
+            with engine.noting_files() as linked:
+                engine.execute(f"create table {_ANSWER} as from {rowset}")
+        except duckdb.InterruptException:
+            raise
+        except (duckdb.Error, UnicodeError) as error:
             raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
-    return Answer(engine, _ANSWER, engine.count(_ANSWER), Path(db))
+    return Answer(engine, _ANSWER, engine.count(_ANSWER), [Path(db).absolute(), *linked])

@@ -18,8 +18,8 @@ MOST_JSON_ROWS = 100_000
 
 
 class Answer(Displayed):
-    def __init__(self, engine: DuckDBEngine, rowset: str, count: int, db: Path) -> None:
-        self._engine, self._rowset, self._db = engine, rowset, db
+    def __init__(self, engine: DuckDBEngine, rowset: str, count: int, inputs: list[Path]) -> None:
+        self._engine, self._rowset, self._inputs = engine, rowset, inputs
         self.count = count
 
     @property
@@ -27,7 +27,7 @@ class Answer(Displayed):
         return self._engine.frame(self._rowset)
 
     def write(self, out: PathLike) -> None:
-        ResultTable(self._engine, self._rowset).publish(out, [self._db])
+        ResultTable(self._engine, self._rowset).publish(out, self._inputs)
 
     def summary(self) -> dict[str, Any]:
         if self.count > MOST_JSON_ROWS:

@@ -12,6 +12,7 @@ from rough_sql.wording import counted
 
 class QueryStep(Step, QuerySettings):
     command = "query"
+    reads = Writes.DATABASE
 
     out: Annotated[PathLike | None, "Write the answer to a file.", Writes.TABLE] = None
 

@@ -9,7 +9,7 @@ from rough_sql.tasks.step import Outcome, SourceStep, Writes
 
 
 class RulesStep(SourceStep, RulesSettings):
-    out: Annotated[PathLike | None, "Write the JSON model, for classify.", Writes.FILE] = None
+    out: Annotated[PathLike | None, "Write the JSON model, for classify.", Writes.RULE_MODEL] = None
     text: Annotated[PathLike | None, "Write every rule as text.", Writes.FILE] = None
     sql: Annotated[PathLike | None, "Write a SQL expression that predicts.", Writes.FILE] = None
     sql_dialect: Annotated[
