@@ -1,6 +1,7 @@
 """The errors that rough-sql raises on purpose."""
 
 from collections.abc import Collection
+from importlib.util import find_spec
 
 
 class RoughSqlError(Exception):
@@ -22,6 +23,15 @@ class ResourceError(RoughSqlError):
 def check_choice(option: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"{option} cannot be {value!r}. Choose from: {', '.join(choices)}.")
+
+
+def check_installed(purpose: str, package: str, extra: str) -> None:
+    """rough-sql is not on PyPI, so the command names the package, not rough-sql[extra]."""
+    if find_spec(package) is None:
+        raise InputError(
+            f"{purpose} needs the {extra} extra. Install it: pip install {package} "
+            f'(or, in a clone of rough-sql, pip install ".[{extra}]").'
+        )
 
 
 def check_version(file: object, version: int, known: int) -> None:

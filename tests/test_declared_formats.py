@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from reading import attribute, cells, codes, damaged, refusal, saved
@@ -20,6 +21,17 @@ ARFF = r"""% A comment, with an apostrophe's worth of trouble
 007, '*', 'it\'s 5%', 2024-01-02, no
 ?,"a, b",?,?,yes
 {1 NA, 2 x, 3 ?, 4 yes}
+"""
+KEEL = """@relation k
+@attribute name {p, q}
+@attribute x real[0.0, 9.0]
+@attribute class {a, b}
+@attribute n integer [1,2]
+@inputs x, n
+@outputs class
+@data
+p, 1.0, a, ?
+q, <null>, b, 2
 """
 RSES = """TABLE "t"
 ATTRIBUTES 3
@@ -73,6 +85,55 @@ def test_options_override_a_declared_decision(tmp_path):
     assert load(path, ignore="class").decision is None
 
 
+def arff(folder, type, *rows):
+    header = f"@relation r\n@attribute n numeric\n@attribute a {type}\n@data\n"
+    return saved(folder, header + "".join(f"1,{row}\n" for row in rows), "t.arff")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "written", "meant"),
+    [
+        ("yy/MM/dd", "24/02/01", "2024-02-01"),
+        ("dd/MM/yy", "01/02/69", "1969-02-01"),
+        ("MM/dd/yy", "1/2/1950", "1950-01-02"),
+        ("yyyyMMddHHmm", "202402011730", "2024-02-01 17:30:00"),
+        ("yyyy", "2024", "2024-01-01"),
+        ("yyyy-DDD", "2024-060", "2024-02-29"),
+        ("MMMM d, yyyy h 'o''clock' a", "May 3, 2024 12 o'clock AM", "2024-05-03 00:00:00"),
+        ("EEE MMM dd HH:mm:ss zzz yyyy", "Thu Feb 01 23:00:00 PST 2024", "2024-02-02 07:00:00"),
+        ("yyyy-MM-dd'T'HH:mmXXX", "2024-02-01T10:00+05:30", "2024-02-01 04:30:00"),
+        ("yyyy-MM-dd kk Z", "2024-02-01 24 -0800", "2024-02-01 08:00:00"),
+        ("dd.MM.yyyy HH:mm:ss.S", "01.02.2024 10:00:00.5", "2024-02-01 10:00:00.005000"),
+        ("K:mm a", "0:15 pm", "12:15:00"),
+    ],
+)
+def test_dates_are_read_as_declared(tmp_path, pattern, written, meant):
+    table = load(arff(tmp_path, f'date "{pattern}"', f'"{written}"', "?"))
+    assert cells(table)["a"] == [meant, None]
+    assert attribute(table, "a").kind == "time"
+
+
+def test_a_comment_may_follow_a_row_with_or_without_a_space(tmp_path):
+    rows = ["x % it's, {a}", "x% it's", "x%note", "'x'%note", "?%note", "5%", "5% % a share"]
+    table = load(arff(tmp_path, "{5%, x}%note", *rows))
+    assert cells(table)["a"] == ["x", "x", "x", "x", None, "5%", "5%"]
+
+
+@pytest.mark.parametrize(
+    ("line", "attributes", "decision"),
+    [
+        ("", ["x", "n"], "class"),
+        ("@inputs x, n\n", ["name", "x", "n"], "class"),
+        ("@outputs class\n", ["x", "n"], None),
+    ],
+)
+def test_keel_declares_roles(tmp_path, line, attributes, decision):
+    table = load(saved(tmp_path, KEEL.replace(line, ""), "keel.dat"))
+    assert [column.name for column in table.attributes] == attributes
+    assert table.source.declared.decision == decision
+    assert cells(table)["x"] == ["1.0", None]
+
+
 def test_rses(tmp_path):
     table = load(saved(tmp_path, RSES, "t.tab"))
     assert codes(table) == {"my size": [1, 0, 2], "colour": [1, 0, 0], "class": [1, 2, 1]}
@@ -100,6 +161,9 @@ def test_lers_has_three_kinds_of_missing_value(tmp_path):
         (ARFF, "4 yes", "5 yes", "line 12: a sparse row"),
         (ARFF, "note string", "note relational", "nested"),
         (ARFF, "5%'", "5%", "line 10: a quote"),
+        (ARFF, "2024-01-02", "2024-02-30", "line 10: '2024-02-30' is not a date in the declared"),
+        (ARFF, "MM-dd", "ww", "line 6: cannot use the date pattern 'yyyy-ww'"),
+        (KEEL, "x, n", "x, m", "line 6: no @attribute above is named 'm'"),
         (RSES, "OBJECTS 3", "OBJECTS 4", "declares 4 objects, but has 3"),
         (LERS, "* ?", "*", "line 6"),
         (LERS, "<x a", "<x", "for each of its 4 names"),
@@ -113,9 +177,6 @@ def test_a_file_that_breaks_its_declarations(tmp_path, content, old, new, words)
 @pytest.mark.parametrize(
     ("format", "content"),
     [
-        ("arff", ARFF),
-        ("rses", RSES),
-        ("lers", LERS),
         ("csv", 'Title,,\na,b,c\n1,"x, ""y""",3\n,,\n4, "z" ,6,\n'),
         ("csv", '"a" "b"\n"1" "x\\"" 2\n"2" y 3\n'),
         ("jsonl", '{"a": 1, "b": "x"}\n{"a": 2.5, "c": null}\n'),
@@ -132,6 +193,32 @@ def test_damaged_input_raises_only_our_own_errors(tmp_path, format, content):
             outcomes.add("read")
         except InputError:
             outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+def garbled(content, rng):
+    """Words swapped for others. More of these get past the parser than damaged bytes would."""
+    words = re.split(r"(\s+|,)", content)
+    odd = ["", "?", "*", "-", "''", "0", "-1e999", "nan", "٣", "\0", "9" * 5000, "<null>", "date"]
+    for _ in range(rng.randint(1, 2)):
+        words[rng.randrange(len(words))] = rng.choice(rng.choice([words, odd]))
+    return "".join(words)
+
+
+@pytest.mark.parametrize(
+    ("format", "content"),
+    [("arff", ARFF), ("arff", KEEL), ("rses", RSES), ("lers", LERS)],
+    ids=["arff", "keel", "rses", "lers"],
+)
+def test_fuzzing_ends_in_a_table_or_an_input_error(tmp_path, format, content):
+    rng, outcomes = random.Random(0), set()
+    for _ in range(15):
+        for changed in damaged(content.encode(), rng), garbled(content, rng):
+            try:
+                load(saved(tmp_path, changed), format=format).close()
+                outcomes.add("read")
+            except InputError:
+                outcomes.add("refused")
     assert outcomes == {"read", "refused"}
 
 

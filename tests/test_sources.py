@@ -216,5 +216,5 @@ def test_a_database_is_only_read(tmp_path):
     assert "only 't', 's.v'" in refusal(path, table="u")
     assert "one SELECT" in refusal(path, select="select 1; drop table t")
     assert "nope" in refusal(path, select="select nope from t")
-    assert "not a DuckDB database" in refusal(saved(tmp_path, "SQLite format 3\0", "t.db"))
+    assert "not a DuckDB database" in refusal(saved(tmp_path, "a,b\n1,2\n", "t.db"))
     assert path.read_bytes() == before

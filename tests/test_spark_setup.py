@@ -17,7 +17,7 @@ def test_without_pyspark(analyze, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyspark", None)
     run = analyze("--engine", "spark")
     assert run.status == 2
-    assert "pip install 'rough-sql[spark]'" in run.err
+    assert "pip install pyspark" in run.err
 
 
 def test_without_java(analyze, monkeypatch, tmp_path):

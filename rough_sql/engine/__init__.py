@@ -2,11 +2,10 @@
 
 import sys
 from dataclasses import replace
-from importlib.util import find_spec
 from typing import Any, cast
 
 from rough_sql.engine.base import Engine
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, check_installed
 from rough_sql.options import RunOptions
 from rough_sql.settings import flag
 
@@ -36,8 +35,7 @@ def _is_spark_frame(source: object) -> bool:
 
 
 def _start_spark(options: RunOptions) -> Engine:
-    if find_spec("pyspark") is None:
-        raise InputError("--engine spark needs pyspark. Install it: pip install 'rough-sql[spark]'")
+    check_installed("--engine spark", "pyspark", extra="spark")
     from rough_sql.engine.spark import SparkEngine
 
     return SparkEngine(options)

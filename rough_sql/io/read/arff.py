@@ -1,29 +1,53 @@
-"""Weka's ARFF, dense and sparse."""
+"""Weka's ARFF, dense and sparse, and KEEL's dialect of it."""
 
 from collections.abc import Iterator, Sequence
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.read.declared import Attribute, is_mark, stage_declared, values_of, worded_lines
+from rough_sql.io.read.date_pattern import DatePattern
+from rough_sql.io.read.declared import (
+    ARFF_WORD,
+    Attribute,
+    is_mark,
+    stage_declared,
+    values_of,
+    with_roles,
+    worded_lines,
+)
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.grid import Record
 from rough_sql.io.read.staging import Staged, check_width
 
+_ROLES = {"@inputs": "inputs", "@input": "inputs", "@outputs": "outputs", "@output": "outputs"}
+
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
-    lines = worded_lines(file)
+    lines = worded_lines(file, ARFF_WORD)
     attributes: list[Attribute] = []
+    roles: dict[str, list[str]] = {}
     for line, (keyword, *words) in lines:
         if keyword.lower() == "@data" and not words:
-            return stage_declared(engine, file, attributes, _rows(file, attributes, lines))
+            staged = stage_declared(engine, file, attributes, _rows(file, attributes, lines))
+            return _with_keel_roles(staged, roles) if roles else staged
         if keyword.lower() == "@attribute":
             attributes.append(_attribute(file, line, words))
             check_width(file.name, len(attributes))
+        elif keyword.lower() in _ROLES:
+            names = list(map(str, values_of(words)))
+            if unknown := set(names) - {attribute.name for attribute in attributes}:
+                raise file.fault(line, f"no @attribute above is named {excerpt(min(unknown))}.")
+            roles.setdefault(_ROLES[keyword.lower()], []).extend(names)
         elif keyword.lower() != "@relation":
             raise file.fault(
                 line, f"expected @attribute, or @data alone on its line, not {excerpt(keyword)}."
             )
     raise InputError(f"{file.name} has no @data line, so it is not a whole ARFF file.")
+
+
+def _with_keel_roles(staged: Staged, roles: dict[str, list[str]]) -> Staged:
+    """If only the inputs or only the outputs are listed, the other columns have the other role."""
+    rest = [name for name in staged.columns.values() if not any(name in r for r in roles.values())]
+    return with_roles(staged, roles.get("inputs", rest), roles.get("outputs", rest))
 
 
 def _attribute(file: File, line: int, words: Sequence[str]) -> Attribute:
@@ -36,6 +60,14 @@ def _attribute(file: File, line: int, words: Sequence[str]) -> Attribute:
     # Some writers put a range after the type, with or without a space.
     if type.partition("[")[0] in ("numeric", "real", "integer"):
         return Attribute(name, is_numeric=True)
+    if type == "date" and len(words) > 2:
+        pattern = " ".join(words[2:])
+        try:
+            return Attribute(name, dates=DatePattern(pattern))
+        except ValueError as error:
+            advice = f"Correct it, or declare {name!r} a string."
+            problem = f"cannot use the date pattern {excerpt(pattern)}: {error}. {advice}"
+            raise file.fault(line, problem) from error
     if type in ("string", "date"):
         return Attribute(name)
     if type == "relational":
@@ -71,4 +103,4 @@ def _rows(file: File, attributes: Sequence[Attribute], lines: Iterator[Record]) 
 
 
 def _cell(word: str) -> str:
-    return "" if is_mark(word, "?") else word
+    return "" if is_mark(word, "?") or is_mark(word, "<null>") else word

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.io.read.date_pattern import DatePattern
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.grid import Record
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names, save_records
 from rough_sql.wording import counted
 
-_WORD = re.compile(
-    r"""\s*+(?:'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([,{}])|%.*|([^\s,{}'"][^\s,{}]*+)|(\S))"""
+_QUOTED_OR_MARK = r"""\s*+(?:'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([,{}])|%.*|"""
+_WORD = re.compile(_QUOTED_OR_MARK + r"""([^\s,{}'"][^\s,{}]*+)|(\S))""")
+# ARFF's comments need no space before them. A % that ends a value, as in {5%, 10%}, starts none.
+ARFF_WORD = re.compile(
+    _QUOTED_OR_MARK + r"""([^\s,{}'"](?:[^\s,{}%]|%(?=\s*+(?:[,}%]|$)))*+)|(\S))"""
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _NUMBER = re.compile(r"[+-]?(([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|(?i:inf(inity)?|nan))")
@@ -28,13 +32,14 @@ class Attribute:
     is_numeric: bool = False
     is_nominal: bool = False
     domain: Sequence[str] | None = None
+    dates: DatePattern | None = None
 
 
-def worded_lines(file: File) -> Iterator[Record]:
+def worded_lines(file: File, word: re.Pattern[str] = _WORD) -> Iterator[Record]:
     """Each line that is not blank or a % comment, as words, commas and braces."""
     for line, text in enumerate(file.lines(), start=1):
         words: list[str] = []
-        for found in _WORD.finditer(text.rstrip()):
+        for found in word.finditer(text.rstrip()):
             if found.lastindex == 5:
                 raise file.fault(line, f"a quote is not closed: {excerpt(text)}.")
             if found.lastindex in (1, 2):
@@ -81,10 +86,21 @@ def stage_declared(
     return Staged([parquet], dict(enumerate(names)), declared)
 
 
+def with_roles(staged: Staged, inputs: Sequence[str], outputs: Sequence[str]) -> Staged:
+    """A lone output is the decision. Any other column but the inputs is left out."""
+    declared = replace(
+        staged.declared,
+        decision=outputs[0] if len(outputs) == 1 else None,
+        ignored=frozenset(staged.columns.values()) - frozenset(inputs),
+    )
+    return replace(staged, declared=declared)
+
+
 def _checked(
     file: File, attributes: Sequence[Attribute], rows: Iterable[Record]
 ) -> Iterator[list[str]]:
     domains = [None if a.domain is None else {"", *a.domain} for a in attributes]
+    dated = [(position, a.dates) for position, a in enumerate(attributes) if a.dates]
     for line, cells in rows:
         if len(cells) != len(attributes):
             raise file.fault(
@@ -102,7 +118,17 @@ def _checked(
                 raise file.fault(
                     line, f"{attribute.name!r} is declared numeric, but holds {excerpt(cell)}."
                 )
+        for position, pattern in dated:
+            cells[position] = _iso(file, line, pattern, cells[position])
         yield cells
+
+
+def _iso(file: File, line: int, dates: DatePattern, cell: str) -> str:
+    try:
+        return cell if cell in ("", "*") else dates.iso(cell)
+    except ValueError as error:
+        problem = f"{excerpt(cell)} is not a date in the declared pattern {dates.pattern!r}."
+        raise file.fault(line, problem) from error
 
 
 def _unescape(found: re.Match[str]) -> str:

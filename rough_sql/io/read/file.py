@@ -18,6 +18,8 @@ class File:
     path: Path
     """Where its bytes are, once any pipe is drained and any compression is undone."""
     options: BatchOptions
+    folder: Path | None = None
+    """Where the named file lies, with any files that belong to it."""
 
     @property
     def encoding(self) -> str:

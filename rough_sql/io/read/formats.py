@@ -18,6 +18,7 @@ from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
 from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
+from rough_sql.io.read.foreign import refuse_foreign
 from rough_sql.io.read.parquet import stage_parquet_files
 from rough_sql.io.read.staging import Staged, cause, new_file, writing_to_work_folder
 from rough_sql.options import BatchOptions
@@ -33,6 +34,9 @@ _READERS = {
     "arff": "arff",
     "rses": "rses",
     "lers": "lers",
+    "spss": "statistical",
+    "stata": "statistical",
+    "sas": "statistical",
 }
 _EXTENSIONS = {
     "csv": (".csv", ".tsv"),
@@ -44,6 +48,9 @@ _EXTENSIONS = {
     "arff": (".arff",),
     "rses": (".rses",),
     "lers": (".lers",),
+    "spss": (".sav", ".zsav", ".por"),
+    "stata": (".dta",),
+    "sas": (".sas7bdat", ".xpt", ".xport"),
 }
 # How each format begins, for a file whose name does not settle it: .txt, .tab, .data, a pipe.
 _OPENINGS = {
@@ -55,7 +62,12 @@ _OPENINGS = {
     "arff": rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s",
     "rses": rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d",
     "lers": rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>",
+    "spss": rb"\$FL[23]@|(?s:.{40})ASCII SPSS PORT FILE",
+    "stata": rb"<stata_dta>|[h-s][\x01\x02]\x01\x00",
+    "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
 }
+# No text begins as these do, so their first bytes outweigh a wrong name.
+_UNMISTAKABLE = ("parquet", "spss", "stata", "sas")
 _DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
@@ -66,7 +78,7 @@ _FORMATS_BY_OPTION = {
     "skip": ("csv", "xlsx"),
     "keep_empty_rows": ("csv", "xlsx"),
     "delimiter": ("csv",),
-    "encoding": ("csv", "arff", "rses", "lers", "jsonl"),
+    "encoding": ("csv", "arff", "rses", "lers", "jsonl", "spss", "stata", "sas"),
     "sheet": ("xlsx",),
     "table": ("duckdb",),
     "select": ("duckdb",),
@@ -110,6 +122,8 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
         head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
     if not head.strip():
         raise InputError(f"{name} is empty.")
+    if options.format is None:
+        refuse_foreign(name, head)
     if head.startswith((b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")):
         raise InputError(
             f"{name} is compressed. Decompress it; only files named .gz, .bz2 or .xz need not be."
@@ -117,7 +131,8 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
     format = options.format or _format(name, head)
     check_options(name, format, options)
     reader = import_module(f"{__package__}.{_READERS[format]}")
-    staged: Staged = reader.stage_file(engine, File(name, plain, options))
+    opened = File(name, plain, replace(options, format=format), path.parent if path else None)
+    staged: Staged = reader.stage_file(engine, opened)
     if plain != path and plain not in staged.files:
         plain.unlink()
     return replace(staged, name=name, paths=[path] if path and path.is_file() else [])
@@ -127,8 +142,8 @@ def _format(name: str, head: bytes) -> str:
     path = Path(name.lower())
     extension = path.with_suffix("").suffix if path.suffix in _DECOMPRESSORS else path.suffix
     by_name = (format for format, extensions in _EXTENSIONS.items() if extension in extensions)
-    by_content = (format for format, opening in _OPENINGS.items() if re.match(opening, head))
-    return next(by_name, None) or next(by_content, "csv")
+    by_content = next((f for f, opening in _OPENINGS.items() if re.match(opening, head)), "csv")
+    return by_content if by_content in _UNMISTAKABLE else next(by_name, by_content)
 
 
 def _plain_file(engine: DuckDBEngine, path: Path | None, name: str) -> Path:

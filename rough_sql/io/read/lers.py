@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.read.declared import Attribute, stage_declared
+from rough_sql.io.read.declared import Attribute, stage_declared, with_roles
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.grid import Record
 from rough_sql.io.read.source import Declarations
@@ -32,14 +32,9 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     attributes = [Attribute(name) for name in names]
     staged = stage_declared(engine, file, attributes, _rows(file, words, len(names)))
 
-    role_of = dict(zip(names, roles, strict=True))
-    decisions = [name for name in names if role_of[name] == "d"]
-    declared = Declarations(
-        decision=decisions[0] if len(decisions) == 1 else None,
-        ignored=frozenset(name for name in names if role_of[name] != "a"),
-        concept_value="-",
-    )
-    return replace(staged, declared=declared)
+    marked = {mark: [n for n, r in zip(names, roles, strict=True) if r == mark] for mark in "ad"}
+    staged = replace(staged, declared=Declarations(concept_value="-"))
+    return with_roles(staged, inputs=marked["a"], outputs=marked["d"])
 
 
 def _bracketed(file: File, words: Words, opening: str, closing: str) -> list[str]:

@@ -1,0 +1,87 @@
+"""Formats that we know but do not read, so that a message can name them and the way out."""
+
+import re
+from pathlib import PurePath
+from typing import NamedTuple
+
+from rough_sql.errors import InputError
+
+
+class _Format(NamedTuple):
+    name: str
+    extensions: str
+    opening: bytes | None
+    advice: str
+
+
+_EXPORT = "Export the table to CSV or Parquet"
+_FROM_PYTHON = f"{_EXPORT}, or pass it from Python: "
+_FORMATS = (
+    _Format(
+        "R data",
+        ".rds .rda .rdata .fst .qs",
+        rb"RD[XAB][23]\n|X\n\0\0\0[\x02\x03]",
+        "In R, load it and save the table with write.csv or arrow::write_parquet.",
+    ),
+    _Format(
+        "an SQLite database",
+        ".sqlite .sqlite3",
+        rb"SQLite format 3\0",
+        f'{_EXPORT}: sqlite3 -header -csv FILE "select * from TABLE" > table.csv',
+    ),
+    _Format(
+        "a MATLAB file",
+        ".mat",
+        rb"MATLAB \d\.\d MAT-file",
+        "In MATLAB, save the table with writetable or parquetwrite.",
+    ),
+    _Format("HDF5", ".h5 .hdf5 .hdf", rb"\x89HDF\r\n", f"{_FROM_PYTHON}pandas.read_hdf(path)."),
+    _Format("ORC", ".orc", rb"ORC[\x00-\x08]", f"{_FROM_PYTHON}pyarrow.orc.read_table(path)."),
+    _Format("Avro", ".avro", rb"Obj\x01", f"{_FROM_PYTHON}polars.read_avro(path)."),
+    _Format(
+        "a Python pickle",
+        ".pkl .pickle .joblib",
+        rb"\x80[\x02-\x05]",
+        "Opening one can run any code. If you trust it, pass pandas.read_pickle(path) from Python.",
+    ),
+    _Format("a NumPy array", ".npy .npz", rb"\x93NUMPY", f"{_EXPORT}."),
+    _Format("NetCDF", ".nc", rb"CDF[\x01\x02\x05]", f"{_EXPORT}."),
+    _Format("an Access database", ".mdb .accdb", rb"\0\x01\0\0Standard (Jet|ACE)", f"{_EXPORT}."),
+    _Format("a dBASE table", ".dbf", None, f"{_EXPORT}."),
+    _Format("a JMP or Minitab file", ".jmp .mtw .mpj .mpx .mwx", None, f"{_EXPORT}."),
+    _Format("a Numbers spreadsheet", ".numbers", None, "Export it to Excel or CSV."),
+    _Format(
+        "a SAS catalog",
+        ".sas7bcat",
+        rb"\0{12}\xc2\xea\x81\x63",
+        "It holds only labels. Name the .sas7bdat file beside it.",
+    ),
+    _Format(
+        "a SAS CPORT file",
+        ".cpt .stc",
+        rb"\*\*COMPRESSED\*\*",
+        "In SAS, restore it with PROC CIMPORT, and name the .sas7bdat file.",
+    ),
+    _Format(
+        "an encrypted SPSS file",
+        "",
+        rb"(?s:.{8})ENCRYPTEDSAV",
+        "In SPSS, save it without a password.",
+    ),
+    _Format("a PDF document", ".pdf", rb"%PDF-\d", "Copy its table into a CSV file."),
+    _Format("a document", ".doc .docx .odt .pptx", None, "Copy its table into a CSV file."),
+    _Format(
+        "an image", "", rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a", "Copy its table into a CSV file."
+    ),
+)
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08]")
+
+
+def refuse_foreign(name: str, head: bytes) -> None:
+    """Refuse a file whose first bytes, or else whose name, belong to one of these formats."""
+    # A text file may have any name, such as distances.mat.
+    extension = PurePath(name.lower()).suffix if _CONTROL_BYTE.search(head) else None
+    by_content = (known for known in _FORMATS if known.opening and re.match(known.opening, head))
+    by_name = (known for known in _FORMATS if extension in known.extensions.split())
+    if found := next(by_content, None) or next(by_name, None):
+        raise InputError(f"{name} is {found.name}, which rough-sql does not read. {found.advice}")
