@@ -16,6 +16,8 @@ Names = str | Sequence[str]
 """A list, or one string with commas between the items."""
 ValuesByColumn = Mapping[str, str | Sequence[str | float]] | Names
 """A list for each column, or texts such as COLUMN=a,b,c."""
+Tokens = Mapping[str, str | int | float | Sequence[str | int | float]] | str | Sequence[str]
+"""Texts such as TOKEN and COLUMN=TOKEN, or the tokens of each column."""
 DecimalMark = Literal["point", "comma"]
 DateOrder = Literal["day-first", "month-first"]
 
@@ -97,7 +99,9 @@ class BatchOptions(ReadOptions, RunOptions):
 
     id: Annotated[str | None, "A column that names each row; it is copied to the results."] = None
     missing: Annotated[
-        Names | None, "A token for a missing cell, in place of ?, * and NaN. Repeatable."
+        Tokens | None,
+        "A token for a missing cell, in place of ?, * and NaN. COL=TOKEN adds one for one column. "
+        "Repeatable.",
     ] = None
     decimal: Annotated[
         DecimalMark | None, "The decimal mark, where 1,234 could be either: point or comma."
@@ -128,7 +132,9 @@ class LoadOptions(BatchOptions):
         f"Intervals per continuous column (default {DEFAULT_BINS}).",
     ] = None
     cuts: Annotated[ValuesByColumn, "Your own cuts for a column (COL=18,65). Repeatable."] = ()
-    categorical: Annotated[Names, "Numeric or time columns that must not be cut (a,b)."] = ()
+    categorical: Annotated[
+        Names, "Numeric or time columns that hold labels, and are never cut (a,b)."
+    ] = ()
     domain: Annotated[
         ValuesByColumn, "All possible values of a column (COL=a,b,c). Repeatable."
     ] = ()

@@ -149,7 +149,7 @@ def test_the_command(cli, model, expected, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "Upgrade rough-sql"),
+        ('"format_version": 2', '"format_version": 3', "Upgrade rough-sql"),
         ('"rules": [', '"rules": ', "is not a rule model"),
         ('"rules"', '"laws"', "damaged: Object missing required field `rules`"),
         ('"operator": "<="', '"operator": "<= 1 or 1 ="', "damaged"),

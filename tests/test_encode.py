@@ -33,7 +33,7 @@ def test_a_date_or_a_formatted_number_can_mark_missing_cells():
 def test_na_is_missing_only_among_numbers():
     table = load({"n": ["1", "NA", "null", "#DIV/0!"], "t": ["DE", "NA"] * 2, "e": ["NA"] * 4})
     assert codes(table) == {"n": [1, 0, 0, 0], "t": [1, 2, 1, 2]}
-    assert noticed(table, "'t'", "--missing NA") and noticed(table, "'e'", "no known value")
+    assert noticed(table, "'t'", "--missing t=NA") and noticed(table, "'e'", "no known value")
 
 
 def test_equality():

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from rough_sql.engine import Engine
 from rough_sql.table import Column, Table
-from rough_sql.table.model import CONCEPT_VALUE
+from rough_sql.table.tokens import CONCEPT_VALUE
 
 _WORD_BITS = 63
 

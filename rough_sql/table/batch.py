@@ -8,10 +8,12 @@ from rough_sql.engine import Engine
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.encode import code_rows
-from rough_sql.table.model import Column, MissingTokens, Notation
+from rough_sql.table.kinds import find_readings
+from rough_sql.table.missing import hole_marks
+from rough_sql.table.model import Column, Notation
 from rough_sql.table.roles import Roles
-from rough_sql.table.spellings import count_spellings, read_spellings
-from rough_sql.table.survey import survey
+from rough_sql.table.spellings import count_cells, count_spellings, read_spellings
+from rough_sql.table.tokens import ByColumn, MissingTokens
 from rough_sql.wording import counted
 
 _TRUE_WORDS, _FALSE_WORDS = ("true", "yes", "t", "y", "1"), ("false", "no", "f", "n", "0")
@@ -61,6 +63,7 @@ class Batch:
     styles: Mapping[int, LabelStyle]
     tokens: MissingTokens
     ignore_case: bool
+    is_exact: bool
     saved_values: str
 
     def code(self, notations: Mapping[int, Notation] | None = None) -> Coded:
@@ -93,15 +96,31 @@ class Batch:
         is_doubtful = hints or any(coded.unseen[column.index] for column in spelt)
         if not (is_doubtful and spelt and self.source.rows):
             return {}
-        options = LoadOptions(missing=list(self.tokens.codes), **hints)
-        with self.engine.scratch():
-            found = survey(self.engine, self.source, Roles(list(spelt)), options).columns
-        pairs = ((found[new.index], old) for new, old in spelt.items())
+        engine, source, columns = self.engine, self.source, list(spelt)
+        with engine.scratch():
+            spellings = count_spellings(engine, source, columns, self.tokens)
+            counts = count_cells(engine, spellings, self.tokens)
+            found, _ = find_readings(
+                engine, source, Roles(columns), spellings, counts, LoadOptions(**hints)
+            )
         return {
-            new.index: new.notation
-            for new, old in pairs
-            if new.kind == old.kind and new.notation != old.notation
+            new.index: found[new.index].notation
+            for new, old in spelt.items()
+            if found[new.index].kind == old.kind and found[new.index].notation != old.notation
         }
+
+    def other_tokens(self, coded: Coded, kept: ByColumn) -> dict[str, list[str]]:
+        """For the columns of text, the tokens such as NA with which this batch marks its holes.
+
+        A token that a saved column `kept` as a value stays one.
+        """
+        texts = {new: old for new, old in self.saved.items() if old.kind == "text"}
+        if not any(coded.unseen[column.index] for column in texts):
+            return {}
+        numeric = [column.index for column in self.saved if column not in texts]
+        marks = hole_marks(self.engine, self.source, self.tokens, {}, numeric)
+        own = {new.name: marks - {*kept.get(old.name, ())} for new, old in texts.items()}
+        return {name: sorted(tokens) for name, tokens in own.items() if tokens}
 
     def spelt_values(self, coded: Coded) -> str:
         """The saved values, with true and false spelt as the batch's types need them."""
@@ -160,10 +179,12 @@ class Batch:
     def _dictionary(self, source: Source, columns: Sequence[Column]) -> str:
         stored = [source.columns[column.index] for column in columns]
         spellings = count_spellings(self.engine, source, stored, self.tokens)
-        kinds = {column.index: (column.kind, column.notation) for column in columns}
+        readings = read_spellings(
+            self.engine, spellings, columns, self.tokens, self.ignore_case, is_exact=self.is_exact
+        )
         dictionary = self.engine.create(
             "table/dictionary",
-            readings=read_spellings(self.engine, spellings, kinds, self.tokens, self.ignore_case),
+            readings=readings,
             values=self._values({}),
             columns=columns,
             is_batch=True,

@@ -10,8 +10,9 @@ from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.batch import Batch, LabelStyle
-from rough_sql.table.model import Column, MissingTokens, Table
-from rough_sql.table.survey import missing_tokens
+from rough_sql.table.missing import missing_tokens
+from rough_sql.table.model import Column, Table
+from rough_sql.table.tokens import MissingTokens
 from rough_sql.wording import listed
 
 FEW_LABELS = 200
@@ -30,6 +31,8 @@ class Codebook:
     """The options `decimal` and `dates`, where the table settled them."""
     partly_listed: frozenset[int] = frozenset()
     """The columns of which the model keeps only some labels, so that it cannot tell a new one."""
+    is_exact: bool = True
+    """False for an imputer of format version 1, whose values lack digits beyond a double's."""
 
     def encode(self, engine: Engine, source: Source, options: LoadOptions, values: str) -> Table:
         """Code a batch, whose columns are found by name and put in the codebook's order.
@@ -39,16 +42,26 @@ class Codebook:
         """
         id = None if options.id is None else source.column(options.id, "--id")
         saved = self._find_columns(source)
-        added = missing_tokens(source, replace(options, missing=options.missing or ()))
-        tokens = MissingTokens({**added.codes, **self.tokens.codes})
+        tokens = self._tokens_for(source, saved, options)
         labels = self._labels(engine, values)
         styles = {new.index: self.style(old, labels[old.index]) for new, old in saved.items()}
         batch = Batch(
-            engine, source, saved, self.decision, styles, tokens, self.ignore_case, values
+            engine,
+            source,
+            saved,
+            self.decision,
+            styles,
+            tokens,
+            self.ignore_case,
+            self.is_exact,
+            values,
         )
 
         coded = batch.code()
-        # Working out notations takes several queries, so it is done only if there is a doubt.
+        # Finding tokens and notations takes several queries, so it is done only where in doubt.
+        if tokens.kept is not None and (marks := batch.other_tokens(coded, tokens.kept)):
+            batch = replace(batch, tokens=tokens.adding(marks))
+            coded = batch.code()
         given = {k: v for k, v in options.given().items() if k in ("decimal", "dates")}
         hints = {**self.notations, **given}
         if notations := batch.other_notations(coded, hints):
@@ -63,7 +76,7 @@ class Codebook:
             decision=coded.columns.get("decision"),
             id=id,
             empty=(),
-            tokens=tokens,
+            tokens=batch.tokens,
             coded_with_kinds=coded.rowset,
             values=values,
             distinct_values=values,
@@ -74,6 +87,15 @@ class Codebook:
         if column.kind != "text":
             return LabelStyle(true_label="1", false_label="0")
         return LabelStyle.of(labels if self._has_few_labels(column) else ())
+
+    def _tokens_for(
+        self, source: Source, saved: Mapping[SourceColumn, Column], options: LoadOptions
+    ) -> MissingTokens:
+        """The saved tokens under the batch's column names, and those that the options add."""
+        added = missing_tokens(source, options, adding=True)
+        own = {new.name: self.tokens.by_column.get(old.name, ()) for new, old in saved.items()}
+        codes = {**added.codes, **self.tokens.codes}
+        return replace(self.tokens, codes=codes, by_column=added.by_column).adding(own)
 
     def _has_few_labels(self, column: Column) -> bool:
         is_listed = column.kind == "text" and column.index not in self.partly_listed

@@ -15,9 +15,10 @@ from rough_sql.table.discretize import (
     mdl_cuts,
     unsupervised_cuts,
 )
-from rough_sql.table.model import Column, MissingTokens, Table
+from rough_sql.table.model import Column, Table
 from rough_sql.table.roles import Roles, assign_roles
 from rough_sql.table.survey import Survey, survey
+from rough_sql.table.tokens import MissingTokens
 from rough_sql.table.usable import usable_attributes, usable_decision
 
 # Up to this many spellings, a lookup in a constant list is cheaper to plan than a join.
@@ -36,7 +37,7 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
         raise InputError(f"{source.name} has no column left to use as an attribute.")
     found = survey(engine, source, roles, options)
 
-    notices = list(source.notices)
+    notices = [*source.notices, *found.token_notices]
     attributes = usable_attributes(engine, source, roles, found, notices)
     decision = usable_decision(roles, found, notices)
     cuts = _find_cuts(engine, source, attributes, roles, found, options)

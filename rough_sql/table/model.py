@@ -1,8 +1,6 @@
 """A loaded table: integer codes in the engine, and what they stand for."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -11,11 +9,10 @@ from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
-from rough_sql.io.read.missing import NOT_AVAILABLE
 from rough_sql.options import LoadOptions
+from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE, LOST, MissingTokens
 from rough_sql.wording import counted
 
-LOST, DO_NOT_CARE, CONCEPT_VALUE = 0, -1, -2
 MissingKind = Literal["lost", "do-not-care", "attribute-concept"]
 MISSING_KINDS: dict[int, MissingKind] = {
     LOST: "lost",
@@ -25,27 +22,6 @@ MISSING_KINDS: dict[int, MissingKind] = {
 Notation = Literal["plain", "declared", "point", "comma", "day-first", "month-first", "clock"]
 CONTINUOUS_ABOVE = 20
 """A numeric or time column with more distinct values than this is continuous."""
-
-
-@dataclass(frozen=True)
-class MissingTokens:
-    codes: Mapping[str, int]
-    """Each token's kind of missing cell."""
-    not_available: Sequence[str] = NOT_AVAILABLE
-
-    @cached_property
-    def numbers(self) -> dict[float, int]:
-        """The kinds of the tokens that are numbers, which match by value: -999 is -999.0."""
-        numbers = {}
-        for token, code in self.codes.items():
-            with suppress(ValueError):
-                numbers[float(token)] = code
-        return {number: code for number, code in numbers.items() if not math.isnan(number)}
-
-    @property
-    def have_digits(self) -> bool:
-        """Whether a token might also read as a number or a date, as 1900-01-01 does."""
-        return any(character.isdigit() for token in self.codes for character in token)
 
 
 @dataclass(frozen=True)

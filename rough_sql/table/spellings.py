@@ -1,15 +1,39 @@
 """A source's distinct cells. Each is parsed once, however many rows hold it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from rough_sql.engine import Engine
 from rough_sql.io.read import Kind, Source, SourceColumn
-from rough_sql.table.model import MissingTokens, Notation
+from rough_sql.table.model import Column
+from rough_sql.table.tokens import MissingTokens
 
 # Each column is counted by an aggregate of its own, and a query holds them all in memory.
 _COLUMNS_PER_QUERY, _BYTES_PER_AGGREGATE = 16, 32_000_000
 # A small table's columns share one aggregate, so a query can take many more of them.
 _SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
+
+
+class CellCounts(NamedTuple):
+    """What one column's cells could be read as. table/cell_counts.sql explains the counts."""
+
+    not_available: Sequence[str]
+    """The tokens such as NA that it has. Their cells do not count as known."""
+    known: int
+    numbers: int
+    times: int
+    numerals: int
+    capital_pairs: int
+    has_dates: bool
+    has_common_token: bool
+    lowest_missing_code: int | None
+
+    @property
+    def plain_kind(self) -> Kind:
+        # This includes a column of nothing but NA, as R writes an empty one: both counts are 0.
+        if self.numbers == self.known:
+            return "number"
+        return "time" if self.times == self.known else "text"
 
 
 def count_spellings(
@@ -31,17 +55,30 @@ def count_spellings(
                 typed_numbers=typed_numbers,
                 is_small=is_small,
                 tokens=tokens,
+                own_tokens=tokens.groups(alike[start : start + step]),
             )
     assert spellings is not None
     return spellings
 
 
+def count_cells(engine: Engine, spellings: str, tokens: MissingTokens) -> dict[int, CellCounts]:
+    """The counts of each column in a table of spellings."""
+    rows = engine.fetch("table/cell_counts", spellings=spellings, tokens=tokens)
+    not_available: dict[int, list[str]] = {index: [] for index, *_ in rows}
+    if any(has_not_available for _, has_not_available, *_ in rows):
+        for index, token in engine.fetch("table/not_available", spellings=spellings):
+            not_available[index].append(token)
+    return {index: CellCounts(not_available[index], *counts) for index, _, *counts in rows}
+
+
 def read_spellings(
     engine: Engine,
     spellings: str,
-    kinds: Mapping[int, tuple[Kind, Notation]],
+    columns: Sequence[Column],
     tokens: MissingTokens,
     ignore_case: bool,
+    *,
+    is_exact: bool = True,
 ) -> str:
     """A view of the spellings, each read as its column's kind and in its notation."""
     return engine.view(
@@ -49,9 +86,11 @@ def read_spellings(
         spellings=spellings,
         kinds=engine.constants(
             {"attribute": "int", "kind": "string", "notation": "string"},
-            [(index, *how) for index, how in kinds.items()],
+            [(column.index, column.kind, column.notation) for column in columns],
         ),
-        notations=sorted({notation for _, notation in kinds.values()} - {"plain"}),
+        notations=sorted({column.notation for column in columns} - {"plain"}),
         tokens=tokens,
+        own_tokens=tokens.groups(columns),
         ignore_case=ignore_case,
+        is_exact=is_exact,
     )

@@ -1,26 +1,24 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
-from rough_sql.io.read import Kind, Source, SourceColumn
-from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, cleaned, given_tokens
+from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
+from rough_sql.table.doubts import LIKELY_CODES, lone_code_notices, unmatched_notices
 from rough_sql.table.identifiers import is_named_as_code
-from rough_sql.table.model import (
-    CONCEPT_VALUE,
-    CONTINUOUS_ABOVE,
-    DO_NOT_CARE,
-    LOST,
-    Column,
-    MissingTokens,
-    Notation,
+from rough_sql.table.kinds import Reading, find_readings
+from rough_sql.table.missing import (
+    hole_mark_notices,
+    missing_tokens,
+    settle_among_text,
+    text_token_notices,
 )
-from rough_sql.table.notation import KINDS, choose_notations, find_fits
+from rough_sql.table.model import Column
 from rough_sql.table.roles import Roles
-from rough_sql.table.spellings import count_spellings, read_spellings
+from rough_sql.table.spellings import count_cells, count_spellings, read_spellings
+from rough_sql.table.tokens import LOST, MissingTokens
 
 # From this many rows, the first few are probed for columns of measurements.
 _LARGE_ROWS, _PROBED_ROWS = 100_000, 2_000
@@ -32,115 +30,107 @@ class Survey:
     integer_spans: dict[int, float]
     """For each column of integers, how many there are from its least to its greatest."""
     notices: dict[int, list[str]]
+    """For each column."""
     tokens: MissingTokens
+    token_notices: list[str]
     spellings: str
     """The table behind `readings`, to be dropped once the codes are assigned."""
     readings: str
     distinct_values: str
 
 
-class _Tally(NamedTuple):
-    """A row of table/survey.sql."""
+class _Shape(NamedTuple):
+    """A row of table/shapes.sql. The defaults are those of a column with no known value."""
 
-    attribute: int
-    known: int
-    numbers: int
-    times: int
-    numerals: int
-    has_dates: bool
-    not_available: str | None
-    lowest_missing_code: int | None
-
-    @property
-    def plain_kind(self) -> Kind:
-        # This includes a column of nothing but NA, as R writes an empty one: both counts are 0.
-        if self.numbers == self.known:
-            return "number"
-        return "time" if self.times == self.known else "text"
-
-
-def missing_tokens(source: Source, options: LoadOptions) -> MissingTokens:
-    labels = set(chain.from_iterable(source.declared.domains.values()))
-    tokens = ["", *given_tokens(options, labels)]
-    codes = {token: DO_NOT_CARE if token == DO_NOT_CARE_TOKEN else LOST for token in tokens}
-    given = options.concept_value
-    concept_value = source.declared.concept_value if given is None else given
-    if concept_value is not None:
-        codes[cleaned(concept_value)] = CONCEPT_VALUE
-    return MissingTokens(codes)
+    size: int = 0
+    known: int = 0
+    integer_span: float | None = None
+    case_example: str | None = None
+    spacing_example: str | None = None
+    likely_codes: list[float] | None = None
+    least_other: float = 0
+    greatest_other: float = 0
 
 
 def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -> Survey:
     tokens = missing_tokens(source, options)
     columns = [*roles.candidates, *([roles.decision] if roles.decision else [])]
     measurements = _measurements(engine, source, roles, tokens, options)
-    spellings = count_spellings(
-        engine, source, [c for c in columns if c not in measurements], tokens
-    )
-    tallies = {row[0]: _Tally(*row) for row in engine.fetch("table/survey", spellings=spellings)}
-    notations, notices = _notations(engine, source, roles, spellings, tallies, options)
-    kinds = {
-        c.index: _kind(source, c, tallies.get(c.index), notations.get(c.index)) for c in columns
-    }
+    spelt = [column for column in columns if column not in measurements]
+    spellings = count_spellings(engine, source, spelt, tokens)
+    counts = count_cells(engine, spellings, tokens)
+    how, notices = find_readings(engine, source, roles, spellings, counts, options)
 
-    how = {index: (kind, notations.get(index, "plain")) for index, kind in kinds.items()}
-    readings = read_spellings(engine, spellings, how, tokens, options.ignore_case)
-    if notations:
+    texts = [column for column in spelt if how[column.index].kind == "text"]
+    tokens = settle_among_text(engine, source, tokens, counts, texts, roles.domains)
+    for column in texts:
+        notices[column.index] += text_token_notices(column, counts[column.index], tokens)
+
+    read = [_unsized(column, how[column.index]) for column in spelt]
+    readings = read_spellings(engine, spellings, read, tokens, options.ignore_case)
+    if any(column.notation != "plain" for column in read):
         # Parsed once, since the readings are read three times.
         readings = engine.store(readings)
         engine.drop(spellings)
         spellings = readings
     distinct_values = engine.create("table/distinct_values", readings=readings)
     for column in measurements:
+        read.append(_unsized(column, Reading(column.kind)))
         engine.append(
             distinct_values,
             "table/measurements",
             source=source.rowset,
-            column=Column(**vars(column)),
+            column=read[-1],
             tokens=tokens,
         )
-    shapes = {
-        index: shape
-        for index, *shape in engine.fetch("table/shapes", distinct_values=distinct_values)
-    }
+    rows = engine.fetch("table/shapes", distinct_values=distinct_values, codes=LIKELY_CODES)
+    shapes = {index: _Shape(*shape) for index, *shape in rows}
 
     surveyed, spans = {}, {}
-    for column in columns:
-        index, tally = column.index, tallies.get(column.index)
-        size, known, span, case_clash, spacing_clash = shapes.get(index, (0, 0, None, None, None))
-        if span is not None and kinds[index] == "number":
-            spans[index] = span
-        is_code = index in spans and is_named_as_code(column)
-        is_nominal = (is_code or index in roles.categorical) and index not in roles.cuts
-        if tally and kinds[index] == "text" and tally.not_available:
-            notices[index].append(
-                f"Column {column.name!r} is text, so {tally.not_available!r} counts as a value. "
-                f"If it marks a missing cell, pass --missing {tally.not_available}, "
-                "and --missing again for each other token in use, such as '?'."
-            )
-        if case_clash is not None:
-            notices[index].append(
-                f"Column {column.name!r} has values that differ only in case, such as "
-                f"{case_clash!r}. They count as different; pass --ignore-case to merge them."
-            )
-        if spacing_clash is not None:
-            notices[index].append(
-                f"Column {column.name!r} has values that differ only in spacing or case, such as "
-                f"{spacing_clash!r}. They count as different."
-            )
-        surveyed[index] = Column(
-            index,
-            column.name,
-            column.type,
-            kinds[index],
-            size=size,
-            missing=source.rows - int(known),
-            domain_size=size,
-            has_kinds=tally is not None and (tally.lowest_missing_code or LOST) < LOST,
-            notation=notations.get(index, "plain"),
-            is_nominal=is_nominal and kinds[index] != "text",
+    for column in read:
+        index, shape = column.index, shapes.get(column.index, _Shape())
+        if shape.integer_span is not None and column.kind == "number":
+            spans[index] = shape.integer_span
+        is_labels = index in roles.categorical or (index in spans and is_named_as_code(column))
+        notices[index] += _value_notices(column, shape)
+        surveyed[index] = replace(
+            column,
+            size=shape.size,
+            missing=source.rows - int(shape.known),
+            domain_size=shape.size,
+            has_kinds=index in counts and (counts[index].lowest_missing_code or LOST) < LOST,
+            is_nominal=is_labels and column.kind != "text" and index not in roles.cuts,
         )
-    return Survey(surveyed, spans, notices, tokens, spellings, readings, distinct_values)
+    token_notices = [
+        *unmatched_notices(engine, source, options, readings, measurements),
+        *hole_mark_notices(texts, counts, tokens),
+    ]
+    return Survey(
+        surveyed, spans, notices, tokens, token_notices, spellings, readings, distinct_values
+    )
+
+
+def _unsized(column: SourceColumn, how: Reading) -> Column:
+    return Column(column.index, column.name, column.type, how.kind, notation=how.notation)
+
+
+def _value_notices(column: Column, shape: _Shape) -> list[str]:
+    notices = []
+    if shape.case_example is not None:
+        notices.append(
+            f"Column {column.name!r} has values that differ only in case, such as "
+            f"{shape.case_example!r}. They count as different; pass --ignore-case to merge them."
+        )
+    if shape.spacing_example is not None:
+        notices.append(
+            f"Column {column.name!r} has values that differ only in spacing or case, such as "
+            f"{shape.spacing_example!r}. They count as different."
+        )
+    # One other value is too few to say what is far from it.
+    if column.kind == "number" and shape.likely_codes and shape.size - len(shape.likely_codes) > 1:
+        others = shape.least_other, shape.greatest_other
+        notices += lone_code_notices(column.name, shape.likely_codes, others)
+    return notices
 
 
 def _measurements(
@@ -167,61 +157,3 @@ def _measurements(
     varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
     # The usual path creates the tables that this one appends to, so it must keep a column.
     return varied if roles.decision or len(varied) < len(roles.candidates) else varied[1:]
-
-
-def _notations(
-    engine: Engine,
-    source: Source,
-    roles: Roles,
-    spellings: str,
-    tallies: dict[int, _Tally],
-    options: LoadOptions,
-) -> tuple[dict[int, Notation], dict[int, list[str]]]:
-    """The notation of each column that is not plain, and notices for every column."""
-    notices: dict[int, list[str]] = {column.index: [] for column in source.columns}
-    notations: dict[int, Notation] = {}
-    doubtful, plain_numbers = [], []
-    for index, tally in tallies.items():
-        column = source.columns[index]
-        if column.kind != "text" or column.name in source.declared.nominal:
-            continue
-        if column.name in source.declared.numeric:
-            if tally.plain_kind != "number":
-                notations[index] = "declared"
-        elif tally.plain_kind == "number":
-            plain_numbers.append(index)
-        elif tally.plain_kind == "text" and 5 * tally.numerals >= 4 * tally.known:
-            # Four in five of its cells start as a number or a date does.
-            doubtful.append(index)
-    if not doubtful and options.decimal != "comma":
-        return notations, notices
-
-    # Beside decimal commas, a plain 12.500 may be twelve thousand and five hundred.
-    has_dates = any(tallies[index].has_dates for index in doubtful)
-    fits = find_fits(engine, spellings, [*doubtful, *plain_numbers], has_dates)
-    uncut = roles.categorical | ({roles.decision.index} if roles.decision else set())
-    chosen, decisions = choose_notations(source, fits, uncut, options)
-    for index, notice in decisions.items():
-        notices[index].append(notice)
-    for fit in fits:
-        index, tally = fit.attribute, tallies[fit.attribute]
-        is_text = index in doubtful and index not in chosen and index not in roles.categorical
-        is_mostly_numbers = 20 * tally.numbers >= 19 * tally.known
-        if is_text and (fit.spellings > CONTINUOUS_ABOVE or is_mostly_numbers):
-            notices[index].append(
-                f"Column {source.columns[index].name!r} looks like numbers or dates, but cells "
-                f"such as {(fit.unread or fit.unplain or '')[:60]!r} make it text, which is never "
-                "cut. Correct them or name them in --missing, or confirm it with --categorical."
-            )
-    return notations | chosen, notices
-
-
-def _kind(
-    source: Source, column: SourceColumn, tally: _Tally | None, notation: Notation | None
-) -> Kind:
-    if tally is None:
-        return column.kind
-    if notation:
-        return KINDS[notation]
-    is_labels = column.type == "string" and column.name in source.declared.nominal
-    return "text" if is_labels else tally.plain_kind

@@ -29,6 +29,7 @@
 {% macro trimmed(text) %}trim({{ text }}, ' ' || chr(9) || chr(10) || chr(13) || chr(160)){% endmacro %}
 {% macro nfc(text) %}nfc_normalize({{ text }}){% endmacro %}
 {% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ pattern | literal }}){% endmacro %}
+{% macro without(text, pattern) %}regexp_replace({{ text }}, {{ pattern | literal }}, '', 'g'){% endmacro %}
 {% macro microseconds(moment) %}epoch_us({{ moment }}){% endmacro %}
 {% macro from_microseconds(count) %}make_timestamp(cast({{ count }} as bigint)){% endmacro %}
 {# The instant in an ISO text that ends in Z or an offset; null if it is none. #}

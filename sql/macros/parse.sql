@@ -18,6 +18,24 @@ cast(case
 end as double)
 {%- endmacro %}
 
+{# What tells a number from others that have the same double, `number`; empty if nothing need.
+   A double holds any 15 digits, so that is its digits where it has more, without the zeros around them. #}
+{% macro excess_digits(text, number) %}
+{% set digits = without(text, '[eE].*|[^0-9]') %}
+case
+    {# Beyond a double's range, the exponent is lost too. #}
+    when not abs({{ number }}) between 1e-307 and 1e308
+        then case when {{ matches(digits, '0*') }} then '' else lower({{ text }}) end
+    when length({{ text }}) <= 15 then ''
+    else regexp_extract({{ digits }}, '[1-9][0-9]{14,}[1-9]', 0)
+end
+{%- endmacro %}
+
+{# The same for a time, whose double counts whole microseconds: the digits after its seconds. #}
+{% macro fraction_digits(text) %}
+case when {{ text }} like '%:%.%' then regexp_extract({{ text }}, ':[0-9]{2}[.]([0-9]*[1-9])', 1) else '' end
+{%- endmacro %}
+
 {# The number or time in a column's cell, as a double. #}
 {% macro magnitude(column) %}
 {% set cell = 's' ~ column.index %}
@@ -49,6 +67,19 @@ case
 end
 {%- endmacro %}
 
+{# The same in a table with a row for each cell of many columns. `own_tokens` are the tokens' groups. #}
+{% macro missing_code_by_column(text, number, tokens, own_tokens) %}
+{% if own_tokens %}
+coalesce({{ missing_code(text, number, tokens) }}, case
+{% for own, attributes in own_tokens %}
+    when attribute in ({{ attributes | join(', ') }}) then {{ missing_code(text, number, own) }}
+{% endfor %}
+end)
+{%- else %}
+{{ missing_code(text, number, tokens) }}
+{%- endif %}
+{% endmacro %}
+
 {# The interval, from 1, that holds a known number. A sum of comparisons runs fastest, but a long
    one is slow to plan, so many cuts go in a list. #}
 {% macro interval_code(number, cuts) %}
@@ -62,7 +93,8 @@ cast(coalesce({{ position_in(are_above, 'true') }}, {{ cuts | length + 1 }}) as 
 
 {# As missing_code, for a column of numbers or times, whose cell's magnitude is `number`.
    A new batch may have text that is neither missing nor a number. Its code is `unreadable`. #}
-{% macro missing_magnitude(column, number, tokens, unreadable=0) %}
+{% macro missing_magnitude(column, number, table_tokens, unreadable=0) %}
+{% set tokens = table_tokens.of(column) %}
 {% set text = cleaned('cast(s' ~ column.index ~ ' as string)') %}
 {% set by_text = missing_code(text, number, tokens) %}
 {% set no_number -%}

@@ -27,6 +27,7 @@ case when octet_length({{ text }}) > length({{ text }}) then reflect('com.ibm.ic
 {%- endmacro %}
 {# (?d) ends lines as DuckDB does, at \n alone. #}
 {% macro matches(text, pattern) %}regexp_like({{ text }}, {{ ('(?d)\\A(?:' ~ pattern ~ ')\\z') | literal }}){% endmacro %}
+{% macro without(text, pattern) %}regexp_replace({{ text }}, {{ pattern | literal }}, ''){% endmacro %}
 {% macro microseconds(moment) %}unix_micros({{ moment }}){% endmacro %}
 {% macro from_microseconds(count) %}timestamp_micros(cast({{ count }} as bigint)){% endmacro %}
 {# Spark reads a zone only after the seconds. #}

@@ -2,12 +2,12 @@
    It is part of exported SQL. `column_labels` has each attribute's labels, in the order of their codes. #}
 {% from 'macros/batch.sql' import known_kinds, respelt %}
 {% from 'macros/parse.sql' import cleaned, cut_code, magnitude, missing_code, number_in %}
-{% set columns, tokens = codebook.attributes, codebook.tokens %}
+{% set columns = codebook.attributes %}
 {% set fold = 'lower(%s)' if codebook.ignore_case else '%s' %}
 /* Each cell as a code: its label's or interval's number from 1, or below 1 if it is missing. */
 select
 {% for column in columns %}
-    {% set read, unseen = 'm' ~ column.index, column.size + 1 %}
+    {% set read, unseen, tokens = 'm' ~ column.index, column.size + 1, codebook.tokens.of(column) %}
     {% set code -%}
     {% if column.cuts is none %}
         {% set labels %}{% for label in column_labels[column.index] %}{{ fold % (label | literal) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}

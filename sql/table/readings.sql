@@ -1,5 +1,5 @@
 -- One row per distinct cell, read as its column's kind. Cells are equal when `number` and `word` are.
-{% from 'macros/parse.sql' import missing_code %}
+{% from 'macros/parse.sql' import excess_digits, fraction_digits, missing_code_by_column %}
 with kinds as (
     select
         spellings.*,
@@ -25,17 +25,23 @@ select
     weight,
     coalesce(
         missing_code,
-{% if notations %}
-        {{ missing_code('text', 'magnitude', tokens) }},
+{% if notations or own_tokens %}
+        {{ missing_code_by_column('text', 'magnitude', tokens, own_tokens) }},
 {% endif %}
         case when kind != 'text' and not_available then 0 end
     ) as missing_code,
     magnitude as number,
     case
         when kind = 'text' then {{ 'lower(text)' if ignore_case else 'text' }}
-        -- From 2^53, just over 9e15, doubles cannot tell integers apart, so their digits do.
+{% if is_exact %}
+        when magnitude is null then ''
+        when kind = 'number' then {{ excess_digits('text', 'magnitude') }}
+        else {{ fraction_digits('text') }}
+{% else %}
+        -- An imputer of format version 1 tells apart only integers from 2^53, just over 9e15.
         when kind = 'number' and abs(magnitude) > 9e15
             then coalesce(cast(try_cast(text as decimal(38, 0)) as string), text)
         else ''
+{% endif %}
     end as word
 from kinds

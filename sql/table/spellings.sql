@@ -1,5 +1,5 @@
 -- One row per distinct cell of each column, with what it could be read as.
-{% from 'macros/parse.sql' import cleaned, missing_code, number_in, time_in %}
+{% from 'macros/parse.sql' import cleaned, missing_code_by_column, number_in, time_in %}
 {% if is_small %}
 -- Planning an aggregate for each column would take longer than counting all cells in one.
 {% set cells %}{% for column in columns %}cast(s{{ column.index }} as string){{ ', ' if not loop.last }}{% endfor %}{% endset %}
@@ -42,6 +42,6 @@ numbers as (
 
 select
     *,
-    {{ missing_code('text', 'number', tokens) }} as missing_code,
+    {{ missing_code_by_column('text', 'number', tokens, own_tokens) }} as missing_code,
     text in ({{ tokens.not_available | map('literal') | join(', ') }}) as not_available
 from numbers

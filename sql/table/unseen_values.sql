@@ -1,5 +1,5 @@
 -- For each column with a declared domain: how many declared values never occur.
-{% from 'macros/parse.sql' import cleaned, number_in %}
+{% from 'macros/parse.sql' import cleaned, excess_digits, number_in %}
 with spelt as (
     select
         attribute,
@@ -9,7 +9,7 @@ with spelt as (
 ),
 
 declared as (
-    select distinct attribute, number, case when number is null then text end as word from spelt
+    select distinct attribute, number, case when number is null then text else {{ excess_digits('text', 'number') }} end as word from spelt
 )
 
 select attribute, count(*) as unseen
@@ -17,6 +17,9 @@ from declared
 where not exists (
     select 1 from {{ distinct_values }} as seen
     where seen.attribute = declared.attribute
-        and (seen.number = declared.number or seen.word = declared.word or seen.label = declared.word)
+        and case
+            when declared.number is null then declared.word in (seen.label, case when seen.number is null then seen.word end)
+            else seen.number = declared.number and seen.word = declared.word
+        end
 )
 group by attribute

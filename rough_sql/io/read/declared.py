@@ -81,6 +81,7 @@ def stage_declared(
         domains={a.name: a.domain for a in attributes if a.domain is not None},
         nominal=frozenset(a.name for a in attributes if a.is_nominal),
         numeric=frozenset(a.name for a in attributes if a.is_numeric),
+        blanked=frozenset({"?"}),
     )
     parquet = save_records(engine, _checked(file, attributes, rows), len(names))
     return Staged([parquet], dict(enumerate(names)), declared)

@@ -135,7 +135,10 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
     staged: Staged = reader.stage_file(engine, opened)
     if plain != path and plain not in staged.files:
         plain.unlink()
-    return replace(staged, name=name, paths=[path] if path and path.is_file() else [])
+    declared = replace(staged.declared, is_delimited=format == "csv")
+    return replace(
+        staged, name=name, declared=declared, paths=[path] if path and path.is_file() else []
+    )
 
 
 def _format(name: str, head: bytes) -> str:

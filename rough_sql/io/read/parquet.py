@@ -15,7 +15,8 @@ from rough_sql.engine.scans import full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.source import Kind, Source, SourceColumn
+from rough_sql.io.read.pandas_index import METADATA_KEY, index_columns
+from rough_sql.io.read.source import Declarations, Kind, Source, SourceColumn
 from rough_sql.io.read.staging import Staged, check_names, positional
 from rough_sql.wording import listed
 
@@ -59,7 +60,11 @@ def stage_parquet_files(
                 f"{listed(sorted(different))}. Name a glob of the files that match."
             )
     partitions = [key for key in keys if key not in names]
-    return Staged(files, dict(enumerate(names)), partitions=partitions, stamps=before)
+    metadata: dict[bytes, bytes] = dict(
+        engine.execute(f"select key, value from parquet_kv_metadata({path_list(files[:1])})")
+    )
+    declared = Declarations(index=index_columns(metadata.get(METADATA_KEY)))
+    return Staged(files, dict(enumerate(names)), declared, partitions=partitions, stamps=before)
 
 
 def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:

@@ -47,6 +47,10 @@ class Declarations:
     unnamed: frozenset[str] = frozenset()
     """The columns that a header left without a name, under the names that they were given."""
     concept_value: str | None = None
+    is_delimited: bool = False
+    """Whether it is delimited text, which has no null: each program marks holes in its own way."""
+    blanked: frozenset[str] = frozenset()
+    """The tokens for a missing cell that the reader has stored as nulls."""
     dtypes: Mapping[str, Any] = field(default_factory=dict)
     """A Polars frame's own types, some of which Parquet does not keep."""
 

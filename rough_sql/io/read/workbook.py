@@ -41,12 +41,15 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     types: list[set[type]] = [set() for _ in layout.names]
     # A typed column may hold these, and they become NULL. Other kinds of missing cell need text.
     holes = {"", *given_tokens(file.options), *NOT_AVAILABLE} - {DO_NOT_CARE_TOKEN}
+    blanked: set[str] = set()
 
     def typed_records() -> Iterator[Record]:
         for line, row in _rows(file, sheet):
             if line >= layout.first_line:
                 for seen, cell in zip(types, row, strict=True):
-                    if not (isinstance(cell, str) and cell.strip() in holes):
+                    if isinstance(cell, str) and cell.strip() in holes:
+                        blanked.add(cell.strip())
+                    else:
                         seen.add(type(cell))
             yield Record(line, list(map(str, row)))
 
@@ -58,7 +61,8 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         for position, seen in enumerate(types)
     )
     typed = save_query(engine, f"select {casts} from {parquet_scan(staged.files[0])}", len(types))
-    return replace(staged, files=[typed], notices=[*notices, *staged.notices])
+    declared = replace(staged.declared, blanked=frozenset(blanked))
+    return replace(staged, declared=declared, files=[typed], notices=[*notices, *staged.notices])
 
 
 @contextmanager

@@ -17,8 +17,8 @@ from rough_sql.io.write import write_table
 from rough_sql.options import DateOrder, DecimalMark
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import Codebook
-from rough_sql.table.model import LOST, MissingTokens
 from rough_sql.table.notation import notation_options
+from rough_sql.table.tokens import LOST, MissingTokens, SavedTokens
 from rough_sql.tasks.impute.ensemble.fitting import TABLES
 from rough_sql.tasks.impute.ensemble.predictor import Predictor
 
@@ -31,6 +31,8 @@ class _Options(Struct, omit_defaults=True):
     ignore_case: bool = False
     decimal: DecimalMark | None = None
     dates: DateOrder | None = None
+    column_tokens: SavedTokens | None = None
+    """From format version 2."""
 
 
 class _Codebook(Struct):
@@ -68,6 +70,7 @@ def pack(table: Table, predictors: Sequence[Predictor], tables: Mapping[str, str
     options = _Options(
         list(table.tokens.codes),
         table.options.ignore_case,
+        column_tokens=table.tokens.saved(),
         **notations | notation_options(column.notation for column in table.attributes),
     )
     manifest = _Manifest(_Codebook(table.attributes, table.decision, options), predictors)
@@ -98,9 +101,10 @@ def read_manifest(content: bytes, path: Path | None) -> tuple[Codebook, Sequence
         saved.attributes,
         saved.decision,
         # The imputer fills every kind of missing cell alike.
-        MissingTokens(dict.fromkeys(options.missing, LOST)),
+        MissingTokens.restored(dict.fromkeys(options.missing, LOST), options.column_tokens),
         options.ignore_case,
         {option: notation for option, notation in notations.items() if notation},
+        is_exact=options.column_tokens is not None,
     )
     return codebook, manifest.predictors
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from rough_sql.io.read import Kind
-from rough_sql.table.model import Column, MissingTokens, Notation
+from rough_sql.table.model import Column, Notation
+from rough_sql.table.tokens import MissingTokens
 
 RuleKind = Literal["certain", "possible", "approximate"]
 KINDS: tuple[RuleKind, ...] = get_args(RuleKind)

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct, to_builtins
 from msgspec.structs import astuple
 
 from rough_sql.io.models import ModelFormat
-from rough_sql.table.model import MISSING_KINDS, MissingKind, MissingTokens
+from rough_sql.table.model import MISSING_KINDS, MissingKind
+from rough_sql.table.tokens import MissingTokens, SavedTokens
 from rough_sql.tasks.rules.model import (
     MOST_CONCEPTS,
     Concept,
@@ -84,11 +85,13 @@ class _Document(Struct):
     concepts: Annotated[list[_Concept], Meta(min_length=1, max_length=MOST_CONCEPTS)]
     attributes: list[RuleColumn]
     rules: list[_Rule]
+    column_tokens: SavedTokens | None = None
+    """From format version 2."""
 
 
 FORMAT = ModelFormat(
     "rough-sql rules",
-    version=1,
+    version=2,
     schema=_Document,
     noun="a rule model",
     advice="Make one with: rough-sql rules SOURCE --decision COL --out MODEL.json",
@@ -108,7 +111,9 @@ def read_model(path: Path) -> Model:
         concepts=tuple(Concept(*astuple(concept)) for concept in saved.concepts),
         attributes=tuple(saved.attributes),
         rules=rules,
-        tokens=MissingTokens({token: codes[name] for token, name in saved.missing.items()}),
+        tokens=MissingTokens.restored(
+            {token: codes[name] for token, name in saved.missing.items()}, saved.column_tokens
+        ),
         ignore_case=saved.ignore_case,
     )
 
@@ -122,6 +127,7 @@ def to_json(model: Model) -> str:
         concepts=_concepts(model),
         attributes=list(model.attributes),
         rules=_rules(model),
+        column_tokens=model.tokens.saved(),
     )
     return FORMAT.encode(document, indent=1) + "\n"
 

@@ -11,7 +11,7 @@ from rough_sql.core.profiles import build_profiles
 from rough_sql.core.regions import Approximation, Regions
 from rough_sql.core.relations import relation_named
 from rough_sql.table import Table
-from rough_sql.table.model import CONCEPT_VALUE
+from rough_sql.table.tokens import CONCEPT_VALUE
 from rough_sql.tasks.rules.mlem2.matching import WORD_BITS, ConditionBits
 from rough_sql.tasks.rules.mlem2.sample import ConceptValues, Sample, concepts_meeting
 from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, POSSIBLE, Proposal, Rule

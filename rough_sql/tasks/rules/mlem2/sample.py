@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rough_sql.table import Column
-from rough_sql.table.model import CONCEPT_VALUE, DO_NOT_CARE
+from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE
 from rough_sql.tasks.rules.mlem2.matching import WORD_BITS
 from rough_sql.tasks.rules.model import Condition
 
