@@ -11,6 +11,7 @@ import operator
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import MISSING, dataclass, field, fields
 from functools import cache, reduce, update_wrapper
+from pathlib import Path
 from types import NoneType, UnionType
 from typing import (
     Annotated,
@@ -72,6 +73,8 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value as one of the option's types. Numbers and text may stand for each other."""
+        if Path in self.types and isinstance(value, str | Path) and "\0" in str(value):
+            raise InputError(f"{self.flag} must be a path, not {str(value)[:80]!r}.")
         classes = tuple(t for t in self.types if isinstance(t, type) and t not in _NOUNS)
         if Any in classes or object in classes or isinstance(value, classes):
             return value

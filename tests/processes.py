@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import resource
+import signal
 import sys
 import time
 from pathlib import Path
@@ -24,9 +25,9 @@ class Process:
         )
         self._process.start()
 
-    def send(self, signal):
+    def send(self, number):
         if self._process.is_alive():
-            os.kill(self._process.pid, signal)
+            os.kill(self._process.pid, number)
 
     def wait(self, seconds=60):
         """The exit status, or None if it had to be killed."""
@@ -55,6 +56,8 @@ def wait_until(condition, seconds=60):
 
 def _main(logs, arguments, largest_file):
     journal.LEAST_SECONDS_APART, journal.WORK_PER_SAVE = 0, 1
+    # It is ignored if the tests were started in the background of a script.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if largest_file:
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     with (logs / "out").open("w") as sys.stdout, (logs / "err").open("w", 1) as sys.stderr:

@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import shutil
 import signal
 import sys
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from filelock import lock_descriptor
 
 import rough_sql
 from rough_sql.engine import journal
@@ -178,6 +180,17 @@ def test_jobs_share_a_work_dir(small_job, crash, monkeypatch):
     assert names(Path("work")) == []
 
 
+def test_a_job_clears_the_work_of_its_twin_that_died_meanwhile(small_job, crash, monkeypatch):
+    crash(small_job, "a.csv")
+    [lock] = Path("work").glob("*/lock")
+    write_file = write.write_file
+    with lock.open("rb") as twin:
+        lock_descriptor(twin.fileno())
+        monkeypatch.setattr(write, "write_file", lambda *given: (twin.close(), write_file(*given)))
+        assert rough_sql.run(small_job).record["reused_statements"] == 0
+    assert names(Path("work")) == []
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_stops_a_long_query_and_cleans_up(analyze, folders, start, number):
     process = start(*analyze, "--concept", ENDLESS, "--show-sql", "--out", folders[0] / "a.csv")
@@ -190,7 +203,15 @@ def test_a_signal_stops_a_long_query_and_cleans_up(analyze, folders, start, numb
     assert names(folders[0]) == names(folders[1]) == []
 
 
-def test_a_table_still_works_after_ctrl_c(patients):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a script's background commands with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+def test_a_table_still_works_after_ctrl_c(patients, ctrl_c):
     table = rough_sql.load(patients, decision="diagnosis", threads=2)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
@@ -234,9 +255,8 @@ def test_the_spill_cap_is_a_clear_error(cli, analyze, folders):
 def test_only_abandoned_folders_are_cleared(tmp_path):
     (tmp_path / "rough-sql-notes").mkdir()
     with own_folder(tmp_path) as running:
-        [lock] = running.iterdir()
-        (tmp_path / "rough-sql-killed" / "spill").mkdir(parents=True)
-        (tmp_path / "rough-sql-killed" / lock.name).touch()
+        shutil.copytree(running, tmp_path / "rough-sql-killed")
+        (tmp_path / "rough-sql-killed" / "spill").mkdir()
         with own_folder(tmp_path) as second:
             assert names(tmp_path) == sorted([running.name, second.name, "rough-sql-notes"])
 

@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from rough_sql import __version__
-from rough_sql.commands.output import failure_document
+from rough_sql.commands.output import discard_unwritten, failure_document, finish, prepare_streams
 from rough_sql.tasks.catalog import COMMANDS
 
 _RUN = "Run several steps over one load of a table. Options given here replace the file's."
@@ -50,7 +51,8 @@ class _App(_Group):
             return call(*arguments)
         except typer.TyperException as error:
             if self._as_json:
-                print(failure_document(error.format_message(), error.exit_code))
+                with suppress(OSError):
+                    print(failure_document(error.format_message(), error.exit_code))
             raise
 
 
@@ -71,8 +73,7 @@ app.add_typer(evaluate, name="evaluate")
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
-        print(f"rough-sql {__version__}")
-        raise typer.Exit
+        finish(f"rough-sql {__version__}")
 
 
 @app.callback()
@@ -88,4 +89,8 @@ def _options(
 
 
 def main() -> None:
-    app(prog_name="rough-sql")
+    prepare_streams()
+    try:
+        app(prog_name="rough-sql")
+    finally:
+        discard_unwritten()

@@ -1,14 +1,13 @@
 """Making a Typer command from a step's settings class."""
 
 import inspect
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
-from rough_sql.commands.output import document, fail, fail_with
+from rough_sql.commands.output import document, fail, fail_with, finish
 from rough_sql.engine.signals import stop_on_signals
 from rough_sql.jobs.runner import Job
 from rough_sql.settings import Option
@@ -75,11 +74,7 @@ def _run(kind: type[Step], values: dict[str, Any], as_json: bool) -> None:
             if received:
                 fail(f"Stopped by {received[0].name}.", 128 + received[0], as_json)
             fail_with(error, as_json)
-    print(text)
-    for failure in failed_gates:
-        print(f"rough-sql: {failure}", file=sys.stderr)
-    if failed_gates:
-        raise typer.Exit(GATE_FAILED)
+    finish(text, GATE_FAILED if failed_gates else 0, failed_gates)
 
 
 def _finished(step: Step, as_json: bool) -> tuple[str, Sequence[str]]:

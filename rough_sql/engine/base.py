@@ -28,7 +28,7 @@ class Engine(ABC):
 
     dialect: str
     query_errors: tuple[type[Exception], ...]
-    """What the engine raises for SQL that is wrong, as a user's may be."""
+    """What the engine raises for SQL that is wrong, as a user's may be, or for a damaged file."""
     memory: int
     """Bytes that one query may use; stages size their chunks from it."""
     joins_per_query = 72

@@ -33,7 +33,7 @@ _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 
 class DuckDBEngine(Engine):
     dialect = "duckdb"
-    query_errors = (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError)
+    query_errors = (duckdb.Error,)
     journal: Journal | None = None
     watched: WatchedView | None = None
 

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
 _QUIET_SECONDS = 0.5
 """A stage that is shorter than this is not shown."""
@@ -14,7 +14,8 @@ _SECONDS_PER_LOG_LINE = 30
 def log(message: str) -> None:
     """Write a line to stderr, with the time unless it is a terminal."""
     stamp = "" if sys.stderr.isatty() else time.strftime("%Y-%m-%d %H:%M:%S ")
-    print(f"{stamp}{message}", file=sys.stderr, flush=True)
+    with suppress(OSError):  # A full log is no reason to stop the job.
+        print(f"{stamp}{message}", file=sys.stderr, flush=True)
 
 
 class Progress:

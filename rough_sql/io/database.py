@@ -1,5 +1,6 @@
 """Opening result databases, and checking their format version."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from rough_sql.engine.files import is_database, restore_locks
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError, check_version
+from rough_sql.io.outputs import check_targets
 from rough_sql.options import PathLike, ReadOptions, RunOptions
 
 FORMAT_VERSION = 1
@@ -25,12 +27,15 @@ _SECONDS_BETWEEN_TRIES = 0.2
 def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
     """Attach a file as `results`, and return its format version if it holds results."""
     _attach_when_free(engine, path, settings)
-    try:
-        [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
-    except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+    with damage_errors(path):
+        try:
+            [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
+        except (duckdb.CatalogException, duckdb.BinderException, ValueError):
+            return None
+    if not isinstance(version, int):
         return None
     check_version(path, version, FORMAT_VERSION)
-    return int(version)
+    return version
 
 
 def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
@@ -45,7 +50,8 @@ def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
 
 def detach(engine: DuckDBEngine, name: str, path: Path) -> None:
     """Close a database that was attached read-only."""
-    engine.connection.execute(f"use work; detach database if exists {name}")
+    with suppress(duckdb.FatalException):  # Damage may have stopped the whole engine.
+        engine.connection.execute(f"use work; detach database if exists {name}")
     restore_locks(path)
 
 
@@ -70,8 +76,9 @@ def is_in_place(path: Path) -> bool:
 
 def check_writable(path: Path, options: RunOptions) -> None:
     """Find out now, and not after hours of work, that a database cannot take the results."""
+    check_targets([f"{path}.wal"])  # DuckDB's log, whose longer name must be allowed too.
     if is_in_place(path):
-        with closing(DuckDBEngine(options)) as engine:
+        with closing(DuckDBEngine(options)) as engine, damage_errors(path):
             attach_for_writing(engine, path)
 
 
@@ -81,16 +88,29 @@ def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEng
 
     A table's bare name is looked up among the results first, and then among the user's tables.
     """
-    if not Path(db).is_file():
+    if not os.path.isfile(db):  # noqa: PTH113 (pathlib raises if the name is too long)
         raise InputError(f"There is no database at {db}. Make one with analyze --db.")
     engine = DuckDBEngine(options)
-    version = attach(engine, Path(db), "read_only")
-    ours = f"results.{SCHEMA}," if version else ""
-    engine.execute(f"set search_path = 'work.main,{ours}results.main'")
     try:
-        yield engine, version
+        version = attach(engine, Path(db), "read_only")
+        ours = f"results.{SCHEMA}," if version else ""
+        engine.execute(f"set search_path = 'work.main,{ours}results.main'")
+        with damage_errors(db):
+            yield engine, version
     finally:
         detach(engine, "results", Path(db))
+
+
+@contextmanager
+def damage_errors(db: PathLike) -> Iterator[None]:
+    """DuckDB checks a block of a database only when it first reads it."""
+    try:
+        yield
+    except duckdb.Error as error:
+        raise InputError(
+            f"Cannot use {db}: {str(error).splitlines()[0].rstrip('.')}. If it is damaged, "
+            "restore it, or save the results to a new file with analyze --db."
+        ) from error
 
 
 def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:

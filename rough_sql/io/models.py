@@ -39,6 +39,8 @@ class ModelFormat(Generic[Schema]):
         try:
             # Not msgspec's parser, which refuses the Infinity that a cut may be.
             document = json.loads(text)
+            # JSON can spell half of a character, which nothing else can take.
+            json.dumps(document, ensure_ascii=False).encode()
         except (ValueError, RecursionError):
             document = None
         if not isinstance(document, dict) or document.get("format") != self.name:

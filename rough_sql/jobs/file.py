@@ -1,5 +1,6 @@
 """Reading a job file into the same settings classes that Python and the commands use."""
 
+import os
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -21,7 +22,7 @@ def read_keys(file: Path) -> dict[str, Any]:
             return tomllib.loads(content.read().decode("utf-8-sig"))
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file} is not TOML in UTF-8: {error}.") from error
 
 
@@ -61,7 +62,7 @@ def paths_from(folder: Path, given: Mapping[str, Any], settings: type[Settings])
     """The same values, with each relative path taken from a folder."""
     paths = {name for name, option in settings.options().items() if Path in option.types}
     return {
-        name: str(folder / Path(value).expanduser())
+        name: str(folder / os.path.expanduser(value))  # noqa: PTH111 (pathlib raises for ~nobody)
         if name in ("source", *paths) and _is_local_path(value)
         else value
         for name, value in given.items()

@@ -4,12 +4,14 @@ import hashlib
 import json
 import os
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from filelock import lock_descriptor
+
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.engine.folders import try_lock
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.progress import log
 from rough_sql.errors import InputError
@@ -40,33 +42,44 @@ def resuming(table: Table, work_dir: Path, job: object) -> Iterator[Journal | No
     # A query on a database can read more than its file, so the rows are hashed too.
     content = _digest([fingerprint(table), rows_hash(table), table.source.columns, versions()])
     with ExitStack() as held:
-        if not _claim(folder, held):
+        if _claim(folder, held):
+            for file in folder.glob("*.duckdb*"):
+                if not file.name.startswith(content):
+                    file.unlink()
+            journal = engine.journal = Journal(engine.execute, folder / f"{content}.duckdb")
+            if journal.is_replaying:
+                log(f"Resuming from the work saved in {work_dir}.")
+            engine.progress.on_piece_done = journal.save_if_due
+            # The file must be closed before the lock is let go.
+            with table:
+                yield journal
+                # Closing the engine might leave that to a thread, which would still write here.
+                engine.connection.execute("detach saved")
+        else:
             log(f"The same job is already running in {work_dir}, so this one saves no work.")
             yield None
-            return
-        for file in folder.glob("*.duckdb*"):
-            if not file.name.startswith(content):
-                file.unlink()
-        journal = engine.journal = Journal(engine.execute, folder / f"{content}.duckdb")
-        if journal.is_replaying:
-            log(f"Resuming from the work saved in {work_dir}.")
-        engine.progress.on_piece_done = journal.save_if_due
-        # The file must be closed before the lock is let go.
-        with table:
-            yield journal
+            # The other may have been killed since, or may only have been dying at the start.
+            if not _claim(folder, held):
+                return
         shutil.rmtree(folder, ignore_errors=True)
+    if sys.platform == "win32":  # There the lock file cannot be deleted while it is open.
+        with suppress(OSError):
+            (folder / "lock").unlink()
+            folder.rmdir()
 
 
 def _claim(folder: Path, held: ExitStack) -> bool:
     try:
         folder.mkdir(mode=0o700, exist_ok=True)
-        lock = held.enter_context((folder / "lock").open("ab"))
-        # A job that has just finished deletes the folder, with the file that we opened.
-        return try_lock(lock) is not False and os.fstat(lock.fileno()).st_nlink > 0
+        lock = held.enter_context((folder / "lock").open("ab")).fileno()
     except FileNotFoundError:
         return False
     except OSError as error:
         raise InputError(f"Cannot use {folder}: {error.strerror}. Check --work-dir.") from error
+    with suppress(OSError):  # Some network disks have no locks.
+        # A job that has just finished deletes the folder, with the file that we opened.
+        return lock_descriptor(lock, blocking=False) and os.fstat(lock).st_nlink > 0
+    return True
 
 
 def _digest(value: object) -> str:

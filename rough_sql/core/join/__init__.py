@@ -1,6 +1,7 @@
 """Finding the tolerant pairs of profiles, a chunk at a time. Every relation is a subset of them."""
 
 import math
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -39,7 +40,7 @@ class Join:
 
     def __init__(self, profiles: Profiles) -> None:
         engine = self._engine = profiles.engine
-        chunk_size = engine.options.chunk_size
+        chunk_size = min(engine.options.chunk_size or 0, sys.maxsize)
         self._block_size = min(BLOCK_SIZE, chunk_size or BLOCK_SIZE)
         self._most_ys = min(chunk_size or engine.memory // _BYTES_PER_Y, MOST_BLOCKS * BLOCK_SIZE)
         self._most_xs = 4 * chunk_size if chunk_size else engine.lookup_memory // _BYTES_PER_X

@@ -9,7 +9,13 @@ from typing import Any
 
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.database import FORMAT_VERSION, SCHEMA, attach_for_writing, is_in_place
+from rough_sql.io.database import (
+    FORMAT_VERSION,
+    SCHEMA,
+    attach_for_writing,
+    damage_errors,
+    is_in_place,
+)
 from rough_sql.io.outputs import staged_file
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.options import PathLike, RunOptions
@@ -41,7 +47,8 @@ def save_analysis(
             result.write(files[name])
         views = {"cell_probabilities": _cell_probabilities(writer, analysis)}
         if is_in_place(Path(db)):
-            _fill(writer, Path(db), files, views)
+            with damage_errors(db):
+                _fill(writer, Path(db), files, views)
             return
         # Built elsewhere, so that a kill leaves no partial database or log beside the target.
         built = writer.folder / "results.duckdb"

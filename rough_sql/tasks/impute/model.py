@@ -84,7 +84,14 @@ class ImputerModel(Displayed):
             advice = f"One fitted with --ignore {decision.name} would fill such rows better."
             table = replace(table, notices=(*table.notices, f"{notice} {advice}"))
         sizes = [c.size for c in (*self.codebook.attributes, decision) if c]
-        return table, fill(table, Ensemble(self._predictors, sizes, tables), audit)
+        try:
+            return table, fill(table, Ensemble(self._predictors, sizes, tables), audit)
+        except table.engine.query_errors as error:
+            if not self._path:
+                raise
+            # The schema cannot tell whether the manifest and the tables belong together.
+            cause = str(error).partition("\n")[0]
+            raise FORMAT.damaged(self._path, f"its parts do not fit ({cause})") from error
 
 
 class FitSettings(LoadSettings):

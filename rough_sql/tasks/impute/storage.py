@@ -1,11 +1,10 @@
 """An imputer model's file: a zip archive of a JSON manifest and Parquet tables."""
 
 import io
-import tempfile
 import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from msgspec import Struct, field
@@ -48,7 +47,12 @@ class _Manifest(Struct):
     def __post_init__(self) -> None:
         attributes = len(self.codebook.attributes)
         columns = attributes + bool(self.codebook.decision)
+        saved = (*self.codebook.attributes, self.codebook.decision)
+        if not all(0 <= n < 2**30 for c in saved if c for n in (c.index, c.size)):
+            raise ValueError("a column has an impossible index or size")
         for predictor in self.predictors:
+            if not predictor.links:
+                raise ValueError("a predictor has no links")
             used = (feature.column for link in predictor.links for feature in link.chain)
             if predictor.target.column >= attributes or max(used, default=0) >= columns:
                 raise ValueError("a predictor uses a column that the model does not have")
@@ -74,13 +78,12 @@ def pack(table: Table, predictors: Sequence[Predictor], tables: Mapping[str, str
         **notations | notation_options(column.notation for column in table.attributes),
     )
     manifest = _Manifest(_Codebook(table.attributes, table.decision, options), predictors)
-    folder = Path(tempfile.mkdtemp(dir=engine.folder))
-    with zipfile.ZipFile(content, "w") as archive:
+    with TemporaryDirectory(dir=engine.folder) as folder, zipfile.ZipFile(content, "w") as archive:
         _add(archive, _MANIFEST, FORMAT.encode(manifest).encode())
         for part, name in _FILES.items():
             rowset = engine.view("tasks/impute/in_order", table=tables[part])
-            write_table(engine, [rowset], folder / name)
-            _add(archive, name, (folder / name).read_bytes())
+            write_table(engine, [rowset], Path(folder, name))
+            _add(archive, name, Path(folder, name).read_bytes())
     return content.getvalue()
 
 
@@ -90,10 +93,10 @@ def read_manifest(content: bytes, path: Path | None) -> tuple[Codebook, Sequence
             manifest = FORMAT.decode(archive.read(_MANIFEST), path)
             if archive.testzip() or not {*_FILES.values()} <= {*archive.namelist()}:
                 raise FORMAT.damaged(path, "a table is missing or cannot be read")
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    # Besides its own error, zipfile raises these for damaged offsets, names and headers.
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, NotImplementedError) as error:
+    # For damaged offsets, flags and methods, zipfile raises errors of a dozen kinds.
+    except Exception as error:
         raise FORMAT.unrecognised(path) from error
     saved, options = manifest.codebook, manifest.codebook.options
     notations = {"decimal": options.decimal, "dates": options.dates}
@@ -110,13 +113,16 @@ def read_manifest(content: bytes, path: Path | None) -> tuple[Codebook, Sequence
 
 
 def unpack_tables(engine: Engine, content: bytes, path: Path | None) -> dict[str, str]:
-    folder = tempfile.mkdtemp(dir=engine.folder)
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+    with (
+        TemporaryDirectory(dir=engine.folder) as folder,
+        zipfile.ZipFile(io.BytesIO(content)) as archive,
+    ):
         files = {part: Path(archive.extract(name, folder)) for part, name in _FILES.items()}
-    try:
-        return {part: engine.store(engine.read(file)) for part, file in files.items()}
-    except engine.query_errors as error:
-        raise FORMAT.damaged(path, "a table cannot be read") from error
+        unreadable: tuple[type[Exception], ...] = (*engine.query_errors, UnicodeError)
+        try:
+            return {part: engine.store(engine.read(file)) for part, file in files.items()}
+        except unreadable as error:
+            raise FORMAT.damaged(path, "a table cannot be read") from error
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

@@ -2,8 +2,6 @@
 
 from pathlib import Path
 
-import duckdb
-
 from rough_sql.engine.user_sql import as_rowset
 from rough_sql.errors import InputError
 from rough_sql.io.database import open_database
@@ -27,8 +25,6 @@ def query(settings: QuerySettings) -> Answer:
             engine.execute("create schema work.answer")
             with engine.noting_files() as linked:
                 engine.execute(f"create table {_ANSWER} as from {rowset}")
-        except duckdb.InterruptException:
-            raise
-        except (duckdb.Error, UnicodeError) as error:
+        except (*engine.query_errors, UnicodeError) as error:
             raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
     return Answer(engine, _ANSWER, engine.count(_ANSWER), [Path(db).absolute(), *linked])
