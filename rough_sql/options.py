@@ -82,6 +82,13 @@ class ReadOptions(Settings):
         Annotated[int, Meta(ge=0)] | None,
         "Lines above the header to pass over (default: any title).",
     ] = None
+    header_rows: Annotated[
+        Count | None, "Rows in the header, of which the first gives the names (default: detected)."
+    ] = None
+    footer_rows: Annotated[
+        Annotated[int, Meta(ge=0)] | None,
+        "Rows at the end to leave out, such as totals and notes (default: detected).",
+    ] = None
     keep_empty_rows: Annotated[bool, "Read a row of empty cells as a row of missing values."] = (
         False
     )
@@ -90,6 +97,11 @@ class ReadOptions(Settings):
     ] = None
     table: Annotated[str | None, "The table or view to read from a DuckDB database."] = None
     select: Annotated[str | None, "A SELECT statement to read from a DuckDB database."] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.no_header and self.header_rows:
+            raise InputError("Pass either --no-header or --header-rows.")
 
 
 class BatchOptions(ReadOptions, RunOptions):

@@ -1,4 +1,5 @@
 import bz2
+import contextlib
 import csv
 import gzip
 import io
@@ -6,13 +7,13 @@ import lzma
 import random
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from conftest import ROOT
-from reading import cells, codes, noticed, refusal, saved
+from reading import cells, codes, damaged, noticed, refusal, saved
 
-from rough_sql import load
-from rough_sql.io.read import delimited
+from rough_sql import InputError, load
 
 CLEAN = 'name,size,class\nAnn,1.5,a\n"Lee, B",2,b\nZoë,?,a\nAnn,10,b\n'
 CODES = {"name": [1, 2, 3, 1], "size": [1, 2, 0, 3], "class": [1, 2, 1, 2]}
@@ -61,11 +62,54 @@ def test_a_wrong_gzip_checksum_is_refused(tmp_path):
     assert "CRC" in refusal(saved(tmp_path, packed[:-8] + bytes(4) + packed[-4:], "t.csv.gz"))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_is_asked_for_and_never_guessed(tmp_path, encoding):
-    path = saved(tmp_path, CLEAN.encode(encoding))
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def test_a_zip_of_one_file(tmp_path):
+    packed = zipped({"d/": "", "d/t.csv": CLEAN, "__MACOSX/d/._t.csv": "x", ".DS_Store": "x"})
+    assert codes(load(saved(tmp_path, packed, "t.zip"))) == CODES
+    assert cells(load(saved(tmp_path, zipped({"t.jsonl": '{"a": 1}'}), "t.csv.zip"))) == {"a": [1]}
+    assert "damaged" in refusal(saved(tmp_path, packed[:-30], "t.zip"))
+    assert "holds 'a', 'b'" in refusal(saved(tmp_path, zipped({"a": CLEAN, "b": CLEAN}), "t.zip"))
+    assert "holds no file" in refusal(saved(tmp_path, zipped({}), "t.zip"))
+
+
+def test_a_damaged_zip_raises_only_our_own_errors(tmp_path):
+    rng, packed = random.Random(0), zipped({"t.csv": CLEAN})
+    for _ in range(12):
+        with contextlib.suppress(InputError):
+            assert codes(load(saved(tmp_path, damaged(packed, rng), "t.zip"))) == CODES
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_byte_order_mark_names_the_encoding(tmp_path, encoding):
+    table = load(saved(tmp_path, ("\ufeff" + CLEAN).encode(encoding)))
+    assert cells(table)["name"] == ["Ann", "Lee, B", "Zoë", "Ann"]
+    path = saved(tmp_path, '\ufeff{"a": "é"}'.encode(encoding), "t.txt")
+    assert cells(load(path)) == {"a": ["é"]}
+
+
+def test_another_encoding_is_asked_for_and_never_guessed(tmp_path):
+    path = saved(tmp_path, CLEAN.encode("cp1252"))
     assert "--encoding" in refusal(path)
-    assert cells(load(path, encoding=encoding))["name"][2] == "Zoë"
+    assert cells(load(path, encoding="cp1252"))["name"][2] == "Zoë"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["tags", "red;blue", "green", "red;green", "blue;green", "?"],
+        ["name", "Ann Lee", "Bo Ray", "Cy Young"],
+        ["mass", "1,5", "2,5", "3,5"],
+    ],
+)
+def test_one_column(tmp_path, lines):
+    assert cells(load(saved(tmp_path, "\n".join(lines)))) == {lines[0]: lines[1:]}
 
 
 def test_what_is_left_out_is_announced(tmp_path):
@@ -89,6 +133,25 @@ def test_r_row_names_and_escaped_quotes(tmp_path):
     }
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"","a","b"\n"1","x",5\n"2","y",5\n"3","y",6\n',
+        '"a","b"\n"1","x",5\n"2","y",5\n"3","y",6\n',
+        "a,b\n1,x,5\n2,y,5\n3,y,6\n",
+        "a b\n2 x 5\n5 y 5\n9 y 6\n",
+        "a\tb\nFiat 128\tx\t5\nValiant\ty\t5\nDatsun\ty\t6\n",
+    ],
+)
+def test_row_names_are_no_attribute(tmp_path, content):
+    assert codes(load(saved(tmp_path, content))) == {"a": [1, 2, 2], "b": [1, 1, 2]}
+
+
+def test_a_backslash_before_a_closing_quote_is_no_escape(tmp_path):
+    path = saved(tmp_path, 'a,b\n"C:\\",1\n"D:\\",2\n')
+    assert cells(load(path))["a"] == ["C:\\", "D:\\"]
+
+
 def test_a_file_with_no_header(tmp_path):
     path = saved(tmp_path, "x,,1\ny,,2\nx,,3\n")
     assert noticed(load(path), "--no-header")
@@ -109,20 +172,10 @@ def test_spaces_in_every_line_do_not_make_a_delimiter(tmp_path):
     assert cells(table) == {"x": ["1,5", "2,5"], "n": ["1", "2"]}
 
 
-def test_a_large_file_is_not_read_again_to_find_a_ragged_row(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "_SLOW_TO_REREAD", 0)
-    assert load(saved(tmp_path, "a,b\n1,2\n  \n3,4\n")).rows == 2
-    monkeypatch.delattr(delimited, "save_records")
-    assert "line 5: it has 1 cell" in refusal(saved(tmp_path, "a,b\n1,2\n\n1,2\n3\n4,5\n"))
-
-
-def test_a_total_row_gets_a_notice(tmp_path):
-    assert noticed(load(saved(tmp_path, CLEAN + "Total,13.5,\n")), "'Total'")
-
-
-def test_a_row_of_units_gets_a_notice(tmp_path):
-    rows = "".join(f"x,{n / 2}\n" for n in range(30))
-    assert noticed(load(saved(tmp_path, "name,mass\n,kg\n" + rows)), "'mass'", "'kg'")
+@pytest.mark.parametrize("late", ["  \n3,4\n", ",\n3,4, \n", "\r3,4\r\n"])
+def test_a_late_irregular_line_is_read_too(tmp_path, late):
+    table = load(saved(tmp_path, "a,b\n" + "1,2\n" * 3000 + late))
+    assert codes(table)["a"] == [1] * 3000 + [2]
 
 
 def test_late_cells_keep_their_spelling(tmp_path):
@@ -150,7 +203,9 @@ def test_late_cells_keep_their_spelling(tmp_path):
         ("a,b,a\n1,2,3\n", "more than one column named 'a'"),
         ("a,b\n1," + "x" * 2_100_000 + "\n", "line 2: it is longer than the limit"),
         (",".join(f"a{i}" for i in range(5001)) + "\n", "limit is 5,000"),
-        ("a,b\n1,2\n".encode("utf-16-le"), "--encoding"),
+        ('a,b\n1,"x\n' + "1,2\n" * 600_000, "line 2: a quoted cell"),
+        ("a,b\n" + "1,2\n" * 300 + '"x"y,1\n', "line 302: a quoted cell is not closed"),
+        ("name,a\0b\n1,2\n", "does not look like text"),
     ],
     ids=lambda value: repr(value[:16]),
 )
@@ -178,9 +233,9 @@ def test_standard_input(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_both_parsers_return_what_was_written(tmp_path, monkeypatch, seed):
+def test_what_was_written_is_read_directly_or_through_a_copy(tmp_path, seed):
     rng = random.Random(seed)
-    pieces = ["a", "é", "1", ",", ";", '"', "\n", "\r\n", "\t", "'", "\\", "#", " x"]
+    pieces = ["a", "é", "1", ",", ";", '"', "\n", "\r\n", "\t", "'", "\\", "#", "%s", " x"]
     rows = [
         [str(n), *("".join(rng.choices(pieces, k=rng.randint(0, 4))) for _ in range(3))]
         for n in range(30)
@@ -188,9 +243,9 @@ def test_both_parsers_return_what_was_written(tmp_path, monkeypatch, seed):
     text = io.StringIO()
     quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
     csv.writer(text, delimiter=rng.choice(",;\t"), quoting=quoting).writerows(["nabc", *rows])
-    monkeypatch.setattr(delimited, "_is_regular", lambda *_: seed % 2)
+    content = text.getvalue().encode("utf-16" if seed % 2 else "utf-8")
     expected = {name: [row[i] or None for row in rows] for i, name in enumerate("nabc")}
-    assert cells(load(saved(tmp_path, text.getvalue()))) == expected
+    assert cells(load(saved(tmp_path, content))) == expected
 
 
 def test_loading_a_file_imports_no_frame_library(patients):

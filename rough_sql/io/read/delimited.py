@@ -1,206 +1,91 @@
 """Delimited text: CSV, TSV and their kin.
 
-DuckDB reads a regular UTF-8 file. A file that it refuses, or might misread, goes through
-Python's csv module instead, which evens out the layout or finds the line that is wrong.
+DuckDB's strict parser makes every cell. Its sniffer is not used, since it drops rows and splits
+at decimal commas. A file that is not plain UTF-8 CSV is first copied as such, and that copy
+finds the line that is wrong, if there is one.
 """
 
-import csv
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import closing
-from dataclasses import dataclass
-from itertools import islice
+from contextlib import suppress
 from pathlib import Path
 
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.errors import InputError
-from rough_sql.io.read.file import File
-from rough_sql.io.read.grid import (
-    Layout,
-    Record,
-    data_rows,
-    find_layout,
-    take_head,
-    tidy,
-    usual_width,
-)
-from rough_sql.io.read.staging import MAX_ROW_BYTES, Staged, save_csv, save_records
-from rough_sql.wording import size
-
-# In order of preference. A comma comes late because it is also a decimal mark.
-_DELIMITERS = ("\t", ";", ",", "|", " ")
-_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-_HEAD_LINES = 200
-_SLOW_TO_REREAD = 50_000_000
-
-
-@dataclass(frozen=True)
-class Dialect:
-    delimiter: str
-    """A space stands for any run of spaces and tabs."""
-    escapes: bool = False
-    """Whether a backslash escapes a quote, as R's write.table has it."""
+from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows
+from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.footer import above_footer
+from rough_sql.io.read.grid import Layout, Record, find_layout, take_head, tidy
+from rough_sql.io.read.staging import Staged, check_width, csv_query, reading_lines, save_query
+from rough_sql.wording import counted
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
-    with closing(file.lines()) as lines:
-        opening = "".join(islice(lines, _HEAD_LINES))
-    dialect = _dialect(file, opening)
-    head = list(take_head(_records(file, dialect)))
-    layout = find_layout(file, _with_row_names(file, head, opening))
-
-    parquet = None
-    if _is_regular(file, dialect, opening):
-        try:
-            parquet = _save_directly(engine, file, dialect, layout, head)
-        except duckdb.InvalidInputException as error:
-            if file.path.stat().st_size > _SLOW_TO_REREAD:
-                _refuse_if_ragged(file, dialect, layout, str(error))
-    if parquet is None:
-        rows = data_rows(file, layout, _records(file, dialect))
-        parquet = save_records(engine, rows, len(layout.names))
-    return tidy(engine, file, layout, parquet)
-
-
-def _is_regular(file: File, dialect: Dialect, opening: str) -> bool:
-    # DuckDB would keep the quotes of a cell that is padded with two spaces or more.
-    has_padded_quotes = re.search(rf'(?m)(^|{re.escape(dialect.delimiter)})(  +|\t)"', opening)
-    return (
-        file.is_utf8
-        and dialect.delimiter != " "
-        and not (dialect.escapes or has_padded_quotes or file.options.skip)
-    )
-
-
-def _save_directly(
-    engine: DuckDBEngine, file: File, dialect: Dialect, layout: Layout, head: Sequence[Record]
-) -> Path:
-    # DuckDB counts records, where a quoted cell may hold several lines.
+    dialect = find_dialect(file)
+    rows = list(take_head(above_footer(file, read_rows(file, dialect))))
+    head = _parsed(engine, file, rows, dialect)
+    if not file.options.no_header and _has_row_names(head, rows, dialect):
+        head[0].cells.insert(0, "")
+    layout = find_layout(file, head)
     above = sum(record.line < layout.first_line for record in head)
-    return save_csv(engine, file.path, len(layout.names), dialect.delimiter, above)
+    return tidy(engine, file, layout, _save(engine, file, dialect, layout, above))
 
 
-def _refuse_if_ragged(file: File, dialect: Dialect, layout: Layout, complaint: str) -> None:
-    """Judge the one row that DuckDB refused. Its line number counts a cell's lines as one."""
-    found = re.search(r'Line: (\d+)\nOriginal Line: ([^"\n]{1,5000})\nExpected Number', complaint)
-    if found:
-        list(data_rows(file, layout, [Record(int(found[1]), found[2].split(dialect.delimiter))]))
+def _save(engine: DuckDBEngine, file: File, dialect: Dialect, layout: Layout, above: int) -> Path:
+    width = len(layout.names)
+    if dialect.is_plain and file.is_utf8 and not (file.options.skip or file.options.footer_rows):
+        with suppress(duckdb.InvalidInputException):
+            query = csv_query(engine, file.path, width, dialect.delimiter, above)
+            return save_query(engine, query, width)
+    lines = (row.text(dialect, width) for row in _data_rows(file, dialect, layout))
+    with reading_lines(engine, lines, width, dialect.delimiter) as query:
+        return save_query(engine, query, width)
 
 
-def _dialect(file: File, opening: str) -> Dialect:
-    announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
-    given = file.options.delimiter
-    if given is None and announced:
-        given = announced[1]
-    delimiters: Sequence[str] = _DELIMITERS
-    if given is not None:
-        delimiters = [_DELIMITER_NAMES.get(given, given)]
-        if len(delimiters[0]) != 1 or given in '"\r\n\0':
-            raise InputError(f"--delimiter must be one character, tab or space, not {given!r}.")
-    dialects = [Dialect(delimiter) for delimiter in delimiters]
-    if '\\"' in opening:
-        dialects += [Dialect(delimiter, escapes=True) for delimiter in delimiters]
+def _parsed(
+    engine: DuckDBEngine, file: File, rows: Sequence[Row], dialect: Dialect
+) -> list[Record]:
+    width = max((len(row.cells) for row in rows), default=1)
+    check_width(file.name, width)
+    lines = (row.text(dialect, width) for row in rows)
+    with reading_lines(engine, lines, width, dialect.delimiter) as query:
+        parsed = engine.execute(query)
+    return [
+        Record(row.line, [cell or "" for cell in cells[: len(row.cells)]])
+        for row, cells in zip(rows, parsed, strict=True)
+    ]
 
-    best, best_share = Dialect(delimiters[0] if given else ","), 0.0
-    has_only_decimal_commas = not re.search(r"(?<![0-9]),|,(?![0-9])", opening)
-    for dialect in dialects:
-        # Titles and names have spaces in them, which may well split a file evenly by chance.
-        has_rival = best.delimiter in ";|" or (
-            best.delimiter == "," and not has_only_decimal_commas
-        )
-        if dialect.delimiter == " " and best_share >= 0.5 and has_rival:
+
+def _data_rows(file: File, dialect: Dialect, layout: Layout) -> Iterator[Row]:
+    width = len(layout.names)
+    named = max((i for i, name in enumerate(layout.names, 1) if name), default=width)
+    for row in above_footer(file, read_rows(file, dialect)):
+        count = len(row.cells)
+        if row.line < layout.first_line or (count == 1 < width and not row.cells[0].strip()):
             continue
-        share = _share_that_fits(file, dialect)
-        if share > best_share:
-            best, best_share = dialect, share
-        if share == 1:
-            break
-    return best
-
-
-def _share_that_fits(file: File, dialect: Dialect) -> float:
-    """The share of the first records that a dialect splits into equally many cells."""
-    head, broken = [], 0
-    try:
-        for record in take_head(_records(file, dialect)):
-            if "".join(record.cells).strip():
-                head.append(record)
-    except InputError:
-        broken = 1
-    if not head:
-        return 0.0
-    _, fitting = usual_width(head)
-    share = fitting / (len(head) + broken)
-    # A ragged file keeps the delimiter of its header, so that the message names the right row.
-    is_header_split = len(head[0].cells) > 1 and dialect.delimiter != " "
-    return share if share >= 0.5 or is_header_split else 0.0
-
-
-def _with_row_names(file: File, head: list[Record], opening: str) -> list[Record]:
-    """Give R's column of row names the header cell that it lacks."""
-    body = [record.cells for record in head[1:] if record.cells]
-    if file.options.no_header or not body or len(head[0].cells) < 2:
-        return head
-    labels = [cells[0] for cells in body]
-    is_numbered = labels == [str(number) for number in range(1, len(body) + 1)]
-    is_quoted = all(line.startswith('"') for line in opening.split("\n", 2)[:2])
-    has_row_names = (
-        all(len(cells) == len(head[0].cells) + 1 for cells in body)
-        and any(cells[-1].strip() for cells in body)
-        and len(set(labels)) == len(labels)
-        and (is_quoted or (is_numbered and len(body) > 2 and "," not in opening))
-    )
-    return [Record(head[0].line, ["", *head[0].cells]), *head[1:]] if has_row_names else head
-
-
-def _records(file: File, dialect: Dialect) -> Iterator[Record]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    skip = file.options.skip or 0
-    reader = csv.reader(
-        _unpadded(islice(file.lines(), skip, None), dialect),
-        delimiter=dialect.delimiter,
-        escapechar="\\" if dialect.escapes else None,
-        skipinitialspace=dialect.delimiter == " ",
-        strict=True,
-    )
-    line = skip + 1
-    try:
-        for cells in reader:
-            yield Record(line, cells)
-            line = skip + reader.line_num + 1
-    except csv.Error as error:
-        if "limit" in str(error):
-            problem = (
-                f"a cell is over the limit of {size(MAX_ROW_BYTES)}, or a quote is not closed."
+        # Only separators at the end of the header, or of the row, may make a difference.
+        if count != width and "".join(row.cells if count < named else row.cells[width:]).strip():
+            raise file.fault(
+                row.line,
+                f"it has {counted(count, 'cell')}, and the table has {counted(named, 'column')}: "
+                f"{excerpt(row.text(dialect, count))}. Correct the row, or pass --delimiter, "
+                "--skip or --footer-rows if the table was misjudged.",
             )
-        else:
-            problem = 'a quoted cell is not closed where it ends. Write a quote inside one as "".'
-        raise file.fault(line, problem) from error
+        yield row
 
 
-def _unpadded(lines: Iterator[str], dialect: Dialect) -> Iterator[str]:
-    """Drop the padding around quotes and lines, which the csv module would take for content."""
-    is_spaced = dialect.delimiter == " "
-    marks = " \t" if is_spaced else re.escape(dialect.delimiter)
-    padding = {" ": "", "\t": " *+"}.get(dialect.delimiter, "[ \t]*+")
-    content = r'(?:[^"\\]|\\.|"")*+' if dialect.escapes else '(?:[^"]|"")*+'
-    quoted = rf'(?<![^{marks}]){padding}("{content})(?:("){padding}|\Z)'
-    tokens = re.compile(quoted + "|\t" * is_spaced, re.DOTALL)
-    is_open = False
-
-    def unpad(found: re.Match[str]) -> str:
-        nonlocal is_open
-        if found[1] is None:
-            return " "
-        is_open = found[2] is None
-        return found[1] + (found[2] or "")
-
-    for line in lines:
-        if is_open:
-            # The line goes on with a quoted cell, so it is read as if that began here.
-            line = tokens.sub(unpad, '"' + line)[1:]
-        elif '"' in line or is_spaced:
-            line = tokens.sub(unpad, line)
-        yield line.rstrip() if is_spaced and not is_open else line
+def _has_row_names(head: Sequence[Record], rows: Sequence[Row], dialect: Dialect) -> bool:
+    """Whether the header lacks a cell for the first column, as R's write.table leaves it."""
+    body = [record.cells for record in head[1:] if any(record.cells)]
+    labels = [cells[0] for cells in body]
+    # An unquoted comma or space in a cell would also make each row one cell too long.
+    if dialect.delimiter in ", " and not all(row.quoted for row in rows[:2]):
+        is_counted = labels == [str(number) for number in range(1, len(body) + 1)]
+        is_numbered = is_counted or (dialect.delimiter == " " and all(map(str.isdigit, labels)))
+        if not is_numbered or len(body) < 3:
+            return False
+    return (
+        any(cells[-1].strip() for cells in body)
+        and {len(cells) - 1 for cells in body} == {len(head[0].cells)} != {1}
+        and len(set(labels)) == len(labels)
+    )

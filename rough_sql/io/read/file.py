@@ -1,6 +1,7 @@
 """One input file, and its lines of text."""
 
 import codecs
+import json
 from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,19 +24,20 @@ class File:
 
     @property
     def encoding(self) -> str:
-        given = self.options.encoding or "utf-8"
+        """The one that was named, or that a byte order mark names, or else UTF-8."""
+        with self.path.open("rb") as content:
+            given = self.options.encoding or json.detect_encoding(content.read(4))
         try:
             "".encode(given)
         except (LookupError, ValueError) as error:
             raise InputError(
                 f"--encoding {given!r} is unknown. Try utf-8, cp1252, utf-16 or shift_jis."
             ) from error
-        name = codecs.lookup(given).name
-        return "utf-8-sig" if name == "utf-8" else name
+        return codecs.lookup(given).name.removesuffix("-sig")
 
     @property
     def is_utf8(self) -> bool:
-        return self.encoding == "utf-8-sig"
+        return self.encoding == "utf-8"
 
     def lines(self) -> Generator[str]:
         """Each line, with its own ending."""
@@ -46,12 +48,11 @@ class File:
                         raise self.fault(
                             number, f"it is longer than the limit of {size(MAX_ROW_BYTES)}."
                         )
-                    yield line
+                    yield line if number > 1 else line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise InputError(
-                f"{self.name} is not {self.options.encoding or 'UTF-8'} text. Name its "
-                "encoding with --encoding, such as cp1252 (Excel's CSV) or utf-16 (Excel's "
-                "Unicode text)."
+                f"{self.name} is not {self.encoding.upper()} text. Name its "
+                "encoding with --encoding, such as cp1252 (Excel's CSV) or shift_jis."
             ) from error
 
     def fault(self, line: int, problem: str) -> InputError:

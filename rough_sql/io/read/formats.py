@@ -1,17 +1,10 @@
 """Finding the files that a path means, and the reader for each format."""
 
-import bz2
-import gzip
-import lzma
+import json
 import re
-import sys
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.files import open_input
@@ -20,7 +13,8 @@ from rough_sql.io.read.file import File
 from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
 from rough_sql.io.read.foreign import refuse_foreign
 from rough_sql.io.read.parquet import stage_parquet_files
-from rough_sql.io.read.staging import Staged, cause, new_file, writing_to_work_folder
+from rough_sql.io.read.staging import Staged
+from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
 
 # Each format's reader is imported only when it is needed.
@@ -68,14 +62,11 @@ _OPENINGS = {
 }
 # No text begins as these do, so their first bytes outweigh a wrong name.
 _UNMISTAKABLE = ("parquet", "spss", "stata", "sas")
-_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
-    ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
-}
 _FORMATS_BY_OPTION = {
     "no_header": ("csv", "xlsx"),
     "skip": ("csv", "xlsx"),
+    "header_rows": ("csv", "xlsx"),
+    "footer_rows": ("csv", "xlsx"),
     "keep_empty_rows": ("csv", "xlsx"),
     "delimiter": ("csv",),
     "encoding": ("csv", "arff", "rses", "lers", "jsonl", "spss", "stata", "sas"),
@@ -116,8 +107,7 @@ def check_options(source: str, format: str, options: BatchOptions) -> None:
 
 
 def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) -> Staged:
-    name = path.name if path else "standard input"
-    plain = _plain_file(engine, path, name)
+    plain, name = unpacked(engine, path)
     with open_input(plain) as file:
         head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
     if not head.strip():
@@ -143,31 +133,9 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
 
 def _format(name: str, head: bytes) -> str:
     path = Path(name.lower())
-    extension = path.with_suffix("").suffix if path.suffix in _DECOMPRESSORS else path.suffix
+    extension = path.with_suffix("").suffix if path.suffix in DECOMPRESSORS else path.suffix
     by_name = (format for format, extensions in _EXTENSIONS.items() if extension in extensions)
-    by_content = next((f for f, opening in _OPENINGS.items() if re.match(opening, head)), "csv")
+    heads = (head, head.decode(json.detect_encoding(head), "replace").encode())
+    found = (f for f, opening in _OPENINGS.items() if any(re.match(opening, h) for h in heads))
+    by_content = next(found, "csv")
     return by_content if by_content in _UNMISTAKABLE else next(by_name, by_content)
-
-
-def _plain_file(engine: DuckDBEngine, path: Path | None, name: str) -> Path:
-    """The file itself, or an uncompressed copy that can be read twice and in parallel."""
-    suffix = path.suffix.lower() if path else ""
-    if path and path.is_file() and suffix not in _DECOMPRESSORS:
-        return path
-    if path is None and (sys.stdin is None or sys.stdin.isatty()):
-        raise InputError("Nothing is piped to standard input. Pipe a table in, or name a file.")
-    copy = new_file(engine, "")
-    with ExitStack() as files:
-        opener = _DECOMPRESSORS.get(suffix, open)
-        stream = files.enter_context(opener(path, "rb")) if path else sys.stdin.buffer
-        with writing_to_work_folder(engine), copy.open("wb") as target:
-            target.writelines(_blocks(stream, name))
-    return copy
-
-
-def _blocks(stream: Any, name: str) -> Iterator[bytes]:
-    try:
-        while block := stream.read(_BLOCK):
-            yield block
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        raise InputError(f"Cannot read {name}: {cause(error)} It may be damaged.") from error

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +12,10 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.footer import R, total_row
+from rough_sql.io.read.header import read_header
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.read.staging import (
-    Staged,
-    check_names,
-    check_width,
-    positional,
-    save_query,
-)
+from rough_sql.io.read.staging import Staged, check_names, check_width, positional, save_query
 from rough_sql.wording import counted
 
 _HEAD_RECORDS, _HEAD_CELLS = 200, 50_000
@@ -39,9 +35,10 @@ class Layout:
     first_line: int
     """Records that start above this line are not data."""
     notices: Sequence[str]
+    declared: Declarations = field(default_factory=Declarations)
 
 
-def take_head(records: Iterator[Record]) -> Iterator[Record]:
+def take_head(records: Iterator[R]) -> Iterator[R]:
     """Enough records to show the layout."""
     cells = 0
     for count, record in enumerate(islice(records, _HEAD_RECORDS)):
@@ -49,12 +46,6 @@ def take_head(records: Iterator[Record]) -> Iterator[Record]:
         cells += len(record.cells)
         if cells > _HEAD_CELLS and count > 2:
             return
-
-
-def usual_width(head: Sequence[Record]) -> tuple[int, int]:
-    """The commonest number of cells above one, and how many records have it."""
-    widths = Counter(len(record.cells) for record in head if len(record.cells) > 1)
-    return (widths.most_common(1) or [(1, 0)])[0]
 
 
 def find_layout(file: File, head: Sequence[Record]) -> Layout:
@@ -83,49 +74,44 @@ def find_layout(file: File, head: Sequence[Record]) -> Layout:
     check_names(file.name, [name for name in names if name], _NO_HEADER)
     if _looks_like_data(names, body):
         notices.append(f"Line {first.line} names the columns, but looks like data. {_NO_HEADER}")
-    return Layout(names, first.line + 1, notices)
-
-
-def data_rows(file: File, layout: Layout, records: Iterable[Record]) -> Iterator[list[str]]:
-    """The rows below the header, each with one cell for each column."""
-    width = len(layout.names)
-    named = max((i for i, name in enumerate(layout.names, 1) if name), default=width)
-    for record in records:
-        line, cells = record
-        if line < layout.first_line or (len(cells) <= 1 < width and not _filled(record)):
-            continue
-        if len(cells) != width:
-            # Only separators at the end of the header, or of the row, may make the difference.
-            is_short = len(cells) < named and _filled(record)
-            if is_short or any(cell.strip() for cell in cells[width:]):
-                raise file.fault(
-                    line,
-                    f"it has {counted(len(cells), 'cell')}, and the table has "
-                    f"{counted(named, 'column')}: {excerpt(' | '.join(cells))}. Correct the row, "
-                    "or pass --delimiter or --skip if the table was misjudged.",
-                )
-            cells = (cells + [""] * width)[:width]
-        yield cells
+    records = head[head.index(first) :]
+    count, declared = read_header(file, records)
+    if count > len(records):
+        raise InputError(f"--header-rows {count} is more than {file.name} can have.")
+    if count > 1 and file.options.header_rows is None:
+        notices.append(f"The header has {count} rows. Pass --header-rows N to say otherwise.")
+    return Layout(names, records[count - 1].line + 1, notices, declared)
 
 
 def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Staged:
-    """Leave out the empty rows and the unnamed empty columns, and name the other columns."""
+    """Leave out empty rows, totals and unnamed empty columns, and name the other columns."""
     stored = positional(len(layout.names))
     scan = parquet_scan(parquet)
-    notices = list(layout.notices)
+    notices, conditions = list(layout.notices), []
     # The first cell alone settles nearly every row, so it is tested apart.
     is_empty = f"coalesce(trim(s0), '') = '' and trim(concat({', '.join(stored)})) = ''"
     may_be_empty = engine.count(f"{scan} where coalesce(trim(s0), '') = ''")
-    if may_be_empty and not file.options.keep_empty_rows:
-        empty_rows = engine.count(f"{scan} where {is_empty}")
-        if empty_rows:
-            notices.append(
-                f"Left out {counted(empty_rows, 'empty row')}. "
-                "Pass --keep-empty-rows to read such rows as missing values."
-            )
-            kept = save_query(engine, f"from {scan} where not ({is_empty})", len(stored))
-            parquet.unlink()
-            parquet, scan = kept, parquet_scan(kept)
+    empty_rows = may_be_empty and engine.count(f"{scan} where {is_empty}")
+    last = engine.count(scan) - 1
+    if empty_rows:
+        query = f"select coalesce(max(file_row_number), -1) from {scan} where not ({is_empty})"
+        [(last,)] = engine.execute(query)
+    if empty_rows and not file.options.keep_empty_rows:
+        conditions.append(f"not ({is_empty})")
+        notices.append(
+            f"Left out {counted(empty_rows, 'empty row')}. "
+            "Pass --keep-empty-rows to read such rows as missing values."
+        )
+    if label := total_row(engine, file, scan, last):
+        conditions.append(f"file_row_number < {last}")
+        notices.append(
+            f"Left out the last row, {label!r}, which holds the sums of the others. "
+            "Pass --footer-rows 0 to read it as data."
+        )
+    if conditions:
+        kept = save_query(engine, f"from {scan} where {' and '.join(conditions)}", len(stored))
+        parquet.unlink()
+        parquet, scan = kept, parquet_scan(kept)
 
     columns = dict(enumerate(layout.names))
     for position in reversed([position for position, name in columns.items() if not name]):
@@ -141,26 +127,7 @@ def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Sta
             del columns[position]
     check_names(file.name, list(columns.values()))
     unnamed = frozenset(() if file.options.no_header else {*columns.values()} - {*layout.names})
-    return Staged(
-        [parquet],
-        columns,
-        Declarations(unnamed=unnamed),
-        notices + _total_row_notices(engine, scan),
-    )
-
-
-def _total_row_notices(engine: DuckDBEngine, scan: str) -> list[str]:
-    """A notice for a last row that is a spreadsheet's total and not an observation."""
-    last = engine.count(scan) - 1
-    labels = engine.execute(
-        f"select s0 from {scan} where file_row_number >= {last - 1} order by file_row_number"
-    )
-    is_total = [
-        bool(re.fullmatch(r"(?i)\s*(grand )?(totals?|sum):?\s*", s or "")) for (s,) in labels
-    ]
-    if is_total != [False, True]:
-        return []
-    return [f"The last row starts with {labels[-1][0]!r}, and is read as data. Delete a total row."]
+    return Staged([parquet], columns, replace(layout.declared, unnamed=unnamed), notices)
 
 
 def _filled(record: Record) -> int:
@@ -169,7 +136,8 @@ def _filled(record: Record) -> int:
 
 def _count_titles(file: File, records: Sequence[Record]) -> int:
     """How many records stand above the table."""
-    width, _ = usual_width(records)
+    widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
+    width = max(widths, key=widths.__getitem__, default=1)
     fullest = max((_filled(r) for r in records if len(r.cells) == width), default=0)
     has_header = not file.options.no_header
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import SimpleNamespace
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.files import Stamps
@@ -98,25 +99,34 @@ def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
     return target
 
 
-def save_csv(engine: DuckDBEngine, path: Path, width: int, delimiter: str, skip: int) -> Path:
-    """Stage regular UTF-8 CSV. Nothing is left to DuckDB's sniffer, which drops and retypes."""
-    columns = ", ".join(f"{name}: 'varchar'" for name in positional(width))
-    query = (
-        f"from read_csv({path_literal(path)}, auto_detect = false, header = false, "
-        f"columns = {{{columns}}}, delim = {literal(delimiter)}, quote = '\"', escape = '\"', "
-        f"skip = {skip}, strict_mode = true, compression = 'none', hive_partitioning = false, "
-        f"max_line_size = {MAX_ROW_BYTES}, buffer_size = {2 * MAX_ROW_BYTES})"
+def csv_query(engine: DuckDBEngine, path: Path, width: int, delimiter: str, skip: int) -> str:
+    return engine.render(
+        "io/read/csv",
+        path=path_literal(path),
+        columns=positional(width),
+        delimiter=delimiter,
+        skip=skip,
+        max_row_bytes=MAX_ROW_BYTES,
     )
-    return save_query(engine, query, width)
+
+
+@contextmanager
+def reading_lines(
+    engine: DuckDBEngine, lines: Iterable[str], width: int, delimiter: str
+) -> Iterator[str]:
+    """A query that reads some lines of plain CSV."""
+    path = new_file(engine, ".csv")
+    with writing_to_work_folder(engine), path.open("w", encoding="utf-8", newline="") as file:
+        # The header line shows DuckDB the line ending before any cell can hold another.
+        file.write("header\n")
+        file.writelines(lines)
+    yield csv_query(engine, path, width, delimiter, skip=1)
+    path.unlink()
 
 
 def save_records(engine: DuckDBEngine, records: Iterable[Sequence[str]], width: int) -> Path:
     """Stage rows that Python parsed, one at a time. An empty cell becomes NULL."""
-    clean = new_file(engine, ".csv")
-    with writing_to_work_folder(engine), clean.open("w", encoding="utf-8", newline="") as file:
-        # The header line shows DuckDB the line ending before any cell can hold another.
-        file.write("header\n")
-        csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n").writerows(records)
-    staged = save_csv(engine, clean, width, ",", skip=1)
-    clean.unlink()
-    return staged
+    # `writerow` returns what `write` does, which is here the line itself.
+    writer = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_ALL, lineterminator="\n")
+    with reading_lines(engine, map(writer.writerow, records), width, ",") as query:
+        return save_query(engine, query, width)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 from python_calamine import (
     CalamineError,
@@ -18,7 +19,9 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
-from rough_sql.io.read.grid import Record, data_rows, find_layout, take_head, tidy
+from rough_sql.io.read.footer import above_footer
+from rough_sql.io.read.grid import Record, find_layout, take_head, tidy
+from rough_sql.io.read.merged_cells import Range, filled_rows, load_sheet, merged_ranges
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
 from rough_sql.io.read.staging import Staged, cause, save_query, save_records
 from rough_sql.wording import listed
@@ -34,26 +37,41 @@ _SQL_TYPES = {
 }
 
 
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    values: list[Any]
+
+
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     with _workbook(file) as workbook:
         sheet, notices = _sheet(file, workbook)
-    layout = find_layout(file, list(take_head(_records(file, sheet))))
+    merged = merged_ranges(file, sheet)
+    # A title or a name that is merged across columns stays in the first of them.
+    head = take_head(_rows(file, sheet, [cells.first_column() for cells in merged]))
+    layout = find_layout(file, [Record(row.line, row.cells) for row in head])
+    if not file.options.no_header:
+        # So does a value, if the other columns have no name: they only make the first one wider.
+        merged = [
+            cells if any(layout.names[cells.left + 1 : cells.right + 1]) else cells.first_column()
+            for cells in merged
+        ]
     types: list[set[type]] = [set() for _ in layout.names]
     # A typed column may hold these, and they become NULL. Other kinds of missing cell need text.
     holes = {"", *given_tokens(file.options), *NOT_AVAILABLE} - {DO_NOT_CARE_TOKEN}
     blanked: set[str] = set()
 
-    def typed_records() -> Iterator[Record]:
-        for line, row in _rows(file, sheet):
-            if line >= layout.first_line:
-                for seen, cell in zip(types, row, strict=True):
-                    if isinstance(cell, str) and cell.strip() in holes:
-                        blanked.add(cell.strip())
+    def records() -> Iterator[list[str]]:
+        for row in _rows(file, sheet, merged):
+            if row.line >= layout.first_line:
+                for seen, value in zip(types, row.values, strict=True):
+                    if isinstance(value, str) and value.strip() in holes:
+                        blanked.add(value.strip())
                     else:
-                        seen.add(type(cell))
-            yield Record(line, list(map(str, row)))
+                        seen.add(type(value))
+                yield row.cells
 
-    parquet = save_records(engine, data_rows(file, layout, typed_records()), len(types))
+    parquet = save_records(engine, records(), len(types))
     staged = tidy(engine, file, layout, parquet)
     # A column whose cells are all of one type keeps it. Any other is text, as in CSV.
     casts = ", ".join(
@@ -89,28 +107,23 @@ def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Seque
         found = (numbered | {name.casefold(): name for name in names}).get(wanted.casefold())
         if found is None:
             raise InputError(f"--sheet: {file.name} has no sheet {wanted!r}, only {listed(names)}.")
-        return workbook.get_sheet_by_name(found, load_merged_cells=False), []
+        return load_sheet(workbook, found), []
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     if not visible:
         raise InputError(f"{file.name} has no visible sheet. Name one with --sheet.")
     # A sheet of notes often comes before the table.
     for name in [*visible, visible[0]]:
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = load_sheet(workbook, name)
         if sheet.height > 1 and sheet.width > 1:
             break
     notice = f"Read the sheet {name!r} of {listed(names)}. Pass --sheet to choose another."
     return sheet, [notice] if visible[1:] else []
 
 
-def _rows(file: File, sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
-    skip = file.options.skip or 0
-    for line, row in enumerate(sheet.iter_rows() if sheet.height else (), start=1):
-        if line > skip:
-            yield line, list(map(_as_shown, row))
-
-
-def _records(file: File, sheet: CalamineSheet) -> Iterator[Record]:
-    return (Record(line, list(map(str, row))) for line, row in _rows(file, sheet))
+def _rows(file: File, sheet: CalamineSheet, merged: Sequence[Range]) -> Iterator[_Row]:
+    shown = (list(map(_as_shown, row)) for row in filled_rows(sheet, merged))
+    rows = (_Row(line, list(map(str, row)), row) for line, row in enumerate(shown, start=1))
+    return above_footer(file, islice(rows, file.options.skip, None))
 
 
 def _as_shown(cell: object) -> object:
