@@ -93,6 +93,12 @@ def test_files_whose_common_type_would_change_a_cell(tmp_path, first, second, lo
     assert f"cannot hold '{lost}'" in refusal(tmp_path)
 
 
+def test_durations_in_different_units(tmp_path):
+    for unit in "s", "ms":
+        parquet(tmp_path / f"{unit}.parquet", a=pa.array([1], pa.duration(unit)))
+    assert "Give it one unit" in refusal(tmp_path)
+
+
 def test_a_file_may_have_no_known_cell_in_a_column(tmp_path):
     parquet(tmp_path / "1.parquet", a=[None])
     parquet(tmp_path / "2.parquet", a=[date(2024, 1, 1)])

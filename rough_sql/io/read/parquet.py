@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -59,6 +60,8 @@ def stage_parquet_files(
                 f"{file} and {files[0]} do not have the same columns: only one has "
                 f"{listed(sorted(different))}. Name a glob of the files that match."
             )
+    if any("BIGINT" in layout.types for layout in layouts.values()):
+        _check_duration_units(engine, files)
     partitions = [key for key in keys if key not in names]
     metadata: dict[bytes, bytes] = dict(
         engine.execute(f"select key, value from parquet_kv_metadata({path_list(files[:1])})")
@@ -158,6 +161,27 @@ def _check_casts(
                     f"Column {name!r} is {own} in {files[0]}, but {common} with the other files, "
                     f"which cannot hold {excerpt(changed[0][0])}. Give it one type in all of them."
                 )
+
+
+def _check_duration_units(engine: DuckDBEngine, files: Sequence[Path]) -> None:
+    """Parquet stores a duration as a bare integer. Only a file's Arrow schema has its unit."""
+    unlike = engine.fetch("io/read/arrow_schemas", files=path_list(files)) if files[1:] else []
+    if len(unlike) < 2:
+        return
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    first_seen: dict[str, tuple[str, str]] = {}
+    for (file,) in unlike:
+        # Arrow does not know every type that Polars writes.
+        with suppress(pa.ArrowException, OSError):
+            for field in (f for f in pq.read_schema(file) if pa.types.is_duration(f.type)):
+                unit, other = first_seen.setdefault(field.name, (field.type.unit, file))
+                if unit != field.type.unit:
+                    raise InputError(
+                        f"Column {field.name!r} counts {unit} in {other}, but {field.type.unit} "
+                        f"in {file}. Give it one unit in all the files."
+                    )
 
 
 def _by_file(values: Sequence[object]) -> str:

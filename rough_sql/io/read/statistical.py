@@ -88,6 +88,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         dict(enumerate(metadata.column_names)),
         Declarations(domains=domains, nominal=frozenset(domains)),
         _notices(variables, catalog),
+        linked=[catalog] if catalog else [],
     )
 
 

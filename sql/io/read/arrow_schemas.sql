@@ -1,0 +1,6 @@
+-- One Parquet file for each Arrow schema that the files carry. Reading always runs on DuckDB.
+select min(file_name) as file
+from parquet_kv_metadata({{ files }})
+where key = 'ARROW:schema'
+group by value
+order by file
