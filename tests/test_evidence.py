@@ -65,7 +65,7 @@ def test_a_table_of_unique_rows_is_not_called_certain(cli):
 
 @pytest.mark.parametrize("relation", ["mdvt", "tolerance", "equivalence"])
 def test_a_reduct_has_the_evidence_of_its_columns(relation):
-    rows, decisions = random_table(5, rows=20, attributes=5, values=3)
+    rows, decisions = random_table(6, rows=12, attributes=6, values=4)
     found = rough_sql.reduct(load(rows, decisions), relation=relation)
     cut_down = rough_sql.analyze(
         as_columns(rows, decisions), decision="d", attributes=found.reduct, relation=relation
