@@ -3,6 +3,7 @@ import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
+import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
 
@@ -37,6 +38,7 @@ def test_a_workbook_keeps_types_where_it_can_hold_the_value(engine, tmp_path):
     expected = {
         "1": 1,
         "0.1::float": 0.1,
+        "0.1::double + 0.2": 0.1 + 0.2,
         "1.25": Decimal("1.25"),
         "true": True,
         "date '2024-01-02'": date(2024, 1, 2),
@@ -85,3 +87,32 @@ def test_the_work_folders_name_never_reaches_a_result(tmp_path):
     rough_sql.analyze(table).write(db=tmp_path / "r.duckdb")
     saved = rough_sql.query(tmp_path / "r.duckdb", "from rows").frame.collect()
     assert saved.columns == ["row", "a", "d"]
+
+
+@pytest.mark.parametrize("name", ["t.json", "t.jsonl"])
+def test_json_has_no_bare_nan_or_infinity(engine, tmp_path, name):
+    text = 'a "NaN", -Infinity\\'
+    cells = f"'nan'::double, ['-inf'::float, -1], {{'NaN': 'inf'::double}}, {literal(text)}"
+    write_table(engine, [f"(select {cells})"], tmp_path / name, list("abcd"))
+    record = json.loads((tmp_path / name).read_text().strip("[]\n"), parse_constant=pytest.fail)
+    assert record == {"a": None, "b": ["-Infinity", -1], "c": {"NaN": "Infinity"}, "d": text}
+
+
+def test_large_sums_are_exact(tmp_path):
+    rough_sql.analyze({"a": [2**62 + 1] * 4, "d": [1] * 4}, decision="d").write(
+        db=tmp_path / "r.db"
+    )
+    total = 2**64 + 4
+    sql = (
+        f"select sum(a) a, [sum(a)] b, {2**127 - 1} c, sum(a)::bignum d, interval 1 day e from rows"
+    )
+    answer = rough_sql.query(tmp_path / "r.db", sql)
+    expected = [(total, [total], str(2**127 - 1), str(total), "1 day")]
+    assert answer.frame.collect().rows() == expected
+    for name, read in (("t.parquet", pl.read_parquet), ("t.arrow", pl.read_ipc)):
+        answer.write(tmp_path / name)
+        assert read(tmp_path / name).rows() == expected
+    answer.write(tmp_path / "t.json")
+    assert [tuple(r.values()) for r in json.loads((tmp_path / "t.json").read_text())] == expected
+    answer.write(tmp_path / "t.xlsx")
+    assert sheet(tmp_path / "t.xlsx").to_python()[1][0] == str(total)

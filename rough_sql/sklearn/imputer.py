@@ -1,6 +1,6 @@
 """The ensemble imputer as a scikit-learn transformer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -9,16 +9,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rough_sql.errors import InputError
-from rough_sql.sklearn.inputs import (
-    as_source,
-    feature_names,
-    is_mixed,
-    is_pandas,
-    named,
-    object_cells,
-    validated,
-)
+from rough_sql.io.types.frames import StoredFrame, is_pandas
+from rough_sql.io.types.to_frames import FilledColumn
+from rough_sql.sklearn.inputs import as_source, feature_names, named, validated
 from rough_sql.tasks.impute import impute
 from rough_sql.tasks.impute.model import fit_imputer
 
@@ -48,19 +41,15 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
     def fit(self, X: Any, y: Any = None) -> Self:
         X = validated(self, X, reset=True)
         names = feature_names(self)
+        frame = StoredFrame.of(as_source(X, names))
         self.model_ = fit_imputer(
-            as_source(X, names),
+            frame,
             seed=self.seed,
             attributes=names,
             missing=self.missing,
             categorical=named(self.categorical, names),
         )
-        # A column that mixes text with other objects is read as text, and is filled with objects.
-        self.objects_ = {
-            position: {str(cell): cell for cell in cells if not isinstance(cell, str)}
-            for position in range(len(names))
-            if is_mixed(cells := object_cells(X, position))
-        }
+        self.types_ = frame.types.columns
         return self
 
     def transform(self, X: Any) -> Any:
@@ -70,18 +59,19 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
         is_numbers = isinstance(X, np.ndarray) and X.dtype.kind in "biuf"
         if is_numbers and not self.missing and not np.isnan(X).any():
             return X.copy()
-        result = impute(
-            as_source(X, names), model=self.model_, min_confidence=self.min_confidence, audit=False
+        frame = StoredFrame.of(as_source(X, names)).like(self.types_)
+        result = impute(frame, model=self.model_, min_confidence=self.min_confidence, audit=False)
+        if is_pandas(X):
+            return result.to_pandas().set_axis(X.columns, axis="columns")
+        if not isinstance(X, pl.DataFrame):
+            return _filled_array(X, result._output.columns())
+        filled = result.table.collect().rename(dict(zip(names, X.columns, strict=True)))
+        # Durations went through the fitted unit, which may be too coarse for the known ones.
+        return filled.with_columns(
+            known.fill_null(filled[known.name])
+            for known in X
+            if known.dtype == filled[known.name].dtype == pl.Duration
         )
-        filled = result.table.collect()
-        if isinstance(X, pl.DataFrame):
-            return filled.rename(dict(zip(names, X.columns, strict=True)))
-        holes = result.cells.filter("chosen").select("row", "attribute").collect()
-        X = X.copy()
-        for (name,), cells in holes.partition_by("attribute", as_dict=True).items():
-            position, rows = names.index(str(name)), cells["row"].to_numpy() - 1
-            X = self._put(X, position, rows, filled[str(name)].gather(rows))
-        return X
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -89,39 +79,14 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _put(self, X: Any, position: int, rows: NDArray[Any], values: pl.Series) -> Any:
-        column = self.model_.codebook.attributes[self.model_.attributes.index(values.name)]
-        if values.dtype == pl.String and column.kind == "number" and column.type != "string":
-            # The batch's column is all None, which has no type.
-            values = values.cast(pl.Int64 if "INT" in column.type.upper() else pl.Float64)
-        objects = self.objects_.get(position, {})
-        cells = [objects.get(value, value) for value in values.to_list()]
-        if is_pandas(X):
-            X.isetitem(position, _put_pandas(X.iloc[:, position], rows, cells))
-            return X
-        if X.dtype.kind == "U" or not values.dtype.is_numeric():
-            X = X.astype(object)
-        elif X.dtype.kind in "iu" and values.dtype.is_float():
+
+def _filled_array(X: NDArray[Any], columns: Iterable[FilledColumn]) -> NDArray[Any]:
+    X = X.copy()
+    for column in columns:
+        fills = column.fills
+        if X.dtype.kind == "U" or not all(isinstance(fill, int | float) for fill in fills):
+            X = X.astype(X.dtype if X.dtype.kind in "mM" else object)
+        elif X.dtype.kind in "iu" and any(isinstance(fill, float) for fill in fills):
             X = X.astype(float)
-        X[rows, position] = cells
-        return X
-
-
-def _put_pandas(column: Any, rows: NDArray[Any], cells: list[Any]) -> Any:
-    column = column.copy()
-    if hasattr(column, "cat"):
-        new = [cell for cell in dict.fromkeys(cells) if cell not in column.cat.categories]
-        if new and column.cat.ordered:
-            raise InputError(
-                f"The ordered categories of {column.name!r} lack {new[0]!r}, which was seen in "
-                "fit. Give the column the same categories as it had then."
-            )
-        column = column.cat.add_categories(new)
-    try:
-        column.iloc[rows] = cells
-    except (TypeError, ValueError):
-        # Such as text for a column that is all NaN, and therefore float.
-        column = column.astype(object)
-        column.iloc[rows] = cells
-        column = column.infer_objects()
-    return column
+        X[column.rows, column.position] = fills
+    return X

@@ -1,16 +1,15 @@
 """Turning what scikit-learn passes as X into a source."""
 
-import sys
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from rough_sql.io.results import unique_names
+from rough_sql.io.types.frames import is_pandas
 from rough_sql.table import Table, load
 
 
@@ -54,49 +53,12 @@ def named(columns: Sequence[str | int], names: Sequence[str]) -> list[str]:
     return [column if isinstance(column, str) else names[column] for column in columns]
 
 
-def is_pandas(X: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and isinstance(X, pandas.DataFrame)
-
-
-def object_cells(X: Any, position: int) -> list[Any]:
-    """A column's cells, with None for NaN, if it holds Python objects."""
-    if isinstance(X, pl.DataFrame):
-        return []
-    column = X.iloc[:, position] if is_pandas(X) else X[:, position]
-    holds_objects = getattr(column.dtype, "categories", column).dtype == object
-    if not holds_objects:
-        return []
-    return [None if _is_absent(cell) else cell for cell in column]
-
-
-def _is_absent(cell: Any) -> bool:
-    pandas = sys.modules.get("pandas")
-    if pandas is not None:
-        return pandas.isna(cell) is True
-    return cell is None or (isinstance(cell, float) and np.isnan(cell))
-
-
-def is_mixed(cells: Sequence[Any]) -> bool:
-    try:
-        pa.array(cells)
-    except (pa.ArrowException, OverflowError):
-        return True
-    return False
-
-
 def as_source(X: Any, names: Sequence[str]) -> Any:
     if isinstance(X, pl.DataFrame):
         return X.rename(dict(zip(X.columns, names, strict=True)))
     if is_pandas(X):
         return X.set_axis(names, axis="columns")
-    columns = []
-    for position in range(len(names)):
-        cells = object_cells(X, position)
-        if is_mixed(cells):
-            cells = [None if cell is None else str(cell) for cell in cells]
-        columns.append(pa.array(cells or X[:, position]))
-    return pa.table(columns, names=list(names))
+    return dict(zip(names, X.T, strict=True))
 
 
 def _with_column(source: Any, name: str, cells: Any) -> Any:
@@ -105,4 +67,4 @@ def _with_column(source: Any, name: str, cells: Any) -> Any:
         return source.with_columns(pl.Series(name, cells))
     if is_pandas(source):
         return source.assign(**{name: cells})
-    return source.append_column(name, pa.array(cells))
+    return {**source, name: cells}

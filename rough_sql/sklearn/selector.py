@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rough_sql.sklearn.inputs import feature_names, is_pandas, labelled_table, validated
+from rough_sql.io.types.frames import is_pandas
+from rough_sql.sklearn.inputs import feature_names, labelled_table, validated
 from rough_sql.tasks.reduct import reduct
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import duckdb
@@ -22,21 +23,25 @@ from rough_sql.io.read.staging import (
     positional,
     writing_to_work_folder,
 )
+from rough_sql.io.types.arrow import stored
+from rough_sql.io.types.column import InputType
+from rough_sql.io.types.frames import StoredFrame, is_pandas, stored_polars_type
+from rough_sql.io.types.table import InputTypes
 
 _GROUP_ROWS = 122_880
 
 
 def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
     # A frame's library is already imported, and no other needs to be.
-    polars, pandas = sys.modules.get("polars"), sys.modules.get("pandas")
+    polars = sys.modules.get("polars")
     with _library_errors("the table"):
         if polars and isinstance(frame, polars.DataFrame | polars.LazyFrame):
             return _stage_polars(engine, frame.lazy())
-        if pandas and isinstance(frame, pandas.DataFrame):
-            columns = [_from_pandas(series) for _, series in frame.items()]
-            frame = pa.table(columns, names=[str(name) for name in frame.columns])
-        elif isinstance(frame, Mapping):
-            frame = pa.table(dict(frame))
+        if is_pandas(frame) or isinstance(frame, Mapping):
+            frame = StoredFrame.of(frame)
+        if isinstance(frame, StoredFrame):
+            staged = _stage_batches(engine, "the table", frame.table.to_reader())
+            return _with_types(staged, frame.types)
         if not hasattr(frame, "__arrow_c_stream__"):
             raise InputError(
                 f"Cannot read a {type(frame).__name__} as a table. Pass a path, a Polars or pandas "
@@ -66,6 +71,18 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         return _stage_batches(engine, file.name, reader)
 
 
+def stage_parquet(engine: DuckDBEngine, file: File, by_polars: bool) -> Staged:
+    """For a Parquet file with types that only the library that wrote it reads well."""
+    with _library_errors(file.name):
+        if by_polars:
+            import polars as pl
+
+            return _stage_polars(engine, pl.scan_parquet(file.path, glob=False))
+        with pq.ParquetFile(file.path) as parquet:
+            reader = pa.RecordBatchReader.from_batches(parquet.schema_arrow, parquet.iter_batches())
+            return _stage_batches(engine, file.name, reader)
+
+
 @contextmanager
 def _library_errors(source: str) -> Iterator[None]:
     try:
@@ -82,61 +99,50 @@ def _stage_polars(engine: DuckDBEngine, frame: Any) -> Staged:
         schema = frame.collect_schema()
         names = schema.names()
         check_names("the table", names)
-        stored_as: dict[Any, Any] = {
-            pl.Int128: pl.Decimal(38, 0),
-            pl.UInt128: pl.Decimal(38, 0),
-            pl.Null: pl.String,
-        }
         columns = [
-            pl.nth(position).cast(stored_as.get(type.base_type(), type)).alias(f"s{position}")
+            pl.nth(position).cast(stored_polars_type(type)).alias(f"s{position}")
             for position, type in enumerate(schema.dtypes())
         ]
-        frame.select(columns).sink_parquet(target, compression="snappy", row_group_size=_GROUP_ROWS)
+        frame = frame.select(columns).cast({pl.Null: pl.String})
+        frame.sink_parquet(target, compression="snappy", row_group_size=_GROUP_ROWS)
     except pl.exceptions.PolarsError as error:
         raise InputError(f"Cannot read the table: {cause(error)}") from error
-    nominal = (name for name, type in schema.items() if type in (pl.Categorical, pl.Enum))
-    declared = Declarations(nominal=frozenset(nominal), dtypes=schema)
-    return Staged([target], dict(enumerate(names)), declared)
-
-
-def _from_pandas(series: Any) -> pa.Array:
-    try:
-        array = pa.array(series, from_pandas=True)
-        is_labelled = pa.types.is_dictionary(array.type)
-        if not isinstance(array.type.value_type if is_labelled else array.type, pa.ExtensionType):
-            return array
-    except (pa.ArrowException, OverflowError, TypeError):
-        pass
-    # Mixed cells such as 1 and "?", periods and intervals are read as the text that they print.
-    texts = [
-        None if absent else str(cell) for cell, absent in zip(series, series.isna(), strict=True)
+    types = InputTypes.of_parquet([target])
+    own = [
+        replace(InputType(pa.field("", pa.null())) if type == pl.Null else types[i], dtype=type)
+        for i, type in enumerate(schema.dtypes())
     ]
-    return pa.array(texts, pa.string())
+    return _with_types(Staged([target], dict(enumerate(names))), InputTypes(own))
 
 
 def _stage_batches(
     engine: DuckDBEngine, source: str, batches: pa.RecordBatchReader, names: list[str] | None = None
 ) -> Staged:
-    names = names or batches.schema.names
+    given = batches.schema
+    names = names or given.names
     check_names(source, names)
-    types = batches.schema.types
-    schema = pa.schema(zip(positional(len(names)), map(_stored_type, types), strict=True))
+    types = [InputType.of(field) for field in given]
+    stored_types = (stored(pa.nulls(0, field.type), field).type for field in given)
+    schema = pa.schema(zip(positional(len(names)), stored_types, strict=True))
     target = new_file(engine, ".parquet")
     with pq.ParquetWriter(target, schema) as writer:
         for group in _groups(batches):
             group.validate(full=True)
+            columns = []
+            for position, (cells, field) in enumerate(zip(group.columns, given, strict=True)):
+                types[position] = types[position].including(*cells.chunks)
+                columns.append(pa.chunked_array(stored(chunk, field) for chunk in cells.chunks))
             with writing_to_work_folder(engine):
-                writer.write_table(group.rename_columns(schema.names).cast(schema), _GROUP_ROWS)
-    nominal = (n for n, type in zip(names, types, strict=True) if pa.types.is_dictionary(type))
-    index = index_columns((batches.schema.metadata or {}).get(METADATA_KEY))
-    declared = Declarations(nominal=frozenset(nominal), index=index)
-    return Staged([target], dict(enumerate(names)), declared)
+                writer.write_table(pa.table(columns, schema=schema), _GROUP_ROWS)
+    metadata = given.metadata or {}
+    declared = Declarations(index=index_columns(metadata.get(METADATA_KEY)))
+    staged = Staged([target], dict(enumerate(names)), declared)
+    return _with_types(staged, InputTypes(types, metadata))
 
 
-def _stored_type(type: pa.DataType) -> pa.DataType:
-    if pa.types.is_dictionary(type) and not pa.types.is_string(type.value_type):
-        return _stored_type(type.value_type)
-    return pa.string() if pa.types.is_null(type) else type
+def _with_types(staged: Staged, types: InputTypes) -> Staged:
+    nominal = frozenset(name for i, name in staged.columns.items() if types[i].is_categorical)
+    return replace(staged, declared=replace(staged.declared, nominal=nominal, types=lambda: types))
 
 
 def _groups(batches: pa.RecordBatchReader) -> Iterator[pa.Table]:

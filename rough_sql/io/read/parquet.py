@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import accumulate, groupby
 from operator import itemgetter
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from rough_sql.engine.duckdb import DuckDBEngine
@@ -20,6 +22,9 @@ from rough_sql.io.read.pandas_index import METADATA_KEY, index_columns
 from rough_sql.io.read.source import Declarations, Kind, Source, SourceColumn
 from rough_sql.io.read.staging import Staged, check_names, positional
 from rough_sql.wording import listed
+
+if TYPE_CHECKING:
+    from rough_sql.io.types.table import InputTypes
 
 _NULL_PARTITIONS = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 # The union of uint64 and int64 is HUGEINT, which DuckDB writes to Parquet and Arrow with a loss.
@@ -41,6 +46,13 @@ class _Layout:
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+    [(has_int128, has_arrow_types)] = engine.fetch(
+        "io/read/foreign_types", file=path_list([file.path])
+    )
+    if has_int128 or has_arrow_types:
+        from rough_sql.io.read.frames import stage_parquet
+
+        return stage_parquet(engine, file, by_polars=has_int128)
     return stage_parquet_files(engine, file.name, [file.path], file.path.parent)
 
 
@@ -66,7 +78,9 @@ def stage_parquet_files(
     metadata: dict[bytes, bytes] = dict(
         engine.execute(f"select key, value from parquet_kv_metadata({path_list(files[:1])})")
     )
-    declared = Declarations(index=index_columns(metadata.get(METADATA_KEY)))
+    declared = Declarations(
+        index=index_columns(metadata.get(METADATA_KEY)), types=cache(partial(_input_types, files))
+    )
     return Staged(files, dict(enumerate(names)), declared, partitions=partitions, stamps=before)
 
 
@@ -108,6 +122,12 @@ def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
     return Source(
         staged.name, "source_rows", rows - 1, columns, staged.paths, staged.declared, staged.notices
     )
+
+
+def _input_types(files: Sequence[Path]) -> "InputTypes":
+    from rough_sql.io.types.table import InputTypes
+
+    return InputTypes.of_parquet(files)
 
 
 def _layouts(engine: DuckDBEngine, files: Sequence[Path]) -> dict[Path, _Layout]:

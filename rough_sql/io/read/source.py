@@ -2,15 +2,18 @@
 
 import difflib
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from rough_sql.engine.files import Stamps
 from rough_sql.errors import InputError
 from rough_sql.options import Names
 from rough_sql.wording import listed
+
+if TYPE_CHECKING:
+    from rough_sql.io.types.table import InputTypes
 
 Kind = Literal["text", "number", "time"]
 _NESTED = ("STRUCT", "MAP", "UNION", "TUPLE", "ARRAY")
@@ -51,8 +54,8 @@ class Declarations:
     """Whether it is delimited text, which has no null: each program marks holes in its own way."""
     blanked: frozenset[str] = frozenset()
     """The tokens for a missing cell that the reader has stored as nulls."""
-    dtypes: Mapping[str, Any] = field(default_factory=dict)
-    """A Polars frame's own types, some of which Parquet does not keep."""
+    types: Callable[[], "InputTypes"] | None = None
+    """Gives the types of a frame, or of an Arrow or Parquet file. Calling it imports Arrow."""
 
 
 @dataclass(frozen=True)

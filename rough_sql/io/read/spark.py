@@ -120,6 +120,8 @@ def _numbered(engine: SparkEngine, name: str, names: list[str], placed: DataFram
 def _from_this_machine(engine: SparkEngine, source: SourceLike, options: BatchOptions) -> Source:
     with engine.local_engine() as reader:
         read = open_locally(reader, source, options)
+        # Now, since the reader's files go when it closes.
+        own_types = read.declared.types() if read.declared.types else None
         cells = [
             f"s{c.index}"
             if c.is_nested or re.fullmatch(_SPARK_READS, c.type)
@@ -139,7 +141,7 @@ def _from_this_machine(engine: SparkEngine, source: SourceLike, options: BatchOp
         read,
         rowset=engine.name_frame(frame),
         columns=_columns([column.name for column in read.columns], frame),
-        declared=replace(read.declared, dtypes={}),
+        declared=replace(read.declared, types=(lambda: own_types) if own_types else None),
     )
 
 

@@ -5,6 +5,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.templates import identifier, literal
@@ -12,10 +13,25 @@ from rough_sql.errors import InputError
 from rough_sql.io.outputs import output_format
 from rough_sql.wording import listed
 
+if TYPE_CHECKING:
+    from rough_sql.io.types.table import InputTypes
+
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
+_JSON_FORMATS = (".jsonl", ".ndjson", ".json")
 
 
-def write_file(engine: DuckDBEngine, rowset: str, path: Path, names: Sequence[str] | None) -> None:
+def has_types(path: Path) -> bool:
+    """Whether a file's format tells numbers from text."""
+    return output_format(path).removesuffix(".gz") not in _DELIMITERS
+
+
+def write_file(
+    engine: DuckDBEngine,
+    rowset: str,
+    path: Path,
+    names: Sequence[str] | None,
+    types: "InputTypes | None" = None,
+) -> None:
     extension = output_format(path)
     format = extension.removesuffix(".gz")
     if names is None:
@@ -27,8 +43,12 @@ def write_file(engine: DuckDBEngine, rowset: str, path: Path, names: Sequence[st
         )
     stored = [f"s{position}" for position in range(len(names))]
     rows = f"(select * from {rowset}) as result({', '.join(stored)})"
+    if types and format in (*_DELIMITERS, *_JSON_FORMATS, ".xlsx") and types.duration_decimals:
+        rows = engine.view(
+            "io/write/durations", rows=rows, width=len(names), decimals=types.duration_decimals
+        )
 
-    def copy(cells: str, settings: str) -> None:
+    def copy(cells: str, settings: str, rows: str = rows) -> None:
         if extension != format:
             settings += ", compression gzip"
         # The path may be a link to the real file, which a temporary one would only replace.
@@ -44,38 +64,33 @@ def write_file(engine: DuckDBEngine, rowset: str, path: Path, names: Sequence[st
         else:
             header = literal(_header_line(names, _DELIMITERS[format]))
             copy("*", f"{settings}, header false, prefix {header}, suffix '\n'")
-    elif format in (".jsonl", ".ndjson", ".json"):
-        pairs = ", ".join(f"{literal(name)}, s{i}" for i, name in enumerate(names))
+    elif format in _JSON_FORMATS:
+        objects = engine.view("io/write/json_objects", rows=rows, names=names)
         lines = "format csv, header false, quote '', escape '', delimiter '\x01'"
         if format == ".json":
             comma = "case when row_number() over () > 1 then ',' else '' end"
-            copy(f"{comma} || json_object({pairs})", f"{lines}, prefix '[', suffix ']\n'")
+            copy(f"{comma} || line", f"{lines}, prefix '[', suffix ']\n'", objects)
         else:
-            copy(f"json_object({pairs})", lines)
-    elif format == ".parquet" and fit_sql:
-        copy(named, "format parquet")
+            copy("line", lines, objects)
     elif format == ".xlsx":
         from rough_sql.io.write.xlsx import write_xlsx
 
         write_xlsx(engine, rows, path, names)
+    elif format == ".parquet" and fit_sql and not types:
+        copy(named, "format parquet")
     else:
-        _write_batches(engine, rows, path, names, as_parquet=format == ".parquet")
+        from rough_sql.io.write import arrow
+
+        # DuckDB writes with every core, so Arrow writes only what DuckDB cannot.
+        notes = types and format == ".parquet" and arrow.parquet_notes(engine, rows, names, types)
+        if notes and fit_sql:
+            pairs = ", ".join(f"{literal(key)}: {literal(note)}" for key, note in notes.items())
+            copy(named, f"format parquet, kv_metadata {{{pairs}}}")
+        else:
+            arrow.write_batches(engine, rows, path, names, types, as_parquet=format == ".parquet")
 
 
 def _header_line(names: Sequence[str], delimiter: str) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=delimiter).writerow(names)
     return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-def _write_batches(
-    engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str], as_parquet: bool
-) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    empty = engine.connection.sql(f"from {rows} limit 0").to_arrow_table()
-    schema = empty.rename_columns(list(names)).schema
-    with (pq.ParquetWriter if as_parquet else pa.ipc.new_file)(path, schema) as writer:
-        for batch in engine.batches(rows):
-            writer.write_batch(batch.rename_columns(list(names)))

@@ -1,6 +1,7 @@
 """Writing a result table as an Excel workbook, in which text is never a formula."""
 
 import math
+import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
@@ -15,7 +16,15 @@ from rough_sql.errors import InputError, ResourceError
 
 MAX_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767
 _FIRST_EXACT_DAY = date(1900, 3, 1)
+_EXACT_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d [\d:]{8}(\.\d{1,3})?)(\+00)?")
 _NATIVE_TYPES = ("BOOLEAN", "INT", "INTEGER", "DOUBLE", "DATE", "VARCHAR")
+
+
+class _AllDigits(float):
+    """XlsxWriter formats a number with 16 digits, and a double can need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self).removesuffix(".0")
 
 
 def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]) -> None:
@@ -28,6 +37,7 @@ def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]
         )
     types = engine.connection.sql(f"from {rows}").types
     cells = ", ".join(_writable(f"s{i}", str(type)) for i, type in enumerate(types))
+    moments = [i for i, type in enumerate(types) if type.id.startswith("timestamp")]
     workbook = xlsxwriter.Workbook(
         path, {"constant_memory": True, "tmpdir": str(engine.folder), "use_zip64": True}
     )
@@ -44,7 +54,7 @@ def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]
             if isinstance(value, bool):
                 sheet.write_boolean(row, column, value)
             elif isinstance(value, int | float | Decimal) and _is_exact(value):
-                sheet.write_number(row, column, float(value))
+                sheet.write_number(row, column, _AllDigits(value))
             elif isinstance(value, date) and value.toordinal() >= _FIRST_EXACT_DAY.toordinal():
                 sheet.write_datetime(row, column, value, styles[type(value)])
             elif value is not None and value == value:
@@ -54,7 +64,10 @@ def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]
         write_row(0, names)
         row = 0
         for batch in engine.batches(f"(select {cells} from {rows})"):
-            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+            columns = [column.to_pylist() for column in batch.columns]
+            for position in moments:
+                columns[position] = [text and _moment(text) for text in columns[position]]
+            for values in zip(*columns, strict=True):
                 row += 1
                 write_row(row, values)
         workbook.close()
@@ -64,13 +77,16 @@ def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]
 
 def _writable(cell: str, type: str) -> str:
     """A cell as a type that a sheet has: a number, a date, a truth value or text."""
-    if type.startswith("TIMESTAMP") and not type.endswith("]"):
-        return f"cast({cell} as timestamp)"
     if type == "FLOAT":
         return f"cast(cast({cell} as string) as double)"
     if type.endswith(_NATIVE_TYPES) or (type.startswith("DECIMAL") and type.endswith(")")):
         return cell
     return f"cast({cell} as string)"
+
+
+def _moment(text: str) -> datetime | str:
+    """A timestamp in UTC, or its text if a sheet, which keeps milliseconds, cannot hold it."""
+    return datetime.fromisoformat(found[1]) if (found := _EXACT_MOMENT.fullmatch(text)) else text
 
 
 def _is_exact(number: int | float | Decimal) -> bool:

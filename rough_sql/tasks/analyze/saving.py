@@ -18,6 +18,7 @@ from rough_sql.io.database import (
 )
 from rough_sql.io.outputs import staged_file
 from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
 from rough_sql.table import Table
 from rough_sql.table.provenance import run_record
@@ -168,7 +169,8 @@ def _fill(
     for name in _OPTIONAL_TABLES:
         writer.execute(f"drop table if exists {SCHEMA}.{name}")
     for name, file in files.items():
-        writer.execute(f"create or replace table {SCHEMA}.{name} as from {writer.read(file)}")
+        rows = substituted(writer, writer.read(file), for_duckdb_1_0)
+        writer.execute(f"create or replace table {SCHEMA}.{name} as from {rows}")
     for name, query in views.items():
         writer.execute(f"create or replace view {SCHEMA}.{name} as {query}")
     writer.execute("commit; use work; detach results")

@@ -1,6 +1,7 @@
 """Counting the cells that a method's candidates fill."""
 
 from rough_sql.table import Table
+from rough_sql.tasks.impute.filled import FilledTable
 from rough_sql.tasks.impute.result import ColumnFill, Imputation
 from rough_sql.wording import counted
 
@@ -30,6 +31,5 @@ def compute_imputation(
             f"The decision {table.decision.name!r} is never filled, and has "
             f"{counted(table.decision.missing, 'missing cell')}. To fill it, drop --decision."
         )
-    return Imputation(
-        method, min_confidence, columns, notices, table, candidates, numbers, sorted(filled)
-    )
+    output = FilledTable(table, candidates, numbers, min_confidence, sorted(filled))
+    return Imputation(method, min_confidence, columns, notices, output)

@@ -5,18 +5,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid, Notices
-from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.engine.chunks import row_chunks
 from rough_sql.io.outputs import staged
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
+from rough_sql.tasks.impute.filled import FilledTable
 from rough_sql.wording import counted
 
 if TYPE_CHECKING:
     import polars as pl
 
 CELL_FIELDS = ("row", "attribute", "value", "degree", "chosen", "basis")
-_BYTES_PER_CELL, _BYTES_PER_CANDIDATE = 100, 200
+_BYTES_PER_CANDIDATE = 200
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,7 @@ class Imputation(Displayed):
     min_confidence: float
     columns: list[ColumnFill]
     notices: list[str]
-    _table: Table
-    _candidates: str
-    _numbers: str
-    """The rowset that spells each candidate number as the input does."""
-    _filled: list[int]
-    """The indexes of the columns in which a cell was filled."""
+    _output: FilledTable
 
     @property
     def missing(self) -> int:
@@ -59,19 +55,11 @@ class Imputation(Displayed):
     @cached_property
     def table(self) -> "pl.LazyFrame":
         """The input's rows and columns, with the chosen values in its holes."""
-        import polars as pl
+        return self._output.frame()
 
-        types: dict[Any, Any] = {}
-        for name, kind in self._table.source.declared.dtypes.items():
-            if isinstance(kind, pl.Enum):
-                # A saved model may fill in a value that the batch's type does not list.
-                fills = self.cells.filter("chosen", attribute=name).select("value").unique()
-                values = [*kind.categories, *sorted(fills.collect()["value"])]
-                types[name] = pl.Enum(list(dict.fromkeys(values)))
-            elif kind != pl.Null:
-                types[name] = kind
-        frame = self._table.engine.joined_frame(self._filled_parts(), self._names)
-        return frame.cast(types) if types else frame
+    def to_pandas(self) -> Any:
+        """The filled table as a pandas frame. A pandas input keeps its index and types."""
+        return self._output.to_pandas()
 
     @cached_property
     def cells(self) -> "pl.LazyFrame":
@@ -86,7 +74,7 @@ class Imputation(Displayed):
             engine.progress.stage("writing"),
         ):
             if table_draft:
-                write_table(engine, self._filled_parts(), table_draft, self._names)
+                self._output.write(table_draft)
             if cells_draft:
                 write_table(engine, self._audit_parts(), cells_draft, CELL_FIELDS)
 
@@ -117,41 +105,18 @@ class Imputation(Displayed):
         ]
 
     @property
-    def _names(self) -> list[str]:
-        return [column.name for column in self._table.source.columns]
-
-    def _cells(self, rows: range, only_chosen: bool) -> str:
-        return self._table.engine.view(
-            "tasks/impute/cells",
-            candidates=chunk_of(self._table.engine, self._candidates, rows),
-            values=self._table.values,
-            numbers=self._numbers,
-            least=self.min_confidence,
-            only_chosen=only_chosen,
-        )
-
-    def _filled_parts(self) -> list[str]:
-        engine, source = self._table.engine, self._table.source
-        return [
-            engine.view(
-                "tasks/impute/filled",
-                source=chunk_of(engine, source.rowset, rows),
-                columns=source.columns,
-                filled=self._filled,
-                cells=self._cells(rows, only_chosen=True),
-            )
-            for rows in row_chunks(engine, source.rows, len(source.columns) * _BYTES_PER_CELL)
-        ]
+    def _table(self) -> Table:
+        return self._output.table
 
     def _audit_parts(self) -> list[str]:
         engine = self._table.engine
         names = engine.constants(
-            {"attribute": "int", "name": "string"}, list(enumerate(self._names))
+            {"attribute": "int", "name": "string"}, list(enumerate(self._output.names))
         )
-        per_row = engine.count(self._candidates) / max(self._table.rows, 1)
+        per_row = engine.count(self._output.candidates) / max(self._table.rows, 1)
         return [
             engine.view(
-                "tasks/impute/audit", cells=self._cells(rows, only_chosen=False), names=names
+                "tasks/impute/audit", cells=self._output.cells(rows, only_chosen=False), names=names
             )
             for rows in row_chunks(engine, self._table.rows, per_row * _BYTES_PER_CANDIDATE)
         ]

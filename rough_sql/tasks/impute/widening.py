@@ -1,11 +1,16 @@
 """Widening the types of a batch that could not hold a saved model's values."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rough_sql.io.read import Source
 from rough_sql.table import Column, Table
 
 _WIDEST = {"text": "string", "number": "double", "time": "timestamp"}
+_ON_EVERY_ENGINE = (
+    r"BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|FLOAT|DOUBLE|DATE|TIMESTAMP|DECIMAL\(\d+,\d+\)"
+)
 
 
 def widened(batch: Table, saved: Sequence[Column]) -> Table:
@@ -20,25 +25,30 @@ def widened(batch: Table, saved: Sequence[Column]) -> Table:
     retyped = [new for new, old in zip(columns, source.columns, strict=True) if new != old]
     if not retyped:
         return batch
+    blank = [column.index for column in batch.attributes if column.missing == batch.rows]
     rowset = batch.engine.view(
-        "tasks/impute/widened", source=source.rowset, columns=columns, retyped=retyped
+        "tasks/impute/widened", source=source.rowset, columns=columns, retyped=retyped, blank=blank
     )
     for column_name in (f"s{column.index}" for column in retyped):
         batch.engine.file_types.pop(column_name, None)
-    names = {column.name for column in retyped}
-    dtypes = {name: type for name, type in source.declared.dtypes.items() if name not in names}
-    declared = replace(source.declared, dtypes=dtypes)
+    declared = source.declared
+    if own_types := declared.types:
+        positions = [column.index for column in retyped]
+        declared = replace(declared, types=lambda: own_types().without(positions))
     return replace(batch, source=replace(source, rowset=rowset, columns=columns, declared=declared))
 
 
 def _type_for(batch: Table, column: Column, old: Column) -> str:
     stored = batch.source.columns[column.index]
-    if stored.type in ("string", old.type):
+    if stored.type == old.type:
         return stored.type
     is_alike = stored.kind == old.kind
-    # A frame gives an empty column a numeric type, which says nothing about what it should hold.
-    is_untyped = stored.kind == "number" and not is_alike and column.missing == batch.rows
-    if is_untyped or old.notation != "plain":
+    # A frame gives an empty column no type or a numeric one, which says nothing of its values.
+    if column.missing == batch.rows and (
+        (stored.kind == "number" and not is_alike) or _has_no_type(batch.source, column)
+    ):
+        return old.type if re.fullmatch(_ON_EVERY_ENGINE, old.type) else "string"
+    if stored.type == "string" or old.notation != "plain":
         return "string"
     misfits = batch.engine.fetch(
         "tasks/impute/misfits",
@@ -49,3 +59,7 @@ def _type_for(batch: Table, column: Column, old: Column) -> str:
     if not misfits:
         return stored.type
     return _WIDEST[stored.kind] if is_alike else "string"
+
+
+def _has_no_type(source: Source, column: Column) -> bool:
+    return source.declared.types is not None and source.declared.types()[column.index].is_null

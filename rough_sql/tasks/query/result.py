@@ -7,6 +7,7 @@ from rough_sql.display import Block, Displayed, Grid
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.results import ResultTable
+from rough_sql.io.types.substitutes import for_arrow, substituted
 from rough_sql.options import PathLike
 
 if TYPE_CHECKING:
@@ -24,10 +25,10 @@ class Answer(Displayed):
 
     @property
     def frame(self) -> "pl.LazyFrame":
-        return self._engine.frame(self._rowset)
+        return self._exact().frame()
 
     def write(self, out: PathLike) -> None:
-        ResultTable(self._engine, self._rowset).publish(out, self._inputs)
+        self._exact().publish(out, self._inputs)
 
     def summary(self) -> dict[str, Any]:
         if self.count > MOST_JSON_ROWS:
@@ -42,6 +43,9 @@ class Answer(Displayed):
         names, rows = self._head(_SHOWN_ROWS)
         texts = [["NULL" if value is None else str(value) for value in row] for row in rows]
         return [Grid(names, texts, left_out=self.count - len(rows), hint="--out writes them all.")]
+
+    def _exact(self) -> ResultTable:
+        return ResultTable(self._engine, substituted(self._engine, self._rowset, for_arrow))
 
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
         rows = self._engine.execute(f"select * from {self._rowset} limit {count}")

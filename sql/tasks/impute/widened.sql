@@ -8,6 +8,8 @@ select
     {% elif column.type == 'string' %}
     {# A frame's empty column is often all NaN. #}
     , case when lower(cast({{ cell }} as string)) not in ('nan', '-nan') then cast({{ cell }} as string) end as {{ cell }}
+    {% elif column.index in blank %}
+    , cast(null as {{ column.type }}) as {{ cell }}
     {% else %}
     , cast({{ cell }} as {{ column.type }}) as {{ cell }}
     {% endif %}

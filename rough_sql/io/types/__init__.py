@@ -1,0 +1,1 @@
+"""The input's own types, which the engine does not all have, and the way back to them."""

@@ -1,0 +1,115 @@
+"""The input with its holes filled, as a file or a frame."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.io.write import on_this_machine, write_table
+from rough_sql.table import Table
+
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+
+    from rough_sql.io.types.table import InputTypes
+    from rough_sql.io.types.to_frames import FilledColumn
+
+_BYTES_PER_CELL = 100
+
+
+@dataclass(frozen=True)
+class FilledTable:
+    table: Table
+    candidates: str
+    numbers: str
+    """The rowset that spells each candidate number as the input does."""
+    min_confidence: float
+    filled: Sequence[int]
+    """The indexes of the columns in which a cell was filled."""
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.table.source.columns]
+
+    def cells(self, rows: range, only_chosen: bool) -> str:
+        """The candidates of some rows, with their labels."""
+        return self.table.engine.view(
+            "tasks/impute/cells",
+            candidates=chunk_of(self.table.engine, self.candidates, rows),
+            values=self.table.values,
+            numbers=self.numbers,
+            least=self.min_confidence,
+            only_chosen=only_chosen,
+        )
+
+    def write(self, path: Path) -> None:
+        write_table(self.table.engine, self._parts(), path, self.names, self._types)
+
+    def frame(self) -> "pl.LazyFrame":
+        from rough_sql.io.types.to_frames import to_polars
+
+        engine = self.table.engine
+        frame = engine.joined_frame(self._parts(), self.names)
+        return to_polars(frame, self._types) if self._types and engine.dialect != "spark" else frame
+
+    def to_pandas(self) -> Any:
+        from rough_sql.io.types.to_frames import to_pandas, with_fills
+
+        types = self._types
+        if types and types.pandas is not None:
+            return with_fills(types.pandas, self.columns())
+        return to_pandas(self._in_memory(self._parts()).rename_columns(self.names), types)
+
+    def columns(self) -> Iterator["FilledColumn"]:
+        """The columns in which a cell was filled, for a source that is a frame in memory."""
+        from rough_sql.io.types.to_frames import FilledColumn
+
+        assert self._types
+        whole = self._in_memory(self._parts())
+        chosen = self.table.engine.view("tasks/impute/filled_cells", cells=self._chosen)
+        rows, attributes = (cells.to_numpy() for cells in self._in_memory([chosen]).columns)
+        for index in self.filled:
+            yield FilledColumn(
+                index, self._types[index], whole[index], rows[attributes == index] - 1
+            )
+
+    @cached_property
+    def _types(self) -> "InputTypes | None":
+        """The input's types, with room for every fill."""
+        source = self.table.source
+        if source.declared.types is None:
+            return None
+        types = source.declared.types()
+        changed = {index: types[index].dropped() for index in self.filled if types[index].is_null}
+        for column in (source.columns[i] for i in self.filled if types[i].values is not None):
+            fills = self.table.engine.view(
+                "tasks/impute/distinct_fills", cells=self._chosen, column=column
+            )
+            changed[column.index] = types[column.index].holding(self._in_memory([fills])[0])
+        return types.changed(changed)
+
+    @property
+    def _chosen(self) -> str:
+        return self.cells(range(1, self.table.rows + 1), only_chosen=True)
+
+    def _parts(self) -> list[str]:
+        engine, source = self.table.engine, self.table.source
+        return [
+            engine.view(
+                "tasks/impute/filled",
+                source=chunk_of(engine, source.rowset, rows),
+                columns=source.columns,
+                filled=self.filled,
+                cells=self.cells(rows, only_chosen=True),
+            )
+            for rows in row_chunks(engine, source.rows, len(source.columns) * _BYTES_PER_CELL)
+        ]
+
+    def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
+        from rough_sql.io.write.arrow import one_batch
+
+        with on_this_machine(self.table.engine, rowsets) as (engine, rowset):
+            return one_batch(engine, rowset)
