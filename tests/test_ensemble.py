@@ -155,3 +155,16 @@ def test_a_mostly_empty_column_is_planned_from_the_rows_that_know_it(monkeypatch
     monkeypatch.setattr("rough_sql.tasks.impute.ensemble.fitting._MOST_SAMPLE", 200)
     whole = related_columns(5000)
     assert rough_sql.impute(hidden(whole, 0.96, "c")).table.collect().equals(whole)
+
+
+def test_the_decision_reaches_the_fills_only_if_asked():
+    labels = ["p", "q", "q"] * 40
+    holes = hidden(pl.DataFrame({"a": labels, "b": ["x", "y"] * 60, "d": labels}), 0.3, "a")
+
+    def fills(table, **options):
+        return rough_sql.impute(table, decision="d", **options).table.collect()["a"].to_list()
+
+    assert fills(holes) == fills(holes.with_columns(pl.col("d").shuffle(0))) != labels
+    assert fills(holes, use_decision=True) == labels
+    assert rough_sql.fit_imputer(holes, decision="d").summary()["decision"] is None
+    assert "give it away" in rough_sql.impute(holes, decision="d", method="rough").notices[0]

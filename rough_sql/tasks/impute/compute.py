@@ -26,6 +26,12 @@ def compute_imputation(
         name = table.source.columns[index].name
         columns.append(ColumnFill(name, holes, count, holes - count, mean_degree))
     notices = list(table.notices)
+    if table.decision and method == "rough":
+        notices.append(
+            f"The rough method takes donors from a row's own {table.decision.name!r}, so the fills "
+            "give it away. A model of it will score too well on this table: for that, use the "
+            "ensemble, or name the column in --ignore."
+        )
     if table.decision and table.decision.missing:
         notices.append(
             f"The decision {table.decision.name!r} is never filled, and has "

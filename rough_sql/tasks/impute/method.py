@@ -30,6 +30,9 @@ class FillSettings(Settings):
         "The degrees of rough candidates: probabilistic or uniform.",
     ] = "probabilistic"
     leave_rough: Annotated[bool, "Fill only where the donors are unanimous."] = False
+    use_decision: Annotated[
+        bool, "Let the ensemble predict from the decision. The fills then give it away."
+    ] = False
     seed: Annotated[int, "Seeds the ensemble's sample and search."] = 0
     audit: bool = True
     """Whether the candidates that are not chosen are kept too. It is slower on a large table."""

@@ -81,7 +81,7 @@ class ImputerModel(Displayed):
         decision = self.codebook.decision
         if decision and not table.decision:
             notice = f"The model predicts from the decision {decision.name!r}, which is not here."
-            advice = f"One fitted with --ignore {decision.name} would fill such rows better."
+            advice = "One fitted without --use-decision would fill such rows better."
             table = replace(table, notices=(*table.notices, f"{notice} {advice}"))
         sizes = [c.size for c in (*self.codebook.attributes, decision) if c]
         try:
@@ -96,6 +96,7 @@ class ImputerModel(Displayed):
 
 class FitSettings(LoadSettings):
     seed: int = 0
+    use_decision: bool = False
 
 
 @task(FitSettings)
@@ -104,7 +105,7 @@ def fit_imputer(settings: FitSettings) -> ImputerModel:
     whole = settings.load()
     engine = whole.engine
     with engine.scratch():
-        table = sliced(whole)
+        table = sliced(whole if settings.use_decision else replace(whole, decision=None))
         ensemble = fit(table, whole.attributes, settings.seed)
         values = engine.view(
             "tasks/impute/saved_values",

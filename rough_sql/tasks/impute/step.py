@@ -38,7 +38,7 @@ class ImputeStep(SourceStep, ImputeSettings):
 
     def run(self) -> Outcome:
         table = self.load() if self.save_model else None
-        fitted = table and fit_imputer(table, seed=self.seed)
+        fitted = table and fit_imputer(table, seed=self.seed, use_decision=self.use_decision)
         model, audit = fitted or self.model, self.cells is not None
         result = impute.run(replace(self.part(ImputeSettings), model=model, audit=audit))
         with staged([self.save_model], table.source.paths if table else ()) as (draft,):

@@ -9,6 +9,8 @@ The degrees are the softmax of the scores. Links and weights are chosen on a sam
 are counted over the whole table.
 """
 
+from dataclasses import replace
+
 from rough_sql.table import Table
 from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.fitting import fit, sliced
@@ -17,5 +19,5 @@ from rough_sql.tasks.impute.method import FillSettings
 
 def ensemble_candidates(table: Table, settings: FillSettings) -> str:
     incomplete = [column for column in table.attributes if column.missing]
-    table = sliced(table)
+    table = sliced(table if settings.use_decision else replace(table, decision=None))
     return fill(table, fit(table, incomplete, settings.seed), settings.audit)
