@@ -35,6 +35,7 @@ def clustered(rows, attributes, missing, seed=0):
     return pl.DataFrame({**columns, "d": [f"c{pick % 3}" for pick in picks]})
 
 
+@pytest.mark.smoke
 def test_the_summary_the_json_and_the_file_agree(cli, patients):
     text = cli("analyze", patients, *PATIENTS).out
     summary = cli("analyze", patients, *PATIENTS, "--json", "--out", "regions.parquet").json
@@ -170,6 +171,7 @@ def test_equivalence_takes_no_pairs_and_queries_are_shown(cli, patients):
     assert "create table scan" not in shown["equivalence"]
 
 
+@pytest.mark.smoke
 def test_the_database_serves_any_client(cli, patients):
     run = cli("analyze", patients, *PATIENTS, "--db", "r.duckdb", "--db-pairs", "--json")
     analysis = rough_sql.analyze(patients, decision="diagnosis", id="patient")
@@ -302,6 +304,7 @@ def test_hidden_cells_are_independent():
         )
 
 
+@pytest.mark.smoke
 def test_evaluate_relations_prints_and_plots(cli, patients):
     options = "--relations", "tolerance", "--rates", "0.2,0.4", "--repeats", "2"
     run = cli("evaluate", "relations", patients, *PATIENTS, *options, "--plot", "p.svg")

@@ -13,6 +13,7 @@ def test_estimator_checks(estimator, check):
     check(estimator)
 
 
+@pytest.mark.smoke
 def test_it_predicts_what_classify_does_from_any_kind_of_input(patients):
     frame = pl.read_csv(patients, null_values="?").drop("patient")
     train, new = frame[:200], frame[200:].drop("diagnosis")

@@ -119,6 +119,7 @@ def test_a_footer_need_not_fit_the_table(grid):
     assert codes(load(path, footer_rows=2)) == CODES
 
 
+@pytest.mark.smoke
 def test_a_merged_cell_has_its_value_in_all_of_its_cells(tmp_path):
     rows = [[], [None, "region", "a", "b"], [None, None, 1, 2], [None, None, 3, 4], []]
     rows += [[None, "South", 6, None]]
@@ -130,11 +131,13 @@ def test_a_merged_cell_has_its_value_in_all_of_its_cells(tmp_path):
     }
 
 
+@pytest.mark.smoke
 def test_cells_that_are_merged_to_widen_a_column_make_one_column(tmp_path):
     path = sheet(tmp_path, [[None, None, "b"], [None, None, 1]], A1_B1="a", A2_B2="x")
     assert cells(load(path)) == {"a": ["x"], "b": [1]}
 
 
+@pytest.mark.smoke
 def test_merged_cells_of_an_opendocument_sheet(tmp_path):
     def cell(text, more=""):
         kind = 'office:value-type="string"'

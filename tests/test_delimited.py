@@ -51,6 +51,7 @@ def test_a_file_as_people_save_it_gives_the_clean_table(tmp_path, form):
 
 
 @pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+@pytest.mark.smoke
 def test_compressed_files(tmp_path, suffix, module):
     packed = module.compress(CLEAN.encode())
     assert codes(load(saved(tmp_path, packed, f"t.CSV.{suffix}"))) == CODES

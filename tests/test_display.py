@@ -9,6 +9,7 @@ from rough_sql.display import Entry, Grid, Group, Lines, Notices, as_text
 from rough_sql.display.html import as_html
 
 
+@pytest.mark.smoke
 def test_text_goes_left_and_numbers_right_with_wide_characters_lined_up():
     grid = Grid(
         ["name", "rows", ""], [["体温", 1200, "a"], ["e\u0301", None, ""]], [["all", 0.5, "b"]]

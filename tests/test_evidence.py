@@ -18,6 +18,7 @@ PATIENTS = "--decision", "diagnosis", "--id", "patient"
 
 
 @pytest.mark.parametrize("relation", RELATIONS)
+@pytest.mark.smoke
 def test_the_chance_quality_is_the_mean_over_every_shuffle(relation):
     rows = ["aa", "aa", "a?", "ab", "?b", "bb", "cc"]
     decisions = ["p", "p", "p", "q", "q", "r", None]

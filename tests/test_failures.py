@@ -163,6 +163,7 @@ def test_a_job_resumes_past_its_finished_steps(small_job, crash, capsys):
     assert [Path(name).read_text() for name in ("a.csv", "p.csv")] == expected
 
 
+@pytest.mark.smoke
 def test_jobs_share_a_work_dir(small_job, crash, monkeypatch):
     other = {**small_job, "steps": [{"command": "analyze", "out": "b.csv"}]}
     crash(small_job, "a.csv")
@@ -252,6 +253,7 @@ def test_the_spill_cap_is_a_clear_error(cli, analyze, folders):
     assert names(folders[1]) == []
 
 
+@pytest.mark.smoke
 def test_only_abandoned_folders_are_cleared(tmp_path):
     (tmp_path / "rough-sql-notes").mkdir()
     with own_folder(tmp_path) as running:

@@ -43,6 +43,7 @@ def test_row_names_in_a_text_file_are_no_attribute(tmp_path, text):
         pd.interval_range(0, 4),
     ],
 )
+@pytest.mark.smoke
 def test_a_saved_pandas_index_is_no_attribute(tmp_path, index):
     frame = FRAME.set_index(index)
     frame.to_parquet(tmp_path / "t.parquet")

@@ -66,6 +66,7 @@ def test_the_gate_fails_after_writing(spelt, limit, status):
     assert len(rows("out.csv")) == 7
 
 
+@pytest.mark.smoke
 def test_types_survive(tmp_path):
     count = 30
     whole = pl.DataFrame(

@@ -122,6 +122,7 @@ def test_estimator_checks():
     assert sum(result["status"] == "passed" for result in results) > 35
 
 
+@pytest.mark.smoke
 def test_the_transformer_keeps_a_frames_types():
     whole = pd.DataFrame(TRAINING, index=range(160, 100, -1)).assign(
         grade=pd.Categorical([3, 1, 2] * 20, categories=[3, 2, 1], ordered=True),

@@ -42,6 +42,7 @@ def rewrite():
 
 
 @pytest.mark.parametrize("change", [move_over, rewrite])
+@pytest.mark.smoke
 def test_a_result_is_never_made_of_two_files(change):
     with rough_sql.load("t.parquet", **COLUMNS) as table:
         analysis, filled = rough_sql.analyze(table), rough_sql.impute(table, method="rough")
@@ -164,6 +165,7 @@ def is_locked(path):
 
 @posix_only
 @pytest.mark.parametrize("read_only", [False, True])
+@pytest.mark.smoke
 def test_the_callers_lock_on_a_database_holds(cli, read_only):
     rough_sql.analyze("t.csv", **COLUMNS).write(db="r.duckdb")
     digest = f"sha256:{hashlib.sha256(Path('r.duckdb').read_bytes()).hexdigest()}"

@@ -31,6 +31,7 @@ def job(tmp_path, patients):
     return write
 
 
+@pytest.mark.smoke
 def test_steps_share_one_load_and_equal_the_commands(cli, job, patients, monkeypatch):
     file = job(
         HEAD + 'ignore = ["travel"]\nmemory_limit = "1GB"\ncuts = { age = [18, 65] }\n'
@@ -134,6 +135,7 @@ def test_a_run_is_recorded_in_the_json_and_the_database(cli, patients):
     "arguments",
     ["analyze", "analyze t.csv --nope", "analyse t.csv", "analyze t.csv --bins x", "", "evaluate"],
 )
+@pytest.mark.smoke
 def test_a_usage_error_is_one_json_document(cli, arguments):
     done = cli(*arguments.split(), "--json")
     assert (done.status, done.json["exit_status"]) == (2, 2)

@@ -148,6 +148,7 @@ def test_counter_examples_from_the_whole_table_correct_a_sample(monkeypatch):
     assert set(lers(summary, "p")) == {"a0 = v0 and a1 = v1", "a2 = rare"}
 
 
+@pytest.mark.smoke
 def test_a_large_noisy_table_gets_few_strong_rules_that_are_counted_exactly(monkeypatch):
     for limit, value in {"SMALL_TABLE": 200, "MOST_RULES": 12, "_ROWS_TO_PURIFY": 3}.items():
         monkeypatch.setattr(search, limit, value)
@@ -166,6 +167,7 @@ def test_rules_tell_apart_rows_that_are_all_in_the_boundary():
     assert result.accuracy == 0.9
 
 
+@pytest.mark.smoke
 def test_a_threshold_is_found_exactly_and_given_cuts_are_kept(monkeypatch):
     monkeypatch.setattr("rough_sql.tasks.rules.mlem2.cuts._ROWS_TIMES_CUTS", 0)
     doses = [n / 2 for n in range(300)]
@@ -209,6 +211,7 @@ def test_threads_chunks_and_memory_do_not_change_the_rules(patients):
     assert usual.summary() == tight.summary()
 
 
+@pytest.mark.smoke
 def test_the_command_writes_the_model_the_text_and_the_sql(cli, patients, tmp_path):
     files = ("--out", "m.json", "--text", "m.txt", "--sql", "m.sql")
     run = cli("rules", patients, "--decision", "diagnosis", *files, "--json")

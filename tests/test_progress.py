@@ -5,6 +5,8 @@ import re
 import sys
 import time
 
+import pytest
+
 from rough_sql.engine.progress import Progress, log
 
 
@@ -52,6 +54,7 @@ def test_a_log_gets_plain_lines_with_the_time(monkeypatch):
     assert "pairing: done in" in shown
 
 
+@pytest.mark.smoke
 def test_a_terminal_gets_one_line_that_is_erased(monkeypatch):
     class Terminal(io.StringIO):
         def isatty(self):

@@ -31,6 +31,7 @@ def car_reducts(rows, decisions, **extra):
     return rough_sql.reduct(table, decision="d", relation="tolerance", all_reducts=True).reducts
 
 
+@pytest.mark.smoke
 def test_the_cars_have_one_reduct():
     assert car_reducts(CARS, CAR_DECISIONS) == [["Size", "MaxSpeed"]]
 

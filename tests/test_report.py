@@ -101,6 +101,7 @@ def test_the_findings_match_the_oracle(relation):
             assert quality == close(len(positive) / len(oracle.labelled))
 
 
+@pytest.mark.smoke
 def test_the_command_writes_a_page_that_stands_alone(cli, patients):
     options = [patients, "--decision", "diagnosis", "--id", "patient", "--no-reduct"]
     summary = cli("report", *options, "--out", "r.html", "--json").json

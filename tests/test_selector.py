@@ -23,6 +23,7 @@ def test_estimator_checks():
 
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.smoke
 def test_a_frame_with_text_and_holes_comes_back_as_one(frame):
     selector = RoughReductSelector(relation="tolerance")
     assert selector.fit_transform(frame(COLUMNS), FLU).equals(frame({"fever": COLUMNS["fever"]}))

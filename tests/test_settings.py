@@ -26,6 +26,7 @@ from rough_sql.tasks.catalog import COMMANDS, step_class
         ("reduct", "engine", "spark", "Spark runs only analyze, pairs, impute, and not reduct"),
     ],
 )
+@pytest.mark.smoke
 def test_a_bad_value_gets_one_message_everywhere(cli, command, name, value, message):
     with pytest.raises(InputError, match=message):
         getattr(rough_sql, command)("absent.csv", **{name: value})

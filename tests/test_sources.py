@@ -44,6 +44,7 @@ def awkward():
         lambda columns: pa.table(columns).to_reader(max_chunksize=1),
     ],
 )
+@pytest.mark.smoke
 def test_frames_keep_any_name(make):
     assert cells(load(make(AWKWARD))) == AWKWARD
 
@@ -91,6 +92,7 @@ def test_a_duckdb_relation_may_hold_intervals():
     assert cells(load(duckdb.connect().sql("select interval 1 day as a"))) == {"a": ["1 day"]}
 
 
+@pytest.mark.smoke
 def test_pandas_columns_of_every_sort():
     frame = pd.DataFrame(
         {
@@ -163,12 +165,14 @@ def test_bad_json_lines(tmp_path, line, words):
     assert words in refusal(saved(tmp_path, f'{{"a": 1}}\n{line}\n{{"a": 2}}\n', "t.jsonl"))
 
 
+@pytest.mark.smoke
 def test_an_arrow_stream_is_known_by_its_content(tmp_path):
     with pa.ipc.new_stream(tmp_path / "t", pa.table(AWKWARD).schema) as stream:
         stream.write_table(pa.table(AWKWARD))
     assert cells(load(tmp_path / "t")) == AWKWARD
 
 
+@pytest.mark.smoke
 def test_workbooks(tmp_path):
     rows = [
         [],

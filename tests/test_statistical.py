@@ -59,6 +59,7 @@ def test_each_format_by_name_by_content_and_in_chunks(tmp_path, monkeypatch, ext
     assert cells(load(saved(tmp_path, gzip.compress(path.read_bytes()), "t.csv.gz"))) == PLAIN
 
 
+@pytest.mark.smoke
 def test_spss_labels_and_missing_values(tmp_path):
     path = written(
         tmp_path / "t.sav",

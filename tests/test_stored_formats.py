@@ -54,6 +54,7 @@ def test_a_result_database_takes_new_results(cli, database):
     assert_as_then("regions.csv")
 
 
+@pytest.mark.smoke
 def test_an_imputer_model_fills_as_it_did(cli):
     outputs = "--out", "filled.csv", "--cells", "cells.csv"
     assert cli("impute", *PATIENTS, "--model", VERSION_1 / "imputer.zip", *outputs).status == 0
@@ -61,6 +62,7 @@ def test_an_imputer_model_fills_as_it_did(cli):
     assert_as_then("cells.csv")
 
 
+@pytest.mark.smoke
 def test_a_rule_model_predicts_as_it_did(cli):
     run = cli("classify", VERSION_1 / "rules.json", *PATIENTS, "--out", "predictions.csv")
     assert run.status == 0

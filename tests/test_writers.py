@@ -34,6 +34,7 @@ def test_text_in_a_workbook_stays_text(engine, tmp_path):
         assert b"<f>" not in workbook.read("xl/worksheets/sheet1.xml")
 
 
+@pytest.mark.smoke
 def test_a_workbook_keeps_types_where_it_can_hold_the_value(engine, tmp_path):
     expected = {
         "1": 1,

@@ -195,7 +195,7 @@ def _compact(numbers: Integers) -> Integers:
 def _renumbered(numbers: Integers) -> Integers:
     """The same groups, numbered from 1 without gaps. 0 stays 0."""
     if numbers.max() >= _MOST_SPARSITY * len(numbers):
-        return np.unique(np.append(numbers, 0), return_inverse=True)[1][:-1]
+        return np.unique(np.append(numbers, np.int64(0)), return_inverse=True)[1][:-1]
     occurs = np.bincount(numbers) > 0
     occurs[0] = False
     return np.cumsum(occurs, dtype=np.int64)[numbers]

@@ -89,7 +89,7 @@ class Sample:
             return
         codes = self._columns[column.index]
         # Code 1 is added so that a column has a condition even if the sample knows no value.
-        values, counts = np.unique(np.append(codes[codes > 0], 1), return_counts=True)
+        values, counts = np.unique(np.append(codes[codes > 0], np.int64(1)), return_counts=True)
         sharers = sum(c.cuts is None and c.size > _FEW_VALUES for c in self.attributes)
         most = max(_FEW_VALUES, _MOST_BITS // (len(self) * max(sharers, 1)))
         for value in sorted(values[np.argsort(-counts, kind="stable")[:most]]):
