@@ -123,3 +123,22 @@ def test_a_column_with_many_cuts():
     table = pl.DataFrame({"x": range(0, 200, 2), "y": ["p", "q"] * 50})
     lines, _ = classified(rough_sql.rules(table, decision="y"), table)
     assert lines == [(y, "complete") for y in table["y"]]
+
+
+def test_long_cells_match_only_their_equals():
+    long = "a" * 1500
+    rules, imputer = models(long, "b")
+    cells = [long, f"{long}{' ' * 9}", f"{long} z", long * 2, f"b{' ' * 3000}"]
+    lines, notices = classified(rules, pl.DataFrame({"x": cells}))
+    assert [match == "complete" for _, match in lines] == [True, True, False, False, True]
+    assert "2 cells" in notices[0]
+    batch = pl.DataFrame({"x": cells, "y": [None] * 5}, {"x": str, "y": str})
+    assert rough_sql.impute(batch, model=imputer).table.collect()["x"].to_list() == cells
+
+
+def test_huge_cells_fit_in_little_memory(tmp_path):
+    rules, _ = models("a", "b")
+    with (tmp_path / "huge.csv").open("w") as file:
+        file.writelines(["x,n\n", *(f"{n:02}{'x' * 1_500_000},{n}\n" for n in range(60))])
+    result = rough_sql.classify(rules, tmp_path / "huge.csv", memory_limit="300MB")
+    assert result.summary()["matches"]["complete"] == 0 < result.rows

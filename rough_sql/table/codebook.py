@@ -12,6 +12,7 @@ from rough_sql.options import LoadOptions
 from rough_sql.table.batch import Batch, LabelStyle
 from rough_sql.table.missing import missing_tokens
 from rough_sql.table.model import Column, Table
+from rough_sql.table.overlong import without_overlong
 from rough_sql.table.tokens import MissingTokens
 from rough_sql.wording import listed
 
@@ -45,9 +46,10 @@ class Codebook:
         tokens = self._tokens_for(source, saved, options)
         labels = self._labels(engine, values)
         styles = {new.index: self.style(old, labels[old.index]) for new, old in saved.items()}
+        texts = [new for new, old in saved.items() if new.type == "string" and old.kind == "text"]
         batch = Batch(
             engine,
-            source,
+            without_overlong(engine, source, texts, values, tokens),
             saved,
             self.decision,
             styles,

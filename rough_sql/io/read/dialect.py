@@ -14,7 +14,7 @@ from rough_sql.wording import size
 # In order of preference. A comma comes late because it is also a decimal mark.
 _DELIMITERS = "\t;,|"
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-_OPENING_LINES = 200
+_OPENING_LINES, _OPENING_CHARACTERS = 200, 5_000_000
 _QUOTED = "\ud800"
 """Stands for a quoted cell. It is half of a character, so no text has it."""
 
@@ -34,6 +34,10 @@ class Row(NamedTuple):
     """As written, with a placeholder for each quoted one."""
     quoted: Sequence[str]
 
+    @property
+    def characters(self) -> int:
+        return sum(map(len, (*self.cells, *self.quoted)))
+
     def text(self, dialect: Dialect, width: int) -> str:
         """A line of plain CSV, padded or cut to a number of cells."""
         text = dialect.delimiter.join(self.cells[:width] + [""] * (width - len(self.cells)))
@@ -43,7 +47,10 @@ class Row(NamedTuple):
 
 
 def find_dialect(file: File) -> Dialect:
-    opening = "".join(text for _, text in islice(_lines(file), _OPENING_LINES))
+    opening = ""
+    for _, text in islice(_lines(file), _OPENING_LINES):
+        if len(opening := opening + text) > _OPENING_CHARACTERS:
+            break
     announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
     given = file.options.delimiter
     delimiter = (announced and announced[1]) if given is None else given

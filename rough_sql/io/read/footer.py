@@ -19,6 +19,9 @@ class _HasCells(Protocol):
     @property
     def cells(self) -> list[str]: ...
 
+    @property
+    def characters(self) -> int: ...
+
 
 R = TypeVar("R", bound=_HasCells)
 
