@@ -12,7 +12,7 @@ from pathlib import Path
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows
+from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows, while_small
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.footer import above_footer
 from rough_sql.io.read.grid import Layout, Record, find_layout, take_head, tidy
@@ -22,7 +22,8 @@ from rough_sql.wording import counted
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     dialect = find_dialect(file)
-    rows = list(take_head(above_footer(file, read_rows(file, dialect))))
+    first_rows = take_head(above_footer(file, read_rows(file, dialect)))
+    rows = list(while_small(first_rows, Row.characters))
     head = _parsed(engine, file, rows, dialect)
     if not file.options.no_header and _has_row_names(head, rows, dialect):
         head[0].cells.insert(0, "")

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
@@ -17,6 +17,8 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 _OPENING_LINES, _OPENING_CHARACTERS = 200, 5_000_000
 _QUOTED = "\ud800"
 """Stands for a quoted cell. It is half of a character, so no text has it."""
+
+T = TypeVar("T")
 
 
 class Dialect(NamedTuple):
@@ -34,7 +36,6 @@ class Row(NamedTuple):
     """As written, with a placeholder for each quoted one."""
     quoted: Sequence[str]
 
-    @property
     def characters(self) -> int:
         return sum(map(len, (*self.cells, *self.quoted)))
 
@@ -46,11 +47,18 @@ class Row(NamedTuple):
         return text + "\n"
 
 
+def while_small(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[T]:
+    """A file's first lines or rows, but only a few if they are huge, as Python holds them."""
+    total = 0
+    for item in items:
+        yield item
+        if (total := total + characters(item)) > _OPENING_CHARACTERS:
+            return
+
+
 def find_dialect(file: File) -> Dialect:
-    opening = ""
-    for _, text in islice(_lines(file), _OPENING_LINES):
-        if len(opening := opening + text) > _OPENING_CHARACTERS:
-            break
+    lines = (text for _, text in islice(_lines(file), _OPENING_LINES))
+    opening = "".join(while_small(lines, len))
     announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
     given = file.options.delimiter
     delimiter = (announced and announced[1]) if given is None else given

@@ -19,9 +19,6 @@ class _HasCells(Protocol):
     @property
     def cells(self) -> list[str]: ...
 
-    @property
-    def characters(self) -> int: ...
-
 
 R = TypeVar("R", bound=_HasCells)
 

@@ -18,7 +18,7 @@ from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names, check_width, positional, save_query
 from rough_sql.wording import counted
 
-_HEAD_RECORDS, _HEAD_CELLS, _HEAD_CHARACTERS = 200, 50_000, 5_000_000
+_HEAD_RECORDS, _HEAD_CELLS = 200, 50_000
 _NO_HEADER = "If the file has no header, pass --no-header."
 
 
@@ -26,10 +26,6 @@ class Record(NamedTuple):
     line: int
     """Where it starts, from 1."""
     cells: list[str]
-
-    @property
-    def characters(self) -> int:
-        return sum(map(len, self.cells))
 
 
 @dataclass(frozen=True)
@@ -44,12 +40,11 @@ class Layout:
 
 def take_head(records: Iterator[R]) -> Iterator[R]:
     """Enough records to show the layout."""
-    cells = characters = 0
+    cells = 0
     for count, record in enumerate(islice(records, _HEAD_RECORDS)):
         yield record
         cells += len(record.cells)
-        characters += record.characters
-        if (cells > _HEAD_CELLS or characters > _HEAD_CHARACTERS) and count > 2:
+        if cells > _HEAD_CELLS and count > 2:
             return
 
 
