@@ -12,18 +12,20 @@ from pathlib import Path
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows, while_small
-from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows
+from rough_sql.io.read.file import File, excerpt, take_head
 from rough_sql.io.read.footer import above_footer
-from rough_sql.io.read.grid import Layout, Record, find_layout, take_head, tidy
+from rough_sql.io.read.grid import Layout, Record, find_layout, tidy
 from rough_sql.io.read.staging import Staged, check_width, csv_query, reading_lines, save_query
 from rough_sql.wording import counted
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     dialect = find_dialect(file)
-    first_rows = take_head(above_footer(file, read_rows(file, dialect)))
-    rows = list(while_small(first_rows, Row.characters))
+    rows = take_head(
+        above_footer(file, read_rows(file, dialect)),
+        length=lambda row: len(row.text(dialect, len(row.cells))),
+    )
     head = _parsed(engine, file, rows, dialect)
     if not file.options.no_header and _has_row_names(head, rows, dialect):
         head[0].cells.insert(0, "")
@@ -79,11 +81,11 @@ def _has_row_names(head: Sequence[Record], rows: Sequence[Row], dialect: Dialect
     """Whether the header lacks a cell for the first column, as R's write.table leaves it."""
     body = [record.cells for record in head[1:] if any(record.cells)]
     labels = [cells[0] for cells in body]
-    # An unquoted comma or space in a cell would also make each row one cell too long.
-    if dialect.delimiter in ", " and not all(row.quoted for row in rows[:2]):
+    # Without R's quotes, a few long rows may be mistakes, or have a comma or a space in a cell.
+    if not all(row.quoted for row in rows[:2]):
         is_counted = labels == [str(number) for number in range(1, len(body) + 1)]
-        is_numbered = is_counted or (dialect.delimiter == " " and all(map(str.isdigit, labels)))
-        if not is_numbered or len(body) < 3:
+        are_names = {",": is_counted, " ": all(map(str.isdigit, labels))}
+        if len(body) < 3 or not are_names.get(dialect.delimiter, True):
             return False
     return (
         any(cells[-1].strip() for cells in body)

@@ -2,23 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rough_sql.errors import InputError
-from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.file import File, excerpt, take_head
 from rough_sql.io.read.staging import MAX_ROW_BYTES
 from rough_sql.wording import size
 
 # In order of preference. A comma comes late because it is also a decimal mark.
 _DELIMITERS = "\t;,|"
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-_OPENING_LINES, _OPENING_CHARACTERS = 200, 5_000_000
+_LINE_END = re.compile(r"\r\n?|\n")
 _QUOTED = "\ud800"
 """Stands for a quoted cell. It is half of a character, so no text has it."""
-
-T = TypeVar("T")
 
 
 class Dialect(NamedTuple):
@@ -36,9 +34,6 @@ class Row(NamedTuple):
     """As written, with a placeholder for each quoted one."""
     quoted: Sequence[str]
 
-    def characters(self) -> int:
-        return sum(map(len, (*self.cells, *self.quoted)))
-
     def text(self, dialect: Dialect, width: int) -> str:
         """A line of plain CSV, padded or cut to a number of cells."""
         text = dialect.delimiter.join(self.cells[:width] + [""] * (width - len(self.cells)))
@@ -47,18 +42,8 @@ class Row(NamedTuple):
         return text + "\n"
 
 
-def while_small(items: Iterable[T], characters: Callable[[T], int]) -> Iterator[T]:
-    """A file's first lines or rows, but only a few if they are huge, as Python holds them."""
-    total = 0
-    for item in items:
-        yield item
-        if (total := total + characters(item)) > _OPENING_CHARACTERS:
-            return
-
-
 def find_dialect(file: File) -> Dialect:
-    lines = (text for _, text in islice(_lines(file), _OPENING_LINES))
-    opening = "".join(while_small(lines, len))
+    opening = "".join(take_head(islice(file.lines(), file.options.skip, None), len))
     announced = re.match(r'"?sep=([^"\r\n])"?[\r\n]', opening)
     given = file.options.delimiter
     delimiter = (announced and announced[1]) if given is None else given
@@ -77,7 +62,10 @@ def find_dialect(file: File) -> Dialect:
     # DuckDB would keep the quotes of a cell that is padded with a tab, or with two spaces.
     padding = "  +" if delimiter == "\t" else "  +|[ \t]*\t *"
     is_padded = re.search(rf'(?m)(^|{re.escape(delimiter)})({padding})"', opening)
-    return Dialect(delimiter, escapes, not (escapes or is_padded or delimiter == " "))
+    # It takes the first line end for the file's, even one in a cell, and loses rows at any other.
+    first_end = _LINE_END.findall(opening)[:1]
+    is_mixed = len({*first_end, *_LINE_END.findall(masked(escapes))}) > 1
+    return Dialect(delimiter, escapes, not (escapes or is_padded or is_mixed or delimiter == " "))
 
 
 def read_rows(file: File, dialect: Dialect) -> Iterator[Row]:
@@ -85,7 +73,7 @@ def read_rows(file: File, dialect: Dialect) -> Iterator[Row]:
     is_spaced = dialect.delimiter == " "
     pattern = _quoted_cell(" \t" if is_spaced else dialect.delimiter, dialect.escapes)
     held, start = "", 0
-    for line, text in _lines(file):
+    for line, text in islice(enumerate(file.lines(), start=1), file.options.skip, None):
         start = start if held else line
         quoted = []
         if held or '"' in text:
@@ -113,12 +101,9 @@ def read_rows(file: File, dialect: Dialect) -> Iterator[Row]:
         raise _unclosed(file, start, held)
 
 
-def _lines(file: File) -> Iterator[tuple[int, str]]:
-    return islice(enumerate(file.lines(), start=1), file.options.skip, None)
-
-
 def _quoted_cell(delimiters: str, escapes: bool) -> re.Pattern[str]:
     """Matches a cell's content, and its closing quote if the cell ends there."""
+    # Any character that cannot stand beside a cell.
     inner = rf"[^{re.escape(delimiters)}\r\n]"
     blanks = "".join(blank for blank in " \t" if blank not in delimiters)
     padding = f"[{blanks}]*+" if blanks else ""
@@ -140,7 +125,7 @@ def _unclosed(file: File, line: int, text: str) -> InputError:
 
 def _likeliest_delimiter(opening: str, has_header: bool) -> str:
     """The one that splits the most lines into equally many cells."""
-    lines = [line for line in re.split("[\r\n]", opening) if line.strip()]
+    lines = [line for line in _LINE_END.split(opening) if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines or [""]
     has_decimal_commas = not re.search(r"(?<![0-9]),|,(?![0-9])", "\n".join(lines))
     has_decimal_commas &= has_header and "," not in lines[0]

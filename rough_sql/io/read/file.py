@@ -2,14 +2,20 @@
 
 import codecs
 import json
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from rough_sql.errors import InputError
 from rough_sql.io.read.staging import MAX_ROW_BYTES
 from rough_sql.options import BatchOptions
 from rough_sql.wording import size
+
+_HEAD_ROWS, _LEAST_HEAD_ROWS, _HEAD_CHARACTERS = 200, 5, 200_000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,17 @@ class File:
 
     def fault(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line:,}: {problem}")
+
+
+def take_head(rows: Iterable[T], length: Callable[[T], int]) -> list[T]:
+    """Enough rows to show a file's layout, and fewer if they are long."""
+    head, characters = [], 0
+    for row in islice(rows, _HEAD_ROWS):
+        head.append(row)
+        characters += length(row)
+        if characters > _HEAD_CHARACTERS and len(head) >= _LEAST_HEAD_ROWS:
+            break
+    return head
 
 
 def excerpt(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from typing import Protocol, TypeVar
 
 from rough_sql.engine.duckdb import DuckDBEngine
@@ -53,6 +54,9 @@ def total_row(engine: DuckDBEngine, file: File, scan: str, last: int) -> str | N
     is_named = _TOTAL.fullmatch(label) or (figures and _SUMMARY.fullmatch(label)) or is_note
     if not (is_named or (figures and not label and 0 not in cells)):
         return None
+    if not is_named:
+        # Many a row of data lacks its first cell, so this must cost little on a large table.
+        figures = dict(islice(figures.items(), 2))
 
     [(repeats, has_sums, addends)] = engine.fetch(
         "io/read/totals", scan=scan, last=last, position=position, label=label, figures=figures

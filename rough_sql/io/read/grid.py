@@ -2,9 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,13 +11,12 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.footer import R, total_row
+from rough_sql.io.read.footer import total_row
 from rough_sql.io.read.header import read_header
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names, check_width, positional, save_query
 from rough_sql.wording import counted
 
-_HEAD_RECORDS, _HEAD_CELLS = 200, 50_000
 _NO_HEADER = "If the file has no header, pass --no-header."
 
 
@@ -36,16 +34,6 @@ class Layout:
     """Records that start above this line are not data."""
     notices: Sequence[str]
     declared: Declarations = field(default_factory=Declarations)
-
-
-def take_head(records: Iterator[R]) -> Iterator[R]:
-    """Enough records to show the layout."""
-    cells = 0
-    for count, record in enumerate(islice(records, _HEAD_RECORDS)):
-        yield record
-        cells += len(record.cells)
-        if cells > _HEAD_CELLS and count > 2:
-            return
 
 
 def find_layout(file: File, head: Sequence[Record]) -> Layout:

@@ -10,7 +10,7 @@ from rough_sql.io.read.source import Declarations
 
 _MOST_HEADER_ROWS = 4
 _ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|\S+( \S+)+")
-_ORANGE_FLAGS = re.compile(r"(( |^)([cimw]|class|ignore|meta|weight|\S+=\S*))*")
+_ORANGE_FLAGS = re.compile(r"(( |^)([cimw]|class|ignore|meta|weight|[^\s=]+=\S*))*")
 _ORANGE_WORDS = {"continuous", "discrete", "class", "meta", "ignore"}
 
 
@@ -26,7 +26,7 @@ def read_header(file: File, records: Sequence[tuple[int, list[str]]]) -> tuple[i
         if _is_orange(file, *rows[1:3]):
             return 3, _orange_declarations(*rows[:3])
     if given is None and (described := _describing_rows(file, rows[1:])):
-        shown = excerpt(" | ".join(rows[described[0]]))
+        shown = excerpt(" | ".join(filter(None, rows[described[0]])))
         raise file.fault(
             lines[described[0]],
             f"{shown} has text where the rows below have numbers, as a row of units would. "

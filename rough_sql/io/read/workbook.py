@@ -18,9 +18,9 @@ from python_calamine import (
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
-from rough_sql.io.read.file import File
+from rough_sql.io.read.file import File, take_head
 from rough_sql.io.read.footer import above_footer
-from rough_sql.io.read.grid import Record, find_layout, take_head, tidy
+from rough_sql.io.read.grid import Record, find_layout, tidy
 from rough_sql.io.read.merged_cells import Range, filled_rows, load_sheet, merged_ranges
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
 from rough_sql.io.read.staging import Staged, cause, save_query, save_records
@@ -48,7 +48,8 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         sheet, notices = _sheet(file, workbook)
     merged = merged_ranges(file, sheet)
     # A title or a name that is merged across columns stays in the first of them.
-    head = take_head(_rows(file, sheet, [cells.first_column() for cells in merged]))
+    rows = _rows(file, sheet, [cells.first_column() for cells in merged])
+    head = take_head(rows, length=lambda row: len(",".join(row.cells)))
     layout = find_layout(file, [Record(row.line, row.cells) for row in head])
     if not file.options.no_header:
         # So does a value, if the other columns have no name: they only make the first one wider.
