@@ -40,6 +40,7 @@ def without_y(cells):
         ((True, False), (1, 0)),
         ((True, False), (1.0, 0.0)),
         ((True, False), ("1", "0")),
+        (("True", "False"), ("TRUE", "false")),
         (("1", "other"), (1.0, None)),
         (("1.0", "other"), (1.0, None)),
     ],

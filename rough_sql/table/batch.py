@@ -25,7 +25,7 @@ class LabelStyle(NamedTuple):
     true_label: str
     false_label: str
     is_boolean: bool = False
-    """Whether its only labels are true and false, for which 1 and 0 may then stand."""
+    """Whether its only labels are true and false, for which 1, 0 and any case may stand."""
     has_point_zero: bool = False
     """Whether it spells whole numbers as 1.0."""
 
@@ -38,7 +38,7 @@ class LabelStyle(NamedTuple):
         return cls(
             label_for(_TRUE_WORDS),
             label_for(_FALSE_WORDS),
-            is_boolean=bool(labels) and {label.lower() for label in labels} <= {"true", "false"},
+            is_boolean=sorted(map(str.lower, labels)) in (["false", "true"], ["false"], ["true"]),
             has_point_zero=not any(label.isdigit() for label in labels)
             and any(label.endswith(".0") for label in labels),
         )

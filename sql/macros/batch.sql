@@ -8,8 +8,8 @@ case
         when 'true' then {{ style.true_label | literal }} when 'false' then {{ style.false_label | literal }} end
     when {{ type }} in ('double', 'float') and isnan(try_cast({{ text }} as double)) then null
 {% if style.is_boolean %}
-    when {{ trimmed(text) }} in ('1', '1.0') then {{ style.true_label | literal }}
-    when {{ trimmed(text) }} in ('0', '0.0') then {{ style.false_label | literal }}
+    when lower({{ trimmed(text) }}) in ('true', '1', '1.0') then {{ style.true_label | literal }}
+    when lower({{ trimmed(text) }}) in ('false', '0', '0.0') then {{ style.false_label | literal }}
 {% endif %}
 {% if column.kind == 'text' and not style.has_point_zero %}
     when {{ type }} in ('double', 'float') then regexp_replace({{ text }}, '[.]0$', '')
