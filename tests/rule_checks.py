@@ -1,9 +1,25 @@
 """Checking rules and predictions by brute force, from the JSON that users get."""
 
+import math
 from collections import Counter
 from fractions import Fraction
 
+import duckdb
 from oracle import DO_NOT_CARE, Oracle, known
+
+import rough_sql
+
+
+def predictions(model, source, **options):
+    return (
+        rough_sql.classify(model, source, **options).predictions.collect()["prediction"].to_list()
+    )
+
+
+def by_sql(model, frame, dialect="duckdb"):
+    numbered = "(select *, row_number() over () as n from frame)"
+    query = f"select {model.sql(dialect)} from {numbered} order by n"
+    return [prediction for (prediction,) in duckdb.connect().execute(query).fetchall()]
 
 
 def holds(condition, value):
@@ -71,7 +87,7 @@ class Truth:
             assert self.block(conditions).difference(*(self.block(r["conditions"]) for r in others))
 
 
-def predict(model, row):
+def predict_by_votes(model, row):
     """The prediction, confidence, match and rule for a dict of cells, by their definition."""
     has_kinds = {a["name"]: a["has_kinds"] for a in model["attributes"]}
 
@@ -87,15 +103,52 @@ def predict(model, row):
         odds = Fraction(rule["support"] + 1, rule["matched"] - rule["support"] + 1)
         vote = int(odds * 2**16) >> sum(costs)
         if vote and 0 in costs:
-            (partial if any(costs) else complete).append((vote, rule, costs.count(0) / len(costs)))
+            (partial if any(costs) else complete).append((vote, rule))
     sizes = {concept["decision"]: concept["size"] for concept in model["concepts"]}
     votes = Counter()
-    for vote, rule, _ in complete or partial:
+    for vote, rule in complete or partial:
         votes[rule["decision"]] += vote
     winner = max(sizes, key=lambda decision: (votes[decision], sizes[decision]))
+    prior = math.log((sizes[winner] + 0.5) / (sum(sizes.values()) - sizes[winner] + 0.5))
+    margin = math.log((votes[winner] + 2**16) / (votes.total() - votes[winner] + 2**16))
+    terms = model["calibration"]
+    log_odds = terms["intercept"] + terms["prior"] * prior + terms["margin"] * margin
+    confidence = 1 / (1 + math.exp(-log_odds))
     if not votes:
-        return winner, sizes[winner] / sum(sizes.values()), "none", None
+        return winner, confidence, "none", None
     own = [cast for cast in complete or partial if cast[1]["decision"] == winner]
-    _, rule, met = max(own, key=lambda cast: cast[0])
-    confidence = min(votes[winner] / votes.total(), rule["confidence"]) * met
+    _, rule = max(own, key=lambda cast: cast[0])
     return winner, confidence, "complete" if complete else "partial", rule["rule"]
+
+
+def meets(row, conditions):
+    """Whether a dict of typed cells, with None for a missing one, meets additive conditions."""
+
+    def test(condition):
+        cell, value = row[condition["attribute"]], condition["value"]
+        if cell is None or value is None:
+            return condition["operator"] == ("is missing" if cell is None else "is known")
+        outcomes = {"=": cell == value, "!=": cell != value, "<=": cell <= value, ">": cell > value}
+        return outcomes[condition["operator"]]
+
+    return all(map(test, conditions))
+
+
+def predict_by_weights(model, row):
+    """The prediction, confidence, match, rule and reasons of an additive model."""
+    met = [rule for rule in model["rules"] if meets(row, rule["conditions"])]
+    scores = {
+        concept["decision"]: round(concept["prior"] + sum(rule["weights"][d] for rule in met), 4)
+        for d, concept in enumerate(model["concepts"])
+    }
+    sizes = {concept["decision"]: concept["size"] for concept in model["concepts"]}
+    winner = max(sizes, key=lambda decision: (scores[decision], sizes[decision]))
+    odds = {decision: math.exp(score / model["temperature"]) for decision, score in scores.items()}
+    own = sorted((rule for rule in met if rule["decision"] == winner), key=lambda r: -r["weight"])
+    return (
+        winner,
+        odds[winner] / sum(odds.values()),
+        "complete" if met else "none",
+        own[0]["rule"] if own else None,
+        "; ".join(rule["text"] for rule in own[:3]),
+    )

@@ -14,7 +14,7 @@ import rough_sql
 def models(first, second):
     """Rules and an imputer, in which x is `first` where y is p, and `second` where y is q."""
     table = pl.DataFrame({"x": [first] * 20 + [second] * 30, "y": ["p"] * 20 + ["q"] * 30})
-    return rough_sql.rules(table, decision="y"), rough_sql.fit_imputer(table)
+    return rough_sql.rules(table, decision="y", method="mlem2"), rough_sql.fit_imputer(table)
 
 
 def classified(rules, batch, **options):
@@ -69,7 +69,7 @@ def test_text_among_numbers_is_kept_and_predicts_nothing(values):
     x = [i * values // 50 for i in range(50)]
     table = {"x": x, "y": ["p" if 2 * number < values * 0.8 else "q" for number in x]}
     batch = without_y(["0", "tiny", "?", "NA"])
-    lines, notices = classified(rough_sql.rules(table, decision="y"), batch)
+    lines, notices = classified(rough_sql.rules(table, decision="y", method="mlem2"), batch)
     assert lines[0] == ("p", "complete")
     assert lines[1] == lines[2] == lines[3] == (lines[2][0], "none")
 
@@ -122,7 +122,7 @@ def test_one_column_may_be_tested_for_values_and_for_intervals(tmp_path):
 
 def test_a_column_with_many_cuts():
     table = pl.DataFrame({"x": range(0, 200, 2), "y": ["p", "q"] * 50})
-    lines, _ = classified(rough_sql.rules(table, decision="y"), table)
+    lines, _ = classified(rough_sql.rules(table, decision="y", method="mlem2"), table)
     assert lines == [(y, "complete") for y in table["y"]]
 
 

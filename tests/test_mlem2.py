@@ -1,5 +1,5 @@
-import json
 import random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,9 +8,16 @@ from rule_checks import Truth
 from tables import load, random_table
 
 import rough_sql
+from rough_sql.tasks.rules import mlem2
 from rough_sql.tasks.rules.mlem2 import search
 from rough_sql.tasks.rules.mlem2.covering import Mlem2
 from rough_sql.tasks.rules.mlem2.examples import Examples
+
+
+def mlem2_rules(source, **options):
+    """Without the calibration, which takes three more inductions. test_rules.py covers that."""
+    with patch.object(mlem2, "_calibrated", lambda rule_set, *_: rule_set):
+        return rough_sql.rules(source, method="mlem2", **options)
 
 
 def parsed(text):
@@ -20,7 +27,7 @@ def parsed(text):
 
 
 def induced(rows, decisions, **request):
-    return rough_sql.rules(load(rows, decisions), **request).summary()
+    return mlem2_rules(load(rows, decisions), **request).summary()
 
 
 def lers(summary, decision):
@@ -163,7 +170,7 @@ def test_a_large_noisy_table_gets_few_strong_rules_that_are_counted_exactly(monk
 def test_rules_tell_apart_rows_that_are_all_in_the_boundary():
     rows = [[a, b] for a in "xy" for b in "xy" for _ in range(50)]
     decisions = ["pq"[(a == b) == (n % 10 == 0)] for n, (a, b) in enumerate(rows)]
-    result = rough_sql.evaluate_rules(load(rows, decisions), folds=2)
+    result = rough_sql.evaluate_rules(load(rows, decisions), folds=2, method="mlem2")
     assert result.accuracy == 0.9
 
 
@@ -174,7 +181,7 @@ def test_a_threshold_is_found_exactly_and_given_cuts_are_kept(monkeypatch):
     table = {"dose": doses, "ill": [dose > 61.5 for dose in doses]}
 
     def texts(**options):
-        return rough_sql.rules(table, decision="ill", kind="certain", **options).frame["text"]
+        return mlem2_rules(table, decision="ill", kind="certain", **options).frame["text"]
 
     assert list(texts()) == ["if dose > 61.75 then ill = true", "if dose <= 61.75 then ill = false"]
     assert set(texts(cuts={"dose": [50, 100]})) == {
@@ -184,7 +191,7 @@ def test_a_threshold_is_found_exactly_and_given_cuts_are_kept(monkeypatch):
 
 
 def test_a_categorical_number_gets_no_intervals():
-    found = rough_sql.rules({"zip": [1, 2, 3], "d": list("aab")}, decision="d", categorical="zip")
+    found = mlem2_rules({"zip": [1, 2, 3], "d": list("aab")}, decision="d", categorical="zip")
     assert "if zip = 2 then d = a" in found.frame["text"]
 
 
@@ -196,59 +203,8 @@ def test_more_concepts_than_one_word_holds():
 
 def test_limits_keep_the_strongest_rules_and_every_concept(patients):
     table = rough_sql.load(patients, decision="diagnosis")
-    every = rough_sql.rules(table).frame.drop("rule")
-    supported = rough_sql.rules(table, min_support=20).frame.drop("rule")
+    every = mlem2_rules(table).frame.drop("rule")
+    supported = mlem2_rules(table, min_support=20).frame.drop("rule")
     assert supported.equals(every.filter(every["support"] >= 20))
-    three = rough_sql.rules(table, max_rules=3).frame
+    three = mlem2_rules(table, max_rules=3).frame
     assert sorted(three["support"]) == sorted(every.group_by("decision").max()["support"])
-
-
-def test_threads_chunks_and_memory_do_not_change_the_rules(patients):
-    usual = rough_sql.rules(patients, decision="diagnosis")
-    tight = rough_sql.rules(
-        patients, decision="diagnosis", threads=1, chunk_size=200, memory_limit="64MB"
-    )
-    assert usual.summary() == tight.summary()
-
-
-@pytest.mark.smoke
-def test_the_command_writes_the_model_the_text_and_the_sql(cli, patients, tmp_path):
-    files = ("--out", "m.json", "--text", "m.txt", "--sql", "m.sql")
-    run = cli("rules", patients, "--decision", "diagnosis", *files, "--json")
-    assert run.status == 0
-    assert json.loads((tmp_path / "m.json").read_text())["rules"] == run.json["rules"]
-    text = (tmp_path / "m.txt").read_text()
-    assert all(rule["text"] in text for rule in run.json["rules"])
-    assert (tmp_path / "m.sql").read_text().strip() == rough_sql.Rules.read("m.json").sql()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ({"decision": None}, "needs a decision"),
-        ({"kind": "sure"}, "--kind cannot be"),
-        ({"max_rules": 0}, "--max-rules must be"),
-        ({"min_support": 0.5}, "--min-support must be"),
-        ({"decision": "patient"}, "has 300 values"),
-    ],
-)
-def test_refusals(patients, arguments, message):
-    with pytest.raises(rough_sql.InputError, match=message):
-        rough_sql.rules(patients, **{"decision": "diagnosis"} | arguments)
-
-
-def test_cross_validation_cannot_learn_from_the_held_out_rows():
-    rng = random.Random(1)
-    table = {"x": [rng.random() for _ in range(120)], "d": [rng.choice("pq") for _ in range(120)]}
-    result = rough_sql.evaluate_rules(table, decision="d", folds=2)
-    assert result.summary()["rows"] == 120
-    assert result.accuracy < 0.65
-
-
-def test_evaluate_rules_reports_and_gates(cli, patients):
-    options = ("--decision", "diagnosis", "--folds", 2, "--hide", 0.1, "--json")
-    run = cli("evaluate", "rules", patients, *options, "--min-accuracy", 0.99)
-    assert run.status == 3
-    assert run.json["baseline"] == pytest.approx(112 / 300)
-    assert 0.75 < run.json["accuracy"] == pytest.approx(sum(run.json["fold_accuracies"]) / 2)
-    assert cli("evaluate", "rules", patients, *options, "--folds", 1).status == 2

@@ -155,7 +155,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(awkward_report, tmp_p
 
 
 def test_results_display_in_a_notebook(awkward, awkward_report, tmp_path):
-    analysis, rules = awkward_report.analysis, rough_sql.rules(awkward)
+    analysis, rules = awkward_report.analysis, rough_sql.rules(awkward, method="mlem2")
     analysis.write(db=tmp_path / "r.duckdb")
     for result in [
         awkward,

@@ -1,11 +1,12 @@
 """The rules as a scikit-learn classifier."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any, Literal, Self
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
@@ -16,8 +17,8 @@ from rough_sql.options import LoadOptions
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
 from rough_sql.tasks.rules import rules
 from rough_sql.tasks.rules.coding import CodedModel
-from rough_sql.tasks.rules.mlem2.voting import Voting
-from rough_sql.tasks.rules.model import DecisionType
+from rough_sql.tasks.rules.methods import Scoring, scoring
+from rough_sql.tasks.rules.model import DecisionType, Method
 from rough_sql.tasks.rules.result import Rules
 
 _DECISION_TYPES: dict[str, DecisionType] = {"b": "boolean", "i": "bigint"}
@@ -25,7 +26,7 @@ _DECISION_TYPES: dict[str, DecisionType] = {"b": "boolean", "i": "bigint"}
 
 
 class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """MLEM2 rules that vote. Text and missing cells need no encoding or imputing.
+    """A short list of rules. Text and missing cells need no encoding or imputing.
 
     None, NaN, empty text and the tokens in `missing` are missing cells. `categorical` lists, by
     name or position, the numeric columns that hold labels. After `fit`, `rules_` is the rule set.
@@ -34,12 +35,14 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
-        kind: Literal["all", "certain", "possible"] = "all",
+        method: Method | None = None,
+        kind: Literal["all", "certain", "possible"] | None = None,
         min_support: int = 1,
         max_rules: int | None = None,
         missing: Sequence[str] = (),
         categorical: Sequence[str | int] = (),
     ) -> None:
+        self.method = method
         self.kind = kind
         self.min_support = min_support
         self.max_rules = max_rules
@@ -50,37 +53,37 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.classes_, table = labelled_table(self, X, y)
         with table:
             found = rules(
-                table, kind=self.kind, min_support=self.min_support, max_rules=self.max_rules
+                table,
+                method=self.method,
+                kind=self.kind,
+                min_support=self.min_support,
+                max_rules=self.max_rules,
             )
         # The table held codes, since a class such as "" or "007" would not survive reading.
-        concepts = zip(found.model.concepts, self.classes_, strict=True)
         labelled = replace(
             found.model,
-            concepts=tuple(replace(concept, label=str(label)) for concept, label in concepts),
+            labels=dict(enumerate(map(str, self.classes_), start=1)),
             decision_type=_DECISION_TYPES.get(self.classes_.dtype.kind, "string"),
         )
         self.rules_ = Rules(labelled, found.notices)
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each class's share of the votes. Class sizes settle ties, and rows with no vote."""
-        check_is_fitted(self)
-        X, model = validated(self, X, reset=False), self.rules_.model
-        sizes = np.array(list(model.sizes.values()))
-        votes = np.tile(sizes / sizes.sum(), (len(X), 1))
-        with closing(start_engine(LoadOptions())) as engine:
-            source = open_source(engine, as_source(X, feature_names(self)), LoadOptions())
-            coded = CodedModel(model)
-            batch = coded.encode(engine, source, LoadOptions())
-            for _, chunk in Voting(batch, coded.rules(batch.attributes), model.sizes).votes():
-                rows = np.array(engine.fetch("engine/copy", rowset=chunk), np.int64)
-                row, concept, count, _ = rows.reshape(-1, 4).T
-                votes[row - 1, concept - 1] += count
-        return np.asarray(votes / votes.sum(axis=1, keepdims=True))
+        """Each class's calibrated probability."""
+        return self._scored(X, lambda scores: scores.probabilities()).to_numpy()
 
     def predict(self, X: Any) -> Any:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
+        concepts = self._scored(X, lambda scores: scores.predictions())["concept"]
+        return self.classes_[concepts.to_numpy() - 1]
+
+    def _scored(self, X: Any, query: Callable[[Scoring], str]) -> pl.DataFrame:
+        check_is_fitted(self)
+        X, coded = validated(self, X, reset=False), CodedModel(self.rules_.model)
+        with closing(start_engine(LoadOptions())) as engine:
+            source = open_source(engine, as_source(X, feature_names(self)), LoadOptions())
+            batch = coded.encode(engine, source, LoadOptions())
+            rowset = engine.store(query(scoring(batch, coded.rule_set(batch.attributes))))
+            return engine.frame(rowset).collect().sort("row_id").drop("row_id")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -13,11 +13,13 @@ from rough_sql.table import Table, opened
 from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.classify.settings import ClassifySettings
 from rough_sql.tasks.rules.coding import CodedModel
-from rough_sql.tasks.rules.mlem2.voting import MATCHES, Voting
+from rough_sql.tasks.rules.methods import scoring
+from rough_sql.tasks.rules.model import MATCHES
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
+_NO_REASON = "no rule points to it, but the other decisions score lower"
 
 
 @task(ClassifySettings)
@@ -41,11 +43,13 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
     with engine.scratch() as kept:
         with engine.progress.stage("encoding"), reading_errors(source.name):
             batch = coded.encode(engine, source, options)
-        with engine.progress.stage("voting"):
-            predictions = Voting(batch, coded.rules(batch.attributes), model.sizes).predictions()
+        with engine.progress.stage("predicting"):
+            predictions = engine.store(
+                scoring(batch, coded.rule_set(batch.attributes)).predictions()
+            )
         kept.append(predictions)
     id = batch.id
-    labels = [(code, concept.label) for code, concept in enumerate(model.concepts, start=1)]
+    labels = list(model.labels.items())
     reasons = [(n, rule_text(model, rule)) for n, rule in enumerate(model.rules, start=1)]
     try:
         named = engine.create(
@@ -66,6 +70,7 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
             source=chunk_of(engine, source.rowset, rows),
             labels=named,
             reasons=texts,
+            no_reason=_NO_REASON if model.method == "additive" else None,
             id=id,
         )
 
@@ -75,6 +80,6 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
     for concept, match, rows in engine.fetch(
         "tasks/classify/prediction_counts", predictions=predictions
     ):
-        counts[model.concepts[concept - 1].label][match] = rows
+        counts[model.labels[concept]][match] = rows
     inputs = [*rules.inputs, *source.paths]
     return Classification(source.rows, list(batch.notices), counts, result, inputs)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
-from rough_sql.tasks.rules.mlem2.voting import MATCHES
+from rough_sql.tasks.rules.model import MATCHES
 from rough_sql.wording import counted
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from rough_sql.options import LoadOptions
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import Codebook
 from rough_sql.table.notation import notation_options
-from rough_sql.tasks.rules.model import Condition, Model, Rule
+from rough_sql.tasks.rules.model import Condition, Model, RuleSet
 
 
 class CodedModel:
@@ -22,7 +22,7 @@ class CodedModel:
         self.labels: list[list[str]] = []
         """For each attribute, its labels in the order of their codes."""
         self._codes: dict[tuple[int, str], int] = {}
-        conditions = sorted({c for rule in model.rules for c in rule.conditions})
+        conditions = sorted({c for rule in model.rules for c in rule.conditions if c.has_value})
         self.codebook = Codebook(
             attributes=tuple(
                 self._column(place, [c for c in conditions if c.attribute == place])
@@ -53,16 +53,19 @@ class CodedModel:
         )
         return self.codebook.encode(engine, source, options, values)
 
-    def rules(self, columns: Sequence[Column]) -> list[Rule]:
+    def rule_set(self, columns: Sequence[Column]) -> RuleSet:
         """The rules on the codes of these columns, which stand for the model's attributes."""
-        return [
+        rules = (
             replace(rule, conditions=tuple(self.condition(c, columns) for c in rule.conditions))
             for rule in self._model.rules
-        ]
+        )
+        return replace(self._model, rules=tuple(rules))
 
     def condition(self, condition: Condition, columns: Sequence[Column]) -> Condition:
         place, operator, value = condition
-        if isinstance(value, str):
+        if not condition.has_value:
+            code = 0
+        elif isinstance(value, str):
             code = self._codes[place, self._folded(value)]
         else:
             code = bisect_left(columns[place].cuts or (), value) + 1
@@ -72,9 +75,11 @@ class CodedModel:
         attribute = self._model.attributes[place]
         self.labels.append(labels := [])
         if attribute.kind != "text":
-            # A value that is tested with = gets an interval of its own.
+            # A value that is tested with = or != gets an interval of its own.
             below = {
-                math.nextafter(float(c.value), -math.inf) for c in conditions if c.operator == "="
+                math.nextafter(float(c.value), -math.inf)
+                for c in conditions
+                if c.operator in ("=", "!=")
             }
             cuts = sorted(below | {float(c.value) for c in conditions})
             return attribute.column(place).cut_at(tuple(cuts))

@@ -3,7 +3,7 @@
 from rough_sql.engine import templates
 from rough_sql.errors import InputError, check_choice
 from rough_sql.tasks.rules.coding import CodedModel
-from rough_sql.tasks.rules.mlem2.voting import HALVINGS, by_size
+from rough_sql.tasks.rules.mlem2.voting import HALVINGS
 from rough_sql.tasks.rules.model import Model
 from rough_sql.tasks.rules.text import value_text
 from rough_sql.wording import listed
@@ -21,10 +21,9 @@ def sql_expression(model: Model, dialect: str) -> str:
     columns = coded.codebook.attributes
     conditions = sorted({condition for rule in model.rules for condition in rule.conditions})
     numbers = {condition: number for number, condition in enumerate(conditions, start=1)}
-    concepts = by_size(model.sizes)
     return templates.render(
         "duckdb",
-        "tasks/rules/mlem2/expression",
+        "tasks/rules/expression",
         {
             "model": model,
             "is_standard": dialect == "standard",
@@ -34,19 +33,14 @@ def sql_expression(model: Model, dialect: str) -> str:
                 (
                     condition,
                     coded.condition(condition, columns),
-                    value_text(model.attributes[condition.attribute], condition.value),
+                    value_text(model, condition),
                 )
                 for condition in conditions
             ],
-            "labels": [model.concepts[concept - 1].label for concept in concepts],
             "rules": [
-                [
-                    (rule.vote, [f"factor_{numbers[c]}" for c in rule.conditions])
-                    for rule in model.rules
-                    if rule.concept == concept
-                ]
-                for concept in concepts
+                (rule, [f"factor_{numbers[condition]}" for condition in rule.conditions])
+                for rule in model.rules
             ],
-            "factors": {name: f"{0.5**count}e0" for name, count in HALVINGS.items()},
+            "halvings": HALVINGS if model.method == "mlem2" else None,
         },
     )

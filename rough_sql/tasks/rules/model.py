@@ -1,25 +1,32 @@
 """Rules, and all that is needed to apply them to another table."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args
 
 from rough_sql.io.read import Kind
-from rough_sql.table.model import Column, Notation
+from rough_sql.table.model import Column, Notation, Table
 from rough_sql.table.tokens import MissingTokens
 
-RuleKind = Literal["certain", "possible", "approximate"]
+Method = Literal["additive", "mlem2"]
+RuleKind = Literal["certain", "possible", "approximate", "additive"]
 KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
-CERTAIN, POSSIBLE, APPROXIMATE = KINDS
-Operator = Literal["=", "<=", ">"]
+CERTAIN, POSSIBLE, APPROXIMATE, ADDITIVE = KINDS
+Operator = Literal["=", "!=", "<=", ">", "is missing", "is known"]
+IS_MISSING: Operator = "is missing"
+IS_KNOWN: Operator = "is known"
 DecisionType = Literal[
     "string", "boolean", "tinyint", "smallint", "integer", "bigint", "float", "double",
     "utinyint", "usmallint", "uinteger", "ubigint", "date", "timestamp",
 ]  # fmt: skip
 """The SQL types that a prediction may have. A decision of any other type is predicted as text."""
 MOST_CONCEPTS = 250
-_VOTE_SCALE = 2**16
-"""A vote counts in units of 1 / _VOTE_SCALE."""
+WORD_BITS = 63
+"""Bits are packed in bigints, called words. The sign bit is not used."""
+MATCHES = ("complete", "partial", "none")
+"""How a row may match the rules."""
+VOTE_SCALE, WEIGHT_SCALE = 2**16, 10_000
+"""Votes and weights are whole numbers of 1 / their scale, so that their sums are exact."""
 
 
 class Condition(NamedTuple):
@@ -27,11 +34,16 @@ class Condition(NamedTuple):
 
     In a Model, `attribute` is a position in its attributes, and `value` is a label, a number or a
     time in microseconds. On a coded table, they are a column's index and a code.
+    A test of whether the cell is missing has the value 0.
     """
 
     attribute: int
     operator: Operator
-    value: float | str
+    value: float | str = 0
+
+    @property
+    def has_value(self) -> bool:
+        return self.operator not in (IS_MISSING, IS_KNOWN)
 
 
 class Proposal(NamedTuple):
@@ -59,15 +71,26 @@ class Rule:
     """The matching rows that have the rule's decision."""
     matched: int
     """All the matching rows that have a decision."""
+    weights: tuple[int, ...] = ()
+    """For an additive rule: what it adds to each concept's score."""
+    held_out_precision: float | None = None
+    held_out_rows: int | None = None
+    """The rows on which that precision was counted. None if it is an estimate."""
 
     @property
     def confidence(self) -> float:
         return self.support / self.matched
 
     @property
+    def weight(self) -> float:
+        """What an additive rule adds to the log odds of its concept against another, on average."""
+        own, others = self.weights[self.concept - 1], len(self.weights) - 1
+        return (own - (sum(self.weights) - own) / max(others, 1)) / WEIGHT_SCALE
+
+    @property
     def vote(self) -> int:
         """The smoothed odds that the rule is right: an integer, so that sums are exact."""
-        return max(1, _VOTE_SCALE * (self.support + 1) // (self.matched - self.support + 1))
+        return max(1, VOTE_SCALE * (self.support + 1) // (self.matched - self.support + 1))
 
 
 @dataclass(frozen=True)
@@ -89,12 +112,9 @@ class RuleColumn:
         )
 
 
-@dataclass(frozen=True)
-class Concept:
-    """Rows of the training table: in each approximation, and covered by the rules of its kind."""
+class Coverage(NamedTuple):
+    """A concept's rows in each approximation, and those that MLEM2's rules of its kind cover."""
 
-    label: str
-    size: int
     lower: int
     lower_covered: int
     upper: int
@@ -102,15 +122,72 @@ class Concept:
 
 
 @dataclass(frozen=True)
-class Model:
-    decision: str
-    decision_type: DecisionType
-    concepts: tuple[Concept, ...]
-    attributes: tuple[RuleColumn, ...]
+class HeldOut:
+    """How the rules did on rows that they were not fitted to."""
+
+    rows: int
+    accuracy: float
+    majority_accuracy: float
+    """That of always predicting the commonest decision."""
+    is_cross_validated: bool
+    """Whether other rules, found in the same way without those rows, stood in for these."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """The log odds that MLEM2's votes are right, as a sum of three terms."""
+
+    intercept: float
+    prior: float
+    """Multiplies the log odds of the winning concept in the training rows."""
+    margin: float
+    """Multiplies ln((the winner's votes + 1) / (the other votes + 1))."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleSet:
+    """Rules, and what their method needs to predict from them."""
+
+    method: Method
     rules: tuple[Rule, ...]
-    tokens: MissingTokens
-    ignore_case: bool
+    sizes: Mapping[int, int]
+    """Each concept's training rows."""
+    held_out: HeldOut | None = None
+    prior: tuple[int, ...] = ()
+    """Additive: each concept's score before any rule."""
+    min_support: int = 1
+    """Additive: the rows that a rule needed."""
+    temperature: float = 1.0
+    """Additive: divides the scores before they become probabilities. It changes no prediction."""
+    coverage: Mapping[int, Coverage] = field(default_factory=dict)
+    calibration: Calibration | None = None
+    """MLEM2. Without it, as in format version 1, a confidence is only a score."""
 
     @property
-    def sizes(self) -> Mapping[int, int]:
-        return {code: concept.size for code, concept in enumerate(self.concepts, start=1)}
+    def rows(self) -> int:
+        return sum(self.sizes.values())
+
+    @property
+    def by_size(self) -> list[int]:
+        """The concepts in the order in which they win ties."""
+        return sorted(self.sizes, key=lambda concept: (-self.sizes[concept], concept))
+
+
+class Fitted(NamedTuple):
+    """Rules on codes, and the table with the cuts that give it those codes."""
+
+    table: Table
+    rule_set: RuleSet
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(RuleSet):
+    """Rules in the user's names and values."""
+
+    decision: str
+    decision_type: DecisionType
+    labels: Mapping[int, str]
+    """Each concept's decision."""
+    attributes: tuple[RuleColumn, ...]
+    tokens: MissingTokens
+    ignore_case: bool

@@ -15,8 +15,6 @@ from rough_sql.tasks.rules.text import model_blocks
 if TYPE_CHECKING:
     import polars as pl
 
-_SHOWN_PER_KIND = 20
-
 
 class Rules(Displayed):
     """A rule set. It holds no rows and no engine, so it can be kept, pickled or saved."""
@@ -36,11 +34,12 @@ class Rules(Displayed):
 
     @property
     def frame(self) -> "pl.DataFrame":
-        """rule, kind, decision, support, matched, confidence, coverage, text"""
+        """A line for each rule, with the fields of `summary` but for its conditions and weights."""
         import polars as pl
 
         schema = {"rule": int, "kind": str, "decision": str, "support": int, "matched": int}
-        schema |= {"confidence": float, "coverage": float, "text": str}
+        schema |= {"confidence": float, "coverage": float, "text": str, "base_rate": float}
+        schema |= {"held_out_precision": float, "held_out_rows": int, "weight": float}
         rows = [[rule[name] for name in schema] for rule in storage.described_rules(self.model)]
         return pl.DataFrame(rows, schema, orient="row")
 
@@ -49,9 +48,15 @@ class Rules(Displayed):
         return sql_expression(self.model, dialect)
 
     def summary(self) -> dict[str, Any]:
+        held_out = self.model.held_out
         return {
-            "rows": sum(self.model.sizes.values()),
+            "rows": self.model.rows,
+            "method": self.model.method,
             "decision": self.model.decision,
+            "accuracy": held_out and held_out.accuracy,
+            "majority_accuracy": held_out and held_out.majority_accuracy,
+            "held_out_rows": held_out and held_out.rows,
+            "is_cross_validated": held_out and held_out.is_cross_validated,
             "attributes": [attribute.name for attribute in self.model.attributes],
             "concepts": storage.described_concepts(self.model),
             "rules": storage.described_rules(self.model),
@@ -74,9 +79,9 @@ class Rules(Displayed):
                     draft.write_bytes(self._content(extension, sql_dialect).encode())
 
     def blocks(self) -> list[Block]:
-        return [*model_blocks(self.model, _SHOWN_PER_KIND), Notices(self.notices)]
+        return [*model_blocks(self.model), Notices(self.notices)]
 
     def _content(self, extension: str, sql_dialect: str) -> str:
         if extension == ".txt":
-            return as_text(model_blocks(self.model)) + "\n"
+            return as_text(model_blocks(self.model, every_rule=True)) + "\n"
         return self.sql(sql_dialect) + "\n" if extension == ".sql" else storage.to_json(self.model)

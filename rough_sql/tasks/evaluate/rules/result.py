@@ -1,27 +1,24 @@
 """The rules' cross-validated scores."""
 
-from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean, stdev
 from typing import Any
 
 from rough_sql.display import Block, Displayed, Grid, Lines, Notices
-from rough_sql.tasks.rules.mlem2.voting import MATCHES
+from rough_sql.tasks.rules.folds import Outcomes
+from rough_sql.tasks.rules.model import MATCHES, Method
 from rough_sql.wording import counted
 
 
 @dataclass(frozen=True)
 class Fold:
     rules: int
-    rows: Counter[str]
-    """The held-out rows, by how they matched."""
-    right: Counter[str]
-    commonest: int
-    """The held-out rows that have the training rows' commonest decision."""
+    outcomes: Outcomes
 
 
 @dataclass(frozen=True, repr=False)
 class RuleScores(Displayed):
+    method: Method
     folds: tuple[Fold, ...]
     hide: float
     seed: int
@@ -30,21 +27,21 @@ class RuleScores(Displayed):
     @property
     def accuracy(self) -> float:
         """The share of rows that were predicted rightly while they were held out."""
-        return sum(fold.right.total() for fold in self.folds) / self._rows
+        return self._total.accuracy
 
     def summary(self) -> dict[str, Any]:
-        rows = sum((fold.rows for fold in self.folds), Counter[str]())
-        right = sum((fold.right for fold in self.folds), Counter[str]())
-        accuracies = [fold.right.total() / fold.rows.total() for fold in self.folds]
+        rows, right = self._total.rows, self._total.right
+        accuracies = [fold.outcomes.accuracy for fold in self.folds]
         return {
-            "rows": self._rows,
+            "rows": rows.total(),
+            "method": self.method,
             "folds": len(self.folds),
             "hide": self.hide,
             "seed": self.seed,
             "accuracy": self.accuracy,
             "std": stdev(accuracies),
             "fold_accuracies": accuracies,
-            "baseline": sum(fold.commonest for fold in self.folds) / self._rows,
+            "baseline": self._total.majority_accuracy,
             "rules": fmean(fold.rules for fold in self.folds),
             "matches": [
                 {"match": match, "rows": rows[match], "accuracy": right[match] / rows[match]}
@@ -57,10 +54,11 @@ class RuleScores(Displayed):
     def blocks(self) -> list[Block]:
         summary = self.summary()
         hidden = f", with {self.hide:.0%} of the cells hidden" if self.hide else ""
+        rows = counted(summary["rows"], "row")
         matches = [list(line.values()) for line in summary["matches"]]
         return [
             Lines(
-                f"{len(self.folds)}-fold cross-validation on {counted(self._rows, 'row')}{hidden}.",
+                f"{len(self.folds)}-fold cross-validation on {rows}{hidden}.",
                 f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
                 f"with {summary['rules']:,.0f} rules on average.",
                 f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
@@ -70,5 +68,5 @@ class RuleScores(Displayed):
         ]
 
     @property
-    def _rows(self) -> int:
-        return sum(fold.rows.total() for fold in self.folds)
+    def _total(self) -> Outcomes:
+        return sum((fold.outcomes for fold in self.folds), Outcomes())

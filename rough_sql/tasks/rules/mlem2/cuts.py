@@ -9,27 +9,16 @@ from rough_sql.options import MAX_BINS
 from rough_sql.table import Column, Table
 from rough_sql.table.discretize import Cuts, cut_between, mdl_cuts
 from rough_sql.table.recut import recut
-from rough_sql.table.roles import assign_roles
+from rough_sql.tasks.rules.scales import cut_by_mdl, open_columns, sampled_numbers, scales
 
 # MLEM2's work for one rule grows with rows times cuts, so larger tables get fewer cuts.
 _ROWS_TIMES_CUTS, _FEWEST_CUTS = 2_000_000, 32
-_SAMPLE_ROWS = 20_000
 
 
 def with_rule_cuts(table: Table) -> Table:
     """The table with `cuts` on every ordered column: the user's, or else MLEM2's midpoints."""
-    roles, method = assign_roles(table.source, table.options), table.options.discretize
-    is_given = method in ("quantile", "width") or (
-        method is None and table.options.bins is not None
-    )
-    open_columns = [
-        column
-        for column in table.attributes
-        if column.is_ordered
-        and column.index not in roles.cuts
-        and (column.size > 1 if column.cuts is None else not is_given)
-    ]
-    cuts = _choose_cuts(table, open_columns) if open_columns else {}
+    columns = open_columns(table)
+    cuts = _choose_cuts(table, columns) if columns else {}
     # A single interval says nothing.
     attributes = [c for c in table.attributes if cuts.get(c.index, c.cuts) != ()]
     if not attributes:
@@ -45,23 +34,15 @@ def _choose_cuts(table: Table, columns: Sequence[Column]) -> Cuts:
     by_index = {column.index: column for column in columns}
     most = MAX_BINS if method == "none" else _ROWS_TIMES_CUTS // (table.rows * len(columns))
     most = min(max(most, _FEWEST_CUTS), MAX_BINS)
-    sizes: dict[int, int] = dict(
-        engine.fetch("tasks/rules/mlem2/value_counts", distinct_values=table.distinct_values)
-    )
-    by_mdl_alone = [c for c in columns if method == "mdl" and c.cuts is not None]
+    sizes = {index: scale.size for index, scale in scales(table).items()}
+    by_mdl_alone = cut_by_mdl(table, columns)
     spread = [column for column in columns if column not in by_mdl_alone]
     crowded = [column for column in spread if sizes[column.index] > most]
     cuts: dict[int, set[float]] = {index: set() for index in by_index}
     with engine.scratch():
         sources = {table.distinct_values: [c for c in spread if c not in crowded]}
         if supervised := [*by_mdl_alone, *crowded]:
-            counts = engine.create(
-                "tasks/rules/sampled_numbers",
-                coded=table.coded_with_kinds,
-                source=table.source.rowset,
-                columns=supervised,
-                share=min(1.0, _SAMPLE_ROWS / table.rows),
-            )
+            counts = sampled_numbers(table, supervised)
             sources[counts] = crowded
             # Evenly spread cuts could miss the points at which the decision changes, so MDL's are
             # added. If it finds too many, that is an error only where the user asked for it.

@@ -12,9 +12,17 @@ from rough_sql.core.regions import Approximation, Regions
 from rough_sql.core.relations import relation_named
 from rough_sql.table import Table
 from rough_sql.table.tokens import CONCEPT_VALUE
-from rough_sql.tasks.rules.mlem2.matching import WORD_BITS, ConditionBits
+from rough_sql.tasks.rules.mlem2.matching import ConditionBits
 from rough_sql.tasks.rules.mlem2.sample import ConceptValues, Sample, concepts_meeting
-from rough_sql.tasks.rules.model import APPROXIMATE, CERTAIN, POSSIBLE, Proposal, Rule
+from rough_sql.tasks.rules.model import (
+    APPROXIMATE,
+    CERTAIN,
+    POSSIBLE,
+    WORD_BITS,
+    Coverage,
+    Proposal,
+    Rule,
+)
 
 
 class Examples:
@@ -97,8 +105,7 @@ class Examples:
             )
         return self._sample(found[:, 1:])
 
-    def coverage(self, rules: Sequence[Rule]) -> dict[int, list[int]]:
-        """For each concept: the lower approximation's rows and covered rows, then the upper's."""
+    def coverage(self, rules: Sequence[Rule]) -> dict[int, Coverage]:
         concepts = self._engine.constants(
             {"concept": "int", "word": "int", "bit": "bigint"},
             [(concept, *_place(concept)) for concept in self.sizes],
@@ -110,7 +117,7 @@ class Examples:
                 concepts=concepts,
                 upper_words=self._upper_words,
             )
-        return {concept: counts for concept, *counts in rows}
+        return {concept: Coverage(*counts) for concept, *counts in rows}
 
     @contextmanager
     def _covering(self, rules: Sequence[Rule]) -> Iterator[str]:

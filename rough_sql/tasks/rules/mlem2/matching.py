@@ -5,10 +5,7 @@ from typing import Any
 
 from rough_sql.engine import Engine
 from rough_sql.table import Column
-from rough_sql.tasks.rules.model import Condition, Proposal, Rule
-
-WORD_BITS = 63
-"""Bits are packed in bigints, called words. The sign bit is not used."""
+from rough_sql.tasks.rules.model import WORD_BITS, Condition, Proposal, Rule
 
 
 class ConditionBits:

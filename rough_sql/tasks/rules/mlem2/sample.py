@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from rough_sql.table import Column
 from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE
-from rough_sql.tasks.rules.mlem2.matching import WORD_BITS
-from rough_sql.tasks.rules.model import Condition
+from rough_sql.tasks.rules.model import WORD_BITS, Condition
 
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.intp]

@@ -29,7 +29,7 @@ _RULES_TO_PURIFY, _ROWS_TO_PURIFY = 100, 1_000
 
 def find_rules(examples: Examples, settings: InductionSettings) -> list[Rule]:
     """Certain rules first, and within a kind the best supported."""
-    goals = (CERTAIN, POSSIBLE) if settings.kind == "all" else (settings.kind,)
+    goals = (CERTAIN, POSSIBLE) if settings.kind in (None, "all") else (str(settings.kind),)
     progress, cells = examples.table.engine.progress, len(examples.table.attributes)
     growth_rows = min(_GROWTH_ROWS, max(SMALL_TABLE, _GROWTH_CELLS // cells))
     sample = cache(lambda: examples.sample(growth_rows))
@@ -153,7 +153,7 @@ def _most_useful(
 
 
 def _is_wanted(rule: Rule, settings: InductionSettings) -> bool:
-    is_of_kind = settings.kind == "all" or _is_at_least(rule.kind, settings.kind)
+    is_of_kind = settings.kind in (None, "all") or _is_at_least(rule.kind, str(settings.kind))
     return is_of_kind and rule.support >= settings.min_support
 
 

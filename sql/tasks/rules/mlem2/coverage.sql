@@ -1,5 +1,5 @@
 -- One row per concept: the rows of its approximations, and how many of them its rules cover.
-{% from 'tasks/rules/conditions.sql' import has_concept %}
+{% from 'tasks/rules/mlem2/words.sql' import has_concept %}
 {% macro rows_where(condition) %}cast(sum(case when {{ condition }} then weight else 0 end) as bigint){% endmacro %}
 select
     concept,

@@ -1,6 +1,6 @@
 {{ joins_as_written() }}
 -- One row per rule and example that meets all its conditions.
-{% from 'tasks/rules/conditions.sql' import has_concept, meets_all %}
+{% from 'tasks/rules/mlem2/words.sql' import has_concept, meets_all %}
 select
     rule, word, bit, first_row, weight, {% for column in more %}{{ column }}, {% endfor %}
 

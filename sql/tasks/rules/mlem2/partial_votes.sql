@@ -2,7 +2,7 @@
 -- As complete_votes.sql, from the rules of which a row meets some conditions. Each of the others
 -- halves the vote: `lost` times if the cell is lost, and `contradicted` times if its value differs.
 -- A shift by 62 already leaves nothing, and a bigint cannot be shifted much further.
-{% from 'tasks/rules/conditions.sql' import ranked_vote, count_of %}
+{% from 'tasks/rules/mlem2/words.sql' import ranked_vote, count_of %}
 with compared as (
     select row_id, concept, rule, vote, length, {{ count_of('met', words) }} as met, {{ count_of('lost', words) }} as lost
     from {{ rows }} as new_rows

@@ -1,0 +1,159 @@
+"""Learning a short list of weighted rules from rows in memory.
+
+`counts` is always decision by row, with a 1 for each row's own decision.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, Floats, Mask, shorter
+from rough_sql.tasks.rules.additive.search import Search, rate_gaps
+from rough_sql.tasks.rules.additive.weights import Fit
+
+MOST_RULES = 60
+SHUFFLES = 199
+"""Noise gets rules once in this many tables, plus one."""
+_QUICK_SHUFFLES, _CLEAR_LEAD = 4, 3
+"""A gain this many times the best of this many shuffles needs no more of them."""
+_TEST_LUCK_SHARE = 0.25
+"""The test's stiffer penalty keeps long, lucky rules from drowning a short, true one."""
+_STEPS_PER_RULE = 2
+
+RowCounter = Callable[[Sequence[Conjunction]], Floats]
+"""Gives the rows of each decision that match each conjunction."""
+
+
+class Restraint(NamedTuple):
+    """How far the search trusts the rows."""
+
+    ridge: float
+    surcharge: float
+    """See Search."""
+
+
+MILD, STRICT = Restraint(ridge=1, surcharge=0), Restraint(ridge=4, surcharge=1)
+
+
+class Found(NamedTuple):
+    conjunctions: list[Conjunction]
+    """The first is empty, and carries the prior."""
+    restraint: Restraint = MILD
+
+
+@dataclass(frozen=True)
+class Weighed:
+    conjunctions: list[Conjunction]
+    weights: Floats
+    """Decision by conjunction."""
+    support: Floats
+    """The matching rows, as decision by conjunction."""
+    conclusions: list[int]
+    """The decision of each conjunction but the first."""
+
+    def scores(self, table: Coded) -> Floats:
+        return self.weights @ table.matches(self.conjunctions)
+
+
+def find(table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
+    """The rules' conditions. There are none unless the table beats its own shuffles."""
+    if not beats_shuffles(table, counts):
+        return Found([()])
+    search = Search(table, len(counts), MILD.surcharge)
+    conjunctions, gain = _select(search, counts, MILD.ridge, most)
+    if gain > search.luck * sum(map(len, conjunctions)):
+        return Found(conjunctions)
+    # So many conditions could gain as much by luck, so this table must lean more on the prior.
+    return find_with(STRICT, table, counts, most)
+
+
+def find_with(restraint: Restraint, table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
+    """Without the test against shuffles, so this finds rules in noise too."""
+    search = Search(table, len(counts), restraint.surcharge)
+    return Found(_select(search, counts, restraint.ridge, most)[0], restraint)
+
+
+def beats_shuffles(table: Coded, counts: Floats) -> bool:
+    """A permutation test: is the best first rule better than any that shuffled decisions give?"""
+    search, every_row = Search(table, len(counts)), table.matches([()])
+    if not search.candidates.conditions or np.count_nonzero(counts.any(axis=1)) < 2:
+        return False
+    search.penalty = _TEST_LUCK_SHARE * search.luck
+
+    def best_gain(decisions: Floats) -> float:
+        return max(search.grow(Fit(every_row, decisions, MILD.ridge)).values()) + search.penalty
+
+    random, gain, luck = np.random.default_rng(0), best_gain(counts), search.penalty
+    for shuffles in range(1, SHUFFLES + 1):
+        luck = max(luck, best_gain(counts.take(random.permutation(counts.shape[1]), axis=1)))
+        if luck >= gain or (shuffles >= _QUICK_SHUFFLES and gain > _CLEAR_LEAD * luck):
+            break
+    return gain > luck
+
+
+def _select(
+    search: Search, counts: Floats, ridge: float, most: int
+) -> tuple[list[Conjunction], float]:
+    """Add the best rule while one pays, then reconsider each in turn. Also gives their gain."""
+    table, rules = search.table, list[Conjunction]([()])
+    fit = Fit(table.matches(rules), counts, ridge).improve()
+    first_loss = fit.loss
+    if not search.candidates.conditions:
+        return rules, 0.0
+
+    def add(rule: Conjunction) -> Fit:
+        rules.append(rule)
+        return fit.adding(table.matches([rule])).improve(_STEPS_PER_RULE)
+
+    while len(rules) <= most and (rule := search.best(fit, list(search.grow(fit)))):
+        fit = add(rule)
+    for _ in range(len(rules) - 1):
+        oldest, fit = rules.pop(1), fit.without(1).improve(_STEPS_PER_RULE)
+        if rule := search.best(fit, [oldest, *search.grow(fit)]):
+            fit = add(rule)
+    return rules, first_loss - fit.loss
+
+
+def weigh(
+    found: Found, matched: Mask, counts: Floats, count: RowCounter, min_support: int = 1
+) -> Weighed:
+    """Fit the weights, and drop each rule that has no decision to conclude.
+
+    `matched` and `counts` may be grouped by the rules that rows match. A rule may conclude a
+    decision that its weight favours, and that `count` finds commoner in its rows than in the
+    table, than with a condition less, and than in any rule that holds all its rows.
+    """
+    rules = list(found.conjunctions)
+    wanted = list(dict.fromkeys([*rules, *(each for rule in rules for each in shorter(rule))]))
+    support = dict(zip(wanted, count(wanted).T, strict=True))
+    shares = support[()] / support[()].sum()
+
+    def conclusion(place: int, fit: Fit) -> int | None:
+        rule, weights = rules[place], fit.weights[:, place]
+        holding = np.flatnonzero(fit.matched.compress(fit.matched[place], axis=1).all(axis=1))
+        wider = [*shorter(rule), *(rules[other] for other in holding if other != place)]
+        own = support[rule]
+        gaps = rate_gaps(own, np.column_stack([support[each] for each in wider]))
+        may_conclude = (gaps > 0).all(axis=1) & (own >= min_support) & (weights > weights.mean())
+        favour = (own - shares * own.sum()) * (weights - weights.mean()) * may_conclude
+        return int(favour.argmax()) if favour.max() > 0 else None
+
+    fit = Fit(matched, counts, found.restraint.ridge)
+    while True:
+        fit.improve()
+        decisions = {place: conclusion(place, fit) for place in range(1, len(rules))}
+        if not (failed := [place for place, decision in decisions.items() if decision is None]):
+            break
+        # One at a time, since the others' weights then change.
+        del rules[failed[-1]]
+        fit = fit.without(failed[-1])
+    supports = np.column_stack([support[rule] for rule in rules])
+    return Weighed(rules, fit.weights, supports, [d for d in decisions.values() if d is not None])
+
+
+def weigh_rows(found: Found, table: Coded, counts: Floats, min_support: int = 1) -> Weighed:
+    """As `weigh`, on rows in memory."""
+    matched = table.matches(found.conjunctions)
+    return weigh(found, matched, counts, lambda each: counts @ table.matches(each).T, min_support)
