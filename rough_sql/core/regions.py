@@ -12,6 +12,8 @@ from rough_sql.core.threshold import SLACK
 from rough_sql.errors import InputError, check_choice
 
 APPROXIMATIONS = ("singleton", "subset", "concept")
+# What a label costs while it is put in a list and sorted, with room for the rest of the query.
+_BYTES_PER_LISTED_LABEL = 400
 
 
 @dataclass(frozen=True)
@@ -74,15 +76,25 @@ class Regions:
         )
 
     def verdicts(self, labels: str) -> str:
-        return self._engine.create(
-            "core/regions/verdicts",
-            key=self.classes.profiles.key,
-            labels=labels,
-            positives=self.positives,
-            conflicts=self.conflicts,
-            fuzzy=self._fuzzy,
-            **self._tables,
-        )
+        engine, verdicts = self._engine, None
+        # Lists cannot spill, so the classes' possible decisions are gathered a part at a time.
+        further = engine.count(self.classes.tally) - engine.count(self._tables["class_sizes"])
+        parts = 1 + further * _BYTES_PER_LISTED_LABEL // engine.memory
+        for part in range(parts):
+            verdicts = engine.append(
+                verdicts,
+                "core/regions/verdicts",
+                key=self.classes.profiles.key,
+                labels=labels,
+                positives=self.positives,
+                conflicts=self.conflicts,
+                fuzzy=self._fuzzy,
+                part=part,
+                parts=parts,
+                **self._tables,
+            )
+        assert verdicts is not None
+        return verdicts
 
     def memberships(self, labels: str, rows: range) -> str:
         return self._engine.view(

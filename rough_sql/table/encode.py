@@ -15,6 +15,7 @@ from rough_sql.table.discretize import (
     mdl_cuts,
     unsupervised_cuts,
 )
+from rough_sql.table.long_text import blaming, long_columns, without_long_identifiers
 from rough_sql.table.model import Column, Table
 from rough_sql.table.roles import Roles, assign_roles
 from rough_sql.table.survey import Survey, survey
@@ -33,8 +34,17 @@ def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
     roles = assign_roles(source, options)
     if not source.rows:
         raise InputError(f"{source.name} has no rows.")
+    long = long_columns(engine, source, roles)
+    roles = without_long_identifiers(engine, source, roles, long, options)
     if not roles.candidates:
-        raise InputError(f"{source.name} has no column left to use as an attribute.")
+        raise InputError(
+            f"{source.name} has no column left to use as an attribute. Name one in --attributes."
+        )
+    with blaming([column for column in long if column in roles.candidates]):
+        return _encode(engine, source, roles, options)
+
+
+def _encode(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -> Table:
     found = survey(engine, source, roles, options)
 
     notices = [*source.notices, *found.token_notices]

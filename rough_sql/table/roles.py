@@ -20,6 +20,8 @@ class Roles:
     """Whether the user listed the attributes."""
     saved_index: Sequence[SourceColumn] = ()
     """The columns that are no candidates because they hold a pandas frame's index."""
+    long_identifiers: Sequence[SourceColumn] = ()
+    """Those that are none because their cells are long, and known to be all distinct."""
     categorical: frozenset[int] = frozenset()
     domains: Mapping[int, Sequence[str | float]] = field(default_factory=dict)
     cuts: Mapping[int, Sequence[str | float]] = field(default_factory=dict)

@@ -2,7 +2,7 @@
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
-from rough_sql.io.read import Source
+from rough_sql.io.read import Source, SourceColumn
 from rough_sql.table.discretize import is_continuous
 from rough_sql.table.identifiers import is_identifier, row_names
 from rough_sql.table.model import CONTINUOUS_ABOVE, Column
@@ -19,6 +19,7 @@ def usable_attributes(
         f"Column {column.name!r} is pandas' saved index, so it is left out. {_HOW_TO_KEEP}"
         for column in roles.saved_index
     ]
+    notices += map(_identifier_notice, roles.long_identifiers)
     identifiers = _identifiers(engine, source, roles, found)
     attributes = []
     for column in (found.columns[candidate.index] for candidate in roles.candidates):
@@ -26,10 +27,7 @@ def usable_attributes(
             notices.append(f"Column {column.name!r} has no known value, so it is left out.")
             continue
         if column.index in identifiers:
-            notices.append(
-                f"Column {column.name!r} looks like an identifier, so it is left out. "
-                + _HOW_TO_KEEP
-            )
+            notices.append(_identifier_notice(column))
         else:
             attributes.append(column)
             is_code = column.is_nominal and column.index not in roles.categorical
@@ -58,6 +56,10 @@ def usable_decision(roles: Roles, found: Survey, notices: list[str]) -> Column |
             "To study a range of them, pass --concept to analyze."
         )
     return decision
+
+
+def _identifier_notice(column: SourceColumn) -> str:
+    return f"Column {column.name!r} looks like an identifier, so it is left out. {_HOW_TO_KEEP}"
 
 
 def _identifiers(engine: Engine, source: Source, roles: Roles, found: Survey) -> set[int]:

@@ -22,6 +22,8 @@ MAX_ROW_BYTES = 2_000_000
 _MOST_GROUP_ROWS, _LEAST_GROUP_ROWS = 61_440, 2_048
 # What a buffered cell costs the Parquet writer, with room for the other threads' groups.
 _BYTES_PER_CELL = 600
+# A reader holds whole pages. By default, one page takes all of a row group's long text.
+_PAGE_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,8 @@ def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
     # Dictionaries already shrink the file, and it is read many times.
     engine.execute(
         f"copy ({query}) to {literal(target)} (format parquet, compression uncompressed, "
-        f"write_bloom_filter false, row_group_size {group_rows})"
+        f"write_bloom_filter false, row_group_size {group_rows}, "
+        f"data_page_size_limit {_PAGE_BYTES})"
     )
     return target
 

@@ -1,0 +1,70 @@
+"""Columns of long text, such as notes. An engine cannot spill while it groups such cells."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from rough_sql.engine import Engine
+from rough_sql.errors import ResourceError
+from rough_sql.io.read import Source, SourceColumn
+from rough_sql.options import LoadOptions
+from rough_sql.table.identifiers import is_identifier
+from rough_sql.table.missing import missing_tokens
+from rough_sql.table.model import Column
+from rough_sql.table.roles import Roles
+from rough_sql.wording import listed
+
+# A smaller table is not worth a query. Of a larger one, the first rows show the long columns.
+_PROBED_ROWS = 2_000
+_LONG_CHARACTERS = 100
+
+
+def long_columns(engine: Engine, source: Source, roles: Roles) -> list[SourceColumn]:
+    texts = [column for column in roles.candidates if column.type == "string"]
+    if not texts or source.rows <= _PROBED_ROWS:
+        return []
+    (lengths,) = engine.fetch(
+        "table/mean_lengths", source=source.rowset, columns=texts, rows=_PROBED_ROWS
+    )
+    return [c for c, mean in zip(texts, lengths, strict=True) if (mean or 0) >= _LONG_CHARACTERS]
+
+
+def without_long_identifiers(
+    engine: Engine, source: Source, roles: Roles, long: Sequence[SourceColumn], options: LoadOptions
+) -> Roles:
+    """The roles without the long columns that their hashes prove to be identifiers.
+
+    Cells with different hashes differ, so a survey would find the same, with far more memory.
+    """
+    proven = []
+    for column in () if roles.explicit else (c for c in long if c.index not in roles.cuts):
+        [(known, hashes, is_text, is_doubtful)] = engine.fetch(
+            "table/hashed_cells",
+            source=source.rowset,
+            column=column,
+            long=_LONG_CHARACTERS,
+            tokens=missing_tokens(source, options).of(column),
+            ignore_case=options.ignore_case,
+        )
+        counted = Column(**vars(column), size=known, missing=source.rows - known)
+        is_distinct_text = hashes == known and is_text and not is_doubtful
+        if is_distinct_text and is_identifier(counted, source.rows, None):
+            proven.append(column)
+    candidates = [column for column in roles.candidates if column not in proven]
+    return replace(roles, candidates=candidates, long_identifiers=proven)
+
+
+@contextmanager
+def blaming(long: Sequence[SourceColumn]) -> Iterator[None]:
+    """Name the long columns, if any, when the block runs out of memory or disk."""
+    try:
+        yield
+    except ResourceError as error:
+        if not long:
+            raise
+        names = [column.name for column in long]
+        raise ResourceError(
+            f"{error} The likely cause is the long text in {listed(names)}, which is compared in "
+            f"memory. To leave it out, pass --ignore {shlex.quote(','.join(names))}."
+        ) from error
