@@ -179,11 +179,33 @@ def test_cells_are_read_as_on_duckdb(spark):
         "day": ["31/01/2024", "2024-01-31", "1 Feb 2024", "01/02/2024 1:30 PM", *["?"] * 4],
         "zoned": ["2024-01-01T09:00:00+09:00", "2024-01-01T00:00Z", "2024-01-01", *[None] * 5],
         "number": [1e10, 1e-7, float("nan"), None, -0.0, 0.0, 1.5, 1.5],
+        "digits": [
+            "0.1",
+            "0.10000000000000000001",
+            "1e-400",
+            "0",
+            "1e16",
+            "10" + "0" * 15,
+            "1",
+            "2",
+        ],
+        "instant": ["2024-01-01 00:00:00.000000001", "2024-01-01 00:00:00.000000002"] * 4,
+        "children": [0, 1, 2, 99, -9, 1, 2, 0],
     }
-    with rough_sql.load(columns, spark=spark) as table:
-        expected = rough_sql.load(columns)
+    missing = {"children": [-9, 5]}
+    with rough_sql.load(columns, spark=spark, missing=missing) as table:
+        expected = rough_sql.load(columns, missing=missing)
         assert coding(table) == coding(expected)
         assert table.notices == expected.notices
+
+
+@slow
+def test_row_names_notes_and_holes_from_r_are_read_as_on_duckdb(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("rough_sql.table.long_text._PROBED_ROWS", 10)
+    rows = (f"{3 * n},{'note ' * 30}{n},{'NA' if n % 3 else 'x'},{n % 2}\n" for n in range(50))
+    (tmp_path / "t.csv").write_text(",note,text,n\n" + "".join(rows))
+    with rough_sql.load(tmp_path / "t.csv", spark=spark, ignore="n") as table:
+        assert [(c.name, c.missing) for c in table.attributes] == [("text", 33)]
 
 
 @slow

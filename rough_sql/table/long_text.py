@@ -18,16 +18,19 @@ from rough_sql.wording import listed
 # A smaller table is not worth a query. Of a larger one, the first rows show the long columns.
 _PROBED_ROWS = 2_000
 _LONG_CHARACTERS = 100
+# A sort holds its input and its output, and a character may take more than a byte.
+_BYTES_PER_SORTED_CHARACTER = 4
 
 
 def long_columns(engine: Engine, source: Source, roles: Roles) -> list[SourceColumn]:
-    texts = [column for column in roles.candidates if column.type == "string"]
-    if not texts or source.rows <= _PROBED_ROWS:
-        return []
-    (lengths,) = engine.fetch(
-        "table/mean_lengths", source=source.rowset, columns=texts, rows=_PROBED_ROWS
-    )
-    return [c for c, mean in zip(texts, lengths, strict=True) if (mean or 0) >= _LONG_CHARACTERS]
+    lengths = _mean_lengths(engine, source, roles.candidates)
+    return [column for column, mean in lengths.items() if mean >= _LONG_CHARACTERS]
+
+
+def long_text_bytes(engine: Engine, source: Source) -> float:
+    """What a row's long text adds to the memory in which whole rows are sorted."""
+    lengths = _mean_lengths(engine, source, source.columns).values()
+    return _BYTES_PER_SORTED_CHARACTER * sum(n for n in lengths if n >= _LONG_CHARACTERS)
 
 
 def without_long_identifiers(
@@ -68,3 +71,15 @@ def blaming(long: Sequence[SourceColumn]) -> Iterator[None]:
             f"{error} The likely cause is the long text in {listed(names)}, which is compared in "
             f"memory. To leave it out, pass --ignore {shlex.quote(','.join(names))}."
         ) from error
+
+
+def _mean_lengths(
+    engine: Engine, source: Source, columns: Sequence[SourceColumn]
+) -> dict[SourceColumn, float]:
+    texts = [column for column in columns if column.type == "string"]
+    if not texts or source.rows <= _PROBED_ROWS:
+        return {}
+    (lengths,) = engine.fetch(
+        "table/mean_lengths", source=source.rowset, columns=texts, rows=_PROBED_ROWS
+    )
+    return {column: mean or 0 for column, mean in zip(texts, lengths, strict=True)}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.io.write import on_this_machine, write_table
 from rough_sql.table import Table
+from rough_sql.table.long_text import long_text_bytes
 
 if TYPE_CHECKING:
     import polars as pl
@@ -105,7 +106,11 @@ class FilledTable:
                 filled=self.filled,
                 cells=self.cells(rows, only_chosen=True),
             )
-            for rows in row_chunks(engine, source.rows, len(source.columns) * _BYTES_PER_CELL)
+            for rows in row_chunks(
+                engine,
+                source.rows,
+                len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source),
+            )
         ]
 
     def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
