@@ -55,16 +55,16 @@ def unmatched_notices(
     return notices
 
 
-def lone_code_notices(name: str, codes: Sequence[float], others: tuple[float, float]) -> list[str]:
-    """For a column's least or greatest number, if it is a likely code and far from the rest.
+def lone_code_notices(name: str, ascending: Sequence[float]) -> list[str]:
+    """For a column's lowest or highest number, if it is one of LIKELY_CODES and far from the rest.
 
-    `codes` are its LIKELY_CODES, and `others` the least and the greatest of its other numbers.
+    `ascending` has those two, and between them the lowest and highest that is no such code.
     """
-    ascending, lone = sorted([*codes, *others]), []
-    for code, nearest, *_, farthest in (ascending, ascending[::-1]):
+    lone = []
+    for code, nearest, _, farthest in (ascending, ascending[::-1]):
         is_far = abs(code - nearest) > max(abs(nearest - farthest), abs(nearest))
         is_only_negative = code < 0 <= min(nearest, farthest)
-        if code in codes and (is_far or is_only_negative):
+        if code in LIKELY_CODES and (is_far or is_only_negative):
             lone.append(int(code))
     return [
         f"Column {name!r} has {code}, far outside its other numbers. If that marks a missing "

@@ -24,6 +24,7 @@ class CellCounts(NamedTuple):
     times: int
     numerals: int
     capital_pairs: int
+    may_exceed_a_double: bool
     has_dates: bool
     has_common_token: bool
     lowest_missing_code: int | None
@@ -78,9 +79,12 @@ def read_spellings(
     tokens: MissingTokens,
     ignore_case: bool,
     *,
-    is_exact: bool = True,
+    is_exact: bool,
 ) -> str:
-    """A view of the spellings, each read as its column's kind and in its notation."""
+    """A view of the spellings, each read as its column's kind and in its notation.
+
+    Unless `is_exact`, only integers are told apart by more digits than a double holds.
+    """
     return engine.view(
         "table/readings",
         spellings=spellings,

@@ -47,9 +47,10 @@ class _Shape(NamedTuple):
     integer_span: float | None = None
     case_example: str | None = None
     spacing_example: str | None = None
-    likely_codes: list[float] | None = None
-    least_other: float = 0
-    greatest_other: float = 0
+    lowest: float = 0
+    highest: float = 0
+    lowest_other: float = 0
+    highest_other: float = 0
 
 
 def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -> Survey:
@@ -67,7 +68,11 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         notices[column.index] += text_token_notices(column, counts[column.index], tokens)
 
     read = [_unsized(column, how[column.index]) for column in spelt]
-    readings = read_spellings(engine, spellings, read, tokens, options.ignore_case)
+    # Where every cell is short, doubles tell the values apart, and the query is quicker to plan.
+    is_exact = any(cells.may_exceed_a_double for cells in counts.values())
+    readings = read_spellings(
+        engine, spellings, read, tokens, options.ignore_case, is_exact=is_exact
+    )
     if any(column.notation != "plain" for column in read):
         # Parsed once, since the readings are read three times.
         readings = engine.store(readings)
@@ -127,9 +132,9 @@ def _value_notices(column: Column, shape: _Shape) -> list[str]:
             f"{shape.spacing_example!r}. They count as different."
         )
     # One other value is too few to say what is far from it.
-    if column.kind == "number" and shape.likely_codes and shape.size - len(shape.likely_codes) > 1:
-        others = shape.least_other, shape.greatest_other
-        notices += lone_code_notices(column.name, shape.likely_codes, others)
+    if column.kind == "number" and shape.lowest_other != shape.highest_other:
+        ends = shape.lowest, shape.lowest_other, shape.highest_other, shape.highest
+        notices += lone_code_notices(column.name, ends)
     return notices
 
 

@@ -20,14 +20,15 @@ end as double)
 
 {# What tells a number from others that have the same double, `number`; empty if nothing need.
    A double holds any 15 digits, so that is its digits where it has more, without the zeros around them. #}
-{% macro excess_digits(text, number) %}
+{% macro excess_digits(text, number, is_plain=false) %}
 {% set digits = without(text, '[eE].*|[^0-9]') %}
 case
     {# Beyond a double's range, the exponent is lost too. #}
     when not abs({{ number }}) between 1e-307 and 1e308
         then case when {{ matches(digits, '0*') }} then '' else lower({{ text }}) end
     when length({{ text }}) <= 15 then ''
-    else regexp_extract({{ digits }}, '[1-9][0-9]{14,}[1-9]', 0)
+    {# In a plain number only the point parts the digits, and is much quicker to remove. #}
+    else regexp_extract({{ "replace(%s, '.', '')" % text if is_plain else digits }}, '[1-9][0-9]{14,}[1-9]', 0)
 end
 {%- endmacro %}
 

@@ -19,6 +19,8 @@ select
     end) as numerals,
     -- Cells that may be country codes.
     sum(case when length(text) != 2 then 0 when {{ matches('text', '[A-Z]{2}') }} then known else 0 end) as capital_pairs,
+    -- Whether a cell is long, or has an exponent or a fraction of a second.
+    count_if(length(text) > 15 or text like '%:%.%' or {{ matches('text', '.*[0-9.][eE].*') }}) > 0 as may_exceed_a_double,
     count_if(number is null and {{ matches('text', '[^-/. ]+[-/. ]+[^-/. ]+[-/., ]+[0-9].*|[0-9]+:.*') }}) > 0 as has_dates,
     -- Whether it has an empty cell, or a token that is missing in every column.
     count(case when missing_code is not null then {{ missing_code('text', 'number', tokens) }} end) > 0 as has_common_token,

@@ -35,10 +35,10 @@ select
         when kind = 'text' then {{ 'lower(text)' if ignore_case else 'text' }}
 {% if is_exact %}
         when magnitude is null then ''
-        when kind = 'number' then {{ excess_digits('text', 'magnitude') }}
+        when kind = 'number' then {{ excess_digits('text', 'magnitude', is_plain=not notations) }}
         else {{ fraction_digits('text') }}
 {% else %}
-        -- An imputer of format version 1 tells apart only integers from 2^53, just over 9e15.
+        -- From 2^53, just over 9e15, doubles cannot tell integers apart, so their digits do.
         when kind = 'number' and abs(magnitude) > 9e15
             then coalesce(cast(try_cast(text as decimal(38, 0)) as string), text)
         else ''

@@ -1,8 +1,7 @@
 -- One row per column with a known value: its number of values and of known cells, and the span of
 -- its values if all are integers. These decide whether it is cut, or is an identifier.
 -- For notices, it also has a value that differs from another only in case, and one only in spacing,
--- and which of `codes` it has, with the range of its other numbers.
-{% set is_code = 'number in (%s)' % codes | join(', ') %}
+-- and the range of its numbers, with and without `codes`.
 with lookalikes as (
     select
         attribute,
@@ -29,20 +28,14 @@ sizes as (
         count(*) as size,
         sum(weight) as known,
         case when bool_and(number = round(number)) then max(number) - min(number) + 1 end as integer_span,
-        min(number) filter (where not {{ is_code }}) as least_other,
-        max(number) filter (where not {{ is_code }}) as greatest_other
-    from {{ distinct_values }}
-    group by attribute
-),
-
-likely_codes as (
-    select attribute, {{ sorted_list('number') }} as codes
-    from {{ distinct_values }}
-    where {{ is_code }}
+        min(number) as lowest,
+        max(number) as highest,
+        min(other) as lowest_other,
+        max(other) as highest_other
+    from (select *, case when {{ position_in(array(codes | map('float') | map('literal')), 'number') }} is null then number end as other from {{ distinct_values }}) as known
     group by attribute
 )
 
-select sizes.attribute, size, known, integer_span, case_example, spacing_example, codes, least_other, greatest_other
+select sizes.attribute, size, known, integer_span, case_example, spacing_example, lowest, highest, lowest_other, highest_other
 from sizes
-left join likely_codes on likely_codes.attribute = sizes.attribute
 left join examples on examples.attribute = sizes.attribute
