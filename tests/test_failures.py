@@ -101,10 +101,10 @@ def crash(monkeypatch):
     write_file = write.write_file
 
     def run(job, name):
-        def stop(engine, rowsets, path, names=None):
+        def stop(engine, rowsets, path, *more):
             if path.name == name:
                 raise KeyboardInterrupt
-            write_file(engine, rowsets, path, names)
+            write_file(engine, rowsets, path, *more)
 
         with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
             patch.setattr(write, "write_file", stop)

@@ -119,6 +119,12 @@ def test_an_input_is_known_from_another_folder(monkeypatch):
         analysis.write("../t.csv")
 
 
+@pytest.mark.parametrize("fit", [rough_sql.fit_imputer, rough_sql.rules])
+def test_a_model_is_not_written_over_its_table(fit):
+    with pytest.raises(InputError, match="also an input"):
+        fit("t.csv", **COLUMNS).write("t.csv")
+
+
 CLASSIFY = {"command": "classify", "model": "m.json", "out": "c.csv"}
 RULES = {"command": "rules", "out": "m.json"}
 

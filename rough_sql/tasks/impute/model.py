@@ -1,5 +1,6 @@
 """An ensemble that is fitted once, saved, and applied to later batches."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -24,8 +25,10 @@ _SETTLED = ("attributes", "discretize", "bins", "cuts", "categorical")
 class ImputerModel(Displayed):
     """A fitted ensemble: a zip archive of a JSON manifest and Parquet tables. It holds no code."""
 
-    def __init__(self, content: bytes, path: Path | None = None) -> None:
-        self.content, self._path = content, path
+    def __init__(
+        self, content: bytes, path: Path | None = None, inputs: Sequence[Path] = ()
+    ) -> None:
+        self.content, self._path, self._inputs = content, path, inputs
         self.codebook, self._predictors = read_manifest(content, path)
 
     @classmethod
@@ -33,7 +36,7 @@ class ImputerModel(Displayed):
         return cls(FORMAT.read_bytes(Path(path)), Path(path))
 
     def write(self, out: PathLike) -> None:
-        with staged_file(out) as draft:
+        with staged_file(out, self._inputs) as draft:
             draft.write_bytes(self.content)
 
     @property
@@ -119,4 +122,4 @@ def fit_imputer(settings: FitSettings) -> ImputerModel:
         content = pack(table, ensemble.predictors, {"values": values, **ensemble.tables})
     if not isinstance(settings.source, Table):
         whole.close()
-    return ImputerModel(content)
+    return ImputerModel(content, inputs=whole.source.paths)
