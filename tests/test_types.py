@@ -277,7 +277,11 @@ def test_a_workbook_and_json_hold_every_value_if_not_every_type(tmp_path):
     filled = result.table.collect().cast({"categorical": pl.String, "enum": pl.String})
     result.write(tmp_path / "out.xlsx")
     result.write(tmp_path / "out.json")
-    _, *sheet = CalamineWorkbook.from_path(tmp_path / "out.xlsx").get_sheet_by_index(0).to_python()
+    _, *sheet = (
+        CalamineWorkbook.from_path(tmp_path / "out.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     records = json.loads((tmp_path / "out.json").read_text(), parse_float=Decimal)
     for rows in (sheet, [record.values() for record in records]):
         for column, cells in zip(filled, zip(*rows, strict=True), strict=True):

@@ -9,6 +9,7 @@ from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.io.outputs import output_format, staged_file
 from rough_sql.io.write import write_table
+from rough_sql.io.write.formats import has_types
 from rough_sql.options import PathLike
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ class ResultTable:
     """The columns' names for the user, if they are not the rowset's own."""
     parts: Sequence[str] = ()
     """The rowset again, in consecutive parts that are each small enough to sort in memory."""
+    typed: Callable[[], "ResultTable"] | None = None
+    """Gives the table for a file that has types, if some of the input's text should get them."""
 
     @classmethod
     def in_row_order(
@@ -51,7 +54,8 @@ class ResultTable:
 
     def write(self, path: Path) -> None:
         with self.engine.progress.stage("writing"):
-            write_table(self.engine, self.parts or [self.rowset], path, self.names)
+            table = self.typed() if self.typed and has_types(path) else self
+            write_table(self.engine, table.parts or [table.rowset], path, self.names)
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:

@@ -79,11 +79,8 @@ def hole_marks(
     if not source.declared.is_delimited:
         return set()
     if others := [column for column in source.columns if column.index not in counts]:
-        shortened = engine.view(
-            "table/shortened", source=source.rowset, columns=others, length=_TELLING_CHARACTERS
-        )
         with engine.scratch():
-            spellings = count_spellings(engine, replace(source, rowset=shortened), others, tokens)
+            spellings = count_spellings(engine, shortened(engine, source, others), others, tokens)
             more = count_cells(engine, spellings, tokens)
         numeric = {*numeric, *(i for i, c in more.items() if c.plain_kind != "text")}
         counts = {**counts, **more}
@@ -91,6 +88,14 @@ def hole_marks(
     if marks or any(cells.has_common_token for cells in counts.values()):
         return marks
     return {t for cells in counts.values() for t in cells.not_available if t in NEVER_ANSWERS}
+
+
+def shortened(engine: Engine, source: Source, texts: Sequence[SourceColumn]) -> Source:
+    """Some columns of text, with enough of each cell to tell a number, a time or a token."""
+    rowset = engine.view(
+        "table/shortened", source=source.rowset, columns=texts, length=_TELLING_CHARACTERS
+    )
+    return replace(source, rowset=rowset)
 
 
 def text_token_notices(column: SourceColumn, cells: CellCounts, tokens: MissingTokens) -> list[str]:

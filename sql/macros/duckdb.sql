@@ -32,5 +32,7 @@
 {% macro without(text, pattern) %}regexp_replace({{ text }}, {{ pattern | literal }}, '', 'g'){% endmacro %}
 {% macro microseconds(moment) %}epoch_us({{ moment }}){% endmacro %}
 {% macro from_microseconds(count) %}make_timestamp(cast({{ count }} as bigint)){% endmacro %}
+{# A type that Python names as DuckDB does. #}
+{% macro sql_type(name) %}{{ name }}{% endmacro %}
 {# The instant in an ISO text that ends in Z or an offset; null if it is none. #}
 {% macro zoned_time(text) %}try_cast({{ text }} as timestamptz){% endmacro %}

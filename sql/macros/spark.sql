@@ -30,5 +30,6 @@ case when octet_length({{ text }}) > length({{ text }}) then reflect('com.ibm.ic
 {% macro without(text, pattern) %}regexp_replace({{ text }}, {{ pattern | literal }}, ''){% endmacro %}
 {% macro microseconds(moment) %}unix_micros({{ moment }}){% endmacro %}
 {% macro from_microseconds(count) %}timestamp_micros(cast({{ count }} as bigint)){% endmacro %}
+{% macro sql_type(name) %}{{ {'timestamptz': 'timestamp_ltz', 'timestamp': 'timestamp_ntz'}.get(name, name) }}{% endmacro %}
 {# Spark reads a zone only after the seconds. #}
 {% macro zoned_time(text) %}try_cast(regexp_replace({{ text }}, '^(.{13}:[0-9]{2})(?!:)', '$1:00') as timestamp){% endmacro %}

@@ -32,6 +32,7 @@ _READERS = {
     "stata": "statistical",
     "sas": "statistical",
 }
+_TEXT_FORMATS = ("csv", "xlsx", "arff", "rses", "lers")
 _EXTENSIONS = {
     "csv": (".csv", ".tsv"),
     "parquet": PARQUET_EXTENSIONS,
@@ -125,7 +126,9 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
     staged: Staged = reader.stage_file(engine, opened)
     if plain != path and plain not in staged.files:
         plain.unlink()
-    declared = replace(staged.declared, is_delimited=format == "csv")
+    declared = replace(
+        staged.declared, is_text=format in _TEXT_FORMATS, is_delimited=format == "csv"
+    )
     return replace(
         staged, name=name, declared=declared, paths=[path] if path and path.is_file() else []
     )

@@ -50,6 +50,8 @@ class Declarations:
     unnamed: frozenset[str] = frozenset()
     """The columns that a header left without a name, under the names that they were given."""
     concept_value: str | None = None
+    is_text: bool = False
+    """Whether its cells are stored as text whatever they hold, as those of CSV are."""
     is_delimited: bool = False
     """Whether it is delimited text, which has no null: each program marks holes in its own way."""
     blanked: frozenset[str] = frozenset()

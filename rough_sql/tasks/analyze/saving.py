@@ -20,8 +20,8 @@ from rough_sql.io.outputs import staged_file
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
-from rough_sql.table import Table
 from rough_sql.table.provenance import run_record
+from rough_sql.table.typed import typed_columns, typed_rows
 from rough_sql.tasks.analyze.tables import AnalysisTables
 
 _OPTIONAL_TABLES = ("pairs", "quality_curve")
@@ -97,14 +97,22 @@ def _tables(
         [(c.index, c.name, c.kind, c.size, c.domain_size, c.missing) for c in table.attributes],
     )
     user_names = unique_names((column.name for column in table.source.columns), ["row"])
-    parsed_from_text = [c for c in table.attributes if c.type == "string" and c.kind != "text"]
+    typed = typed_columns(table, table.source.columns)
+    typed_id = (
+        {table.id.index: typed[table.id.index]} if table.id and table.id.index in typed else {}
+    )
+    parsed_from_text = [
+        column.read
+        for column in ({c.index: typed[c.index] for c in table.attributes} | typed_id).values()
+        if column.read.type == "string" and column.read.kind != "text"
+    ]
     spellings = engine.view(
         "tasks/analyze/database/spellings", source=table.source.rowset, columns=parsed_from_text
     )
     tables = {
         "run": ResultTable(engine, run),
-        "rows": by_row(_rows_as_read(table), ["row", *user_names]),
-        "regions": analysis.regions,
+        "rows": by_row(typed_rows(table, typed, trim=True), ["row", *user_names]),
+        "regions": analysis.regions_with(typed_id),
         "concepts": analysis.concepts,
         "memberships": analysis.memberships,
         "value_frequencies": analysis.value_frequencies,
@@ -120,23 +128,6 @@ def _tables(
     if with_pairs:
         tables["pairs"] = analysis.pairs
     return tables
-
-
-def _rows_as_read(table: Table) -> str:
-    """The input's rows, with the coded columns' numbers and times typed, and holes as null."""
-    types: dict[int, str] = dict(
-        table.engine.fetch(
-            "tasks/analyze/database/number_types", distinct_values=table.distinct_values
-        )
-    )
-    times = [c for c in (*table.attributes, table.decision) if c and c.kind == "time"]
-    return table.engine.view(
-        "tasks/analyze/database/rows",
-        source=table.source.rowset,
-        coded=table.coded_with_kinds,
-        columns=table.with_code_names(table.source.columns),
-        types=types | {c.index: "string" if c.notation == "clock" else "timestamp" for c in times},
-    )
 
 
 def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:

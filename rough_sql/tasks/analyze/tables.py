@@ -1,10 +1,12 @@
 """The tables that an analysis can give, under the user's names and values."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 from rough_sql.core.concepts import Concepts
 from rough_sql.core.regions import Regions
 from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 from rough_sql.tasks.pairs import row_pairs
 
 
@@ -26,9 +28,25 @@ class AnalysisTables:
 
     @cached_property
     def regions(self) -> ResultTable:
-        table, relation = self.table, self.classes.relation
+        table = self.table
+        if not table.source.declared.is_text:
+            return self.regions_with({})
+        decision = None if self.is_by_condition else table.decision
+        shown = [column for column in (table.id, decision) if column]
+        return replace(
+            self.regions_with({}), typed=lambda: self.regions_with(typed_columns(table, shown))
+        )
+
+    @cached_property
+    def _verdicts(self) -> str:
         with self._engine.progress.stage("approximating"):
-            verdicts = self.approximated.verdicts(self._labels)
+            return self.approximated.verdicts(self._labels)
+
+    def regions_with(self, typed: dict[int, TypedColumn]) -> ResultTable:
+        """The regions, with the id and the decision typed if they are in `typed`."""
+        table, relation, verdicts = self.table, self.classes.relation, self._verdicts
+        decision = typed.get(table.decision.index) if table.decision else None
+        label = f"s{decision.read.index}" if decision and decision.type != "string" else "label"
         fields = ["region", "class_size", "membership", "possible_decisions"]
         fields += ["conflict_row", "conflict_degree"] if relation.graded else []
         fields += ["lower_degree"] if relation.fuzzy else []
@@ -39,8 +57,8 @@ class AnalysisTables:
             return self._engine.view(
                 "tasks/analyze/regions",
                 members=self.classes.profiles.members(verdicts, rows),
-                columns=["label", *fields],
-                source=table.source.rowset,
+                columns=[label, *fields],
+                source=typed_rows(table, typed) if table.id or label != "label" else None,
                 id=table.id,
                 rows=rows,
             )

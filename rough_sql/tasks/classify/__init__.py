@@ -5,11 +5,14 @@ from dataclasses import replace
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.errors import InputError
-from rough_sql.io.read import Source, reading_errors
+from rough_sql.io.read import Source, SourceColumn, reading_errors
+from rough_sql.io.read.source import Declarations
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.options import LoadOptions
 from rough_sql.settings import task
 from rough_sql.table import Table, opened
+from rough_sql.table.tokens import MissingTokens
+from rough_sql.table.typed import typed_columns, typed_rows
 from rough_sql.tasks.classify.result import Classification
 from rough_sql.tasks.classify.settings import ClassifySettings
 from rough_sql.tasks.rules.coding import CodedModel
@@ -63,19 +66,33 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
         ) from error
     texts = engine.store(engine.constants({"rule": "int", "reason": "string"}, reasons))
 
-    def view(rows: range) -> str:
-        return engine.view(
-            "tasks/classify/output",
-            predictions=chunk_of(engine, predictions, rows),
-            source=chunk_of(engine, source.rowset, rows),
-            labels=named,
-            reasons=texts,
-            no_reason=_NO_REASON if model.method == "additive" else None,
-            id=id,
-        )
-
     names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
-    result = ResultTable.in_row_order(engine, source.rows, view, names)
+
+    def output(input_rows: str, concepts: str) -> ResultTable:
+        def view(rows: range) -> str:
+            return engine.view(
+                "tasks/classify/output",
+                predictions=chunk_of(engine, predictions, rows),
+                source=chunk_of(engine, input_rows, rows),
+                labels=concepts,
+                reasons=texts,
+                no_reason=_NO_REASON if model.method == "additive" else None,
+                id=id,
+            )
+
+        return ResultTable.in_row_order(engine, source.rows, view, names)
+
+    result = output(source.rowset, named)
+    if source.declared.is_text:
+        # The batch's codes are gone by the time that a file is written.
+        uncoded = replace(batch, attributes=(), decision=None)
+        result = replace(
+            result,
+            typed=lambda: output(
+                typed_rows(uncoded, typed_columns(uncoded, [id] if id else [])),
+                _typed_labels(uncoded, labels) if model.decision_type == "string" else named,
+            ),
+        )
     counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
     for concept, match, rows in engine.fetch(
         "tasks/classify/prediction_counts", predictions=predictions
@@ -83,3 +100,14 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
         counts[model.labels[concept]][match] = rows
     inputs = [*rules.inputs, *source.paths]
     return Classification(source.rows, list(batch.notices), counts, result, inputs)
+
+
+def _typed_labels(batch: Table, labels: list[tuple[int, str]]) -> str:
+    """The concepts' labels, typed as a column of the batch would be if it held them."""
+    rowset = batch.engine.constants({"row_id": "bigint", "s0": "string"}, labels)
+    column = SourceColumn(0, "prediction", "string", "text")
+    source = Source("the model", rowset, len(labels), [column], declared=Declarations(is_text=True))
+    options = replace(batch.options, ignore=())
+    table = replace(batch, source=source, options=options, tokens=MissingTokens({}), id=None)
+    typed = typed_rows(table, typed_columns(table, [column]))
+    return batch.engine.view("tasks/classify/as_labels", rows=typed)

@@ -26,4 +26,4 @@ def impute(settings: ImputeSettings) -> Imputation:
     else:
         model = model if isinstance(model, ImputerModel) else ImputerModel.read(model)
         table, candidates = model.apply(settings, settings.audit)
-    return compute_imputation(table, method, candidates, min_confidence)
+    return compute_imputation(table, method, candidates, min_confidence, is_batch=model is not None)

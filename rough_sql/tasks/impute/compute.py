@@ -10,7 +10,7 @@ _DEGREE_UNITS = 1e9
 
 
 def compute_imputation(
-    table: Table, method: str, candidates: str, min_confidence: float
+    table: Table, method: str, candidates: str, min_confidence: float, *, is_batch: bool
 ) -> Imputation:
     engine = table.engine
     numbers = engine.create(
@@ -37,5 +37,5 @@ def compute_imputation(
             f"The decision {table.decision.name!r} is never filled, and has "
             f"{counted(table.decision.missing, 'missing cell')}. To fill it, drop --decision."
         )
-    output = FilledTable(table, candidates, numbers, min_confidence, sorted(filled))
+    output = FilledTable(table, candidates, numbers, min_confidence, sorted(filled), is_batch)
     return Imputation(method, min_confidence, columns, notices, output)

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.io.write import on_this_machine, write_table
+from rough_sql.io.write.formats import has_types
 from rough_sql.table import Table
 from rough_sql.table.long_text import long_text_bytes
+from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 
 if TYPE_CHECKING:
     import polars as pl
@@ -30,6 +32,8 @@ class FilledTable:
     min_confidence: float
     filled: Sequence[int]
     """The indexes of the columns in which a cell was filled."""
+    is_batch: bool
+    """Whether a saved model filled it."""
 
     @property
     def names(self) -> list[str]:
@@ -47,7 +51,8 @@ class FilledTable:
         )
 
     def write(self, path: Path) -> None:
-        write_table(self.table.engine, self._parts(), path, self.names, self._types)
+        parts = self._parts(as_spelt=not has_types(path))
+        write_table(self.table.engine, parts, path, self.names, self._types)
 
     def frame(self) -> "pl.LazyFrame":
         from rough_sql.io.types.to_frames import to_polars
@@ -96,22 +101,33 @@ class FilledTable:
     def _chosen(self) -> str:
         return self.cells(range(1, self.table.rows + 1), only_chosen=True)
 
-    def _parts(self) -> list[str]:
+    @cached_property
+    def _typed(self) -> dict[int, TypedColumn]:
+        source = self.table.source
+        columns = source.columns if source.declared.is_text else ()
+        return typed_columns(self.table, columns, is_batch=self.is_batch)
+
+    def _parts(self, *, as_spelt: bool = False) -> list[str]:
         engine, source = self.table.engine, self.table.source
-        return [
-            engine.view(
+        typed = {} if as_spelt else self._typed
+        rowset = typed_rows(self.table, typed)
+        retyped = [typed[i] for i in self.filled if i in typed and typed[i].type != "string"]
+
+        def part(rows: range) -> str:
+            cells = self.cells(rows, only_chosen=True)
+            if retyped:
+                cells = engine.view("tasks/impute/typed_cells", cells=cells, columns=retyped)
+            return engine.view(
                 "tasks/impute/filled",
-                source=chunk_of(engine, source.rowset, rows),
+                source=chunk_of(engine, rowset, rows),
                 columns=source.columns,
+                typed=typed,
                 filled=self.filled,
-                cells=self.cells(rows, only_chosen=True),
+                cells=cells,
             )
-            for rows in row_chunks(
-                engine,
-                source.rows,
-                len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source),
-            )
-        ]
+
+        row_bytes = len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source)
+        return list(map(part, row_chunks(engine, source.rows, row_bytes)))
 
     def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
         from rough_sql.io.write.arrow import one_batch

@@ -6,7 +6,7 @@ select
 {% endif %}
     {{ columns | join(', ') }}
 from {{ members }} as members
-{% if id %}
+{% if source %}
 inner join {{ source }} as source on source.row_id = members.row_id
 where source.row_id between {{ rows.start }} and {{ rows.stop - 1 }}
 {% endif %}

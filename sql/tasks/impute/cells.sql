@@ -5,7 +5,7 @@ with candidates as (
 ),
 
 spelt as (
-    select candidates.*, label
+    select candidates.*, label, known.number as known_number
     from candidates
     inner join {{ values }} as known
         on known.attribute = candidates.attribute and known.code = candidates.code
@@ -13,11 +13,11 @@ spelt as (
 
     union all
 
-    select candidates.*, label
+    select candidates.*, label, numbers.number
     from candidates
     inner join {{ numbers }} as numbers
         on numbers.attribute = candidates.attribute and numbers.number = candidates.number
 )
 
-select row_id, attribute, code, label, degree, chosen and degree >= {{ least | literal }} as chosen, basis
+select row_id, attribute, code, label, known_number as number, degree, chosen and degree >= {{ least | literal }} as chosen, basis
 from spelt

@@ -18,7 +18,7 @@ select
     {% set cell = 's' ~ column.index %}
     {% if column.index in filled %}
     {% set prefixed = element('labels', position_in('attributes', column.index)) %}
-    coalesce(cast(substr({{ prefixed }}, {{ width + 1 }}) as {{ column.type }}), {{ cell }}) as {{ cell }}{{ ',' if not loop.last }}
+    coalesce(cast(substr({{ prefixed }}, {{ width + 1 }}) as {{ sql_type(typed[column.index].type) if column.index in typed else column.type }}), {{ cell }}) as {{ cell }}{{ ',' if not loop.last }}
     {% else %}
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}
