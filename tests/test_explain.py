@@ -94,7 +94,7 @@ def test_the_command_by_number_by_id_and_from_a_database(cli, patients):
     filled = rough_sql.impute(patients, decision="diagnosis", id="patient").table.collect()
     assert fresh["fills"]
     for fill in fresh["fills"]:
-        assert fill["value"] == filled[fill["attribute"]][170]
+        assert fill["value"] == str(filled[fill["attribute"]][170])
     text = cli("explain", "r.duckdb", "--row", 171).out
     assert text.startswith("Row 171 (P171) is in the boundary")
     assert f"= {verdict['conflict_degree']:.3g}" in text

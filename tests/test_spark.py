@@ -11,6 +11,7 @@ from fractions import Fraction
 import imputation_oracle
 import polars as pl
 import pytest
+import test_typed_text as typed_text
 from oracle import RELATIONS, Oracle
 from polars.testing import assert_frame_equal
 from tables import check_analysis, check_pairs, load, random_table
@@ -230,6 +231,17 @@ def test_a_written_table_keeps_its_names_and_types(spark, tmp_path):
     found, expected = (pl.read_parquet(tmp_path / f"{e}.parquet") for e in ("spark", "duckdb"))
     assert_frame_equal(found, expected)
     assert found.schema == frame.schema
+
+
+@slow
+def test_text_is_typed_as_on_duckdb(spark, tmp_path):
+    columns = dict(zip(typed_text.COLUMNS, typed_text.SPELT, strict=True))
+    path = typed_text.write(tmp_path / "t.csv", columns | {f"{n}2": c for n, c in columns.items()})
+    result = rough_sql.impute(path, method="mdvt", attributes=list(columns), spark=spark)
+    result.write(tmp_path / "out.parquet")
+    frame = pl.read_parquet(tmp_path / "out.parquet")
+    typed_text.assert_typed(frame, holes=())
+    typed_text.assert_typed(frame.select(pl.col(f"{name}2").alias(name) for name in columns))
 
 
 def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path):

@@ -37,13 +37,17 @@ class CellCounts(NamedTuple):
         return "time" if self.times == self.known else "text"
 
 
+def aggregates_per_query(engine: Engine) -> int:
+    """How many columns one query may group, each by itself."""
+    return max(1, min(_COLUMNS_PER_QUERY, engine.memory // _BYTES_PER_AGGREGATE))
+
+
 def count_spellings(
     engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
 ) -> str:
     """A table of each column's distinct cells, with what each could be read as."""
     is_small = source.rows <= _SMALL_ROWS
-    fitting = max(1, min(_COLUMNS_PER_QUERY, engine.memory // _BYTES_PER_AGGREGATE))
-    step = _COLUMNS_PER_SMALL_QUERY if is_small else fitting
+    step = _COLUMNS_PER_SMALL_QUERY if is_small else aggregates_per_query(engine)
     spellings = None
     for typed_numbers in (False, True):
         alike = [column for column in columns if (column.kind == "number") == typed_numbers]

@@ -14,10 +14,10 @@ from rough_sql.table.missing import settle_among_text, shortened
 from rough_sql.table.model import Column, Table
 from rough_sql.table.notation import notation_options
 from rough_sql.table.roles import Roles
-from rough_sql.table.spellings import count_cells, count_spellings
+from rough_sql.table.spellings import aggregates_per_query, count_cells, count_spellings
 from rough_sql.table.tokens import MissingTokens
 
-_PROBED_ROWS, _COLUMNS_PER_QUERY = 2_000, 16
+_PROBED_ROWS = 2_000
 _EXACT_IN_DOUBLE, _BEYOND_BIGINT, _DECIMAL_DIGITS = 2**53, 2**63, 38
 
 
@@ -121,8 +121,8 @@ def _types(
     `table.distinct_values` lacks the cells of the `uncounted` columns, so those are scanned.
     """
     groups = [[column for column in columns if column not in uncounted]]
-    for start in range(0, len(uncounted), _COLUMNS_PER_QUERY):
-        groups.append(list(uncounted)[start : start + _COLUMNS_PER_QUERY])
+    step = aggregates_per_query(table.engine)
+    groups += [list(uncounted)[start : start + step] for start in range(0, len(uncounted), step)]
     coded = {c.index for c in (*table.attributes, table.decision) if c}
     kinds = {column.index: column.kind for column in columns}
     types = {}

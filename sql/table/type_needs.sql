@@ -12,8 +12,16 @@ with known as (
     select {{ column.index }} as attribute, {{ trimmed(cell) }} as label, number
     from (
         select {{ cell }}, {{ magnitude(column) }} as number
-        {# An attribute's cells repeat, and an id's do not. #}
-        from (select {{ 'distinct' if column.index in counted }} {{ cell }} from {{ source }} as source) as cells
+        from (
+            {# Short integers of one length all need the same, so a column of ids leaves few to parse. #}
+            select distinct case
+                when {{ (column.kind == 'number') | literal }} and length({{ cell }}) <= 15
+                    and cast(try_cast({{ cell }} as bigint) as string) = {{ cell }}
+                then repeat('1', length({{ cell }}))
+                else {{ cell }}
+            end as {{ cell }}
+            from {{ source }} as source
+        ) as cells
     ) as parsed
     where coalesce({{ missing_magnitude(column, 'number', tokens, 1) }}, 1) = 1
 {% endfor %}
@@ -34,7 +42,7 @@ spelt as (
 needs as (
     select
         *,
-        is_finite and number = floor(number) and not (is_plain and (point > 0 or has_exponent)) as is_whole,
+        is_finite and number = round(number) and not (is_plain and (point > 0 or has_exponent)) as is_whole,
         case
             when is_time or (length(label) <= 15 and not has_exponent) then true
             when cast(number as string) = label or {{ excess_digits('label', 'number') }} = '' then true
