@@ -126,7 +126,7 @@ def test_a_batchs_types_hold_the_models_values_and_its_own_cells(tmp_path):
 
 def test_regions_and_predictions_have_a_typed_id_and_decision(cli):
     write("t.csv", {"key": [" 7", "?", "9"], "x": "abc", "d": ["1.50", "2", "2"]})
-    cli("rules", "t.csv", "--decision", "d", "--id", "key", "--out", "m.json")
+    cli("rules", "t.csv", "--decision", "d", "--id", "key", "--method", "mlem2", "--out", "m.json")
     for command in (
         ("analyze", "t.csv", "--decision", "d"),
         ("classify", "m.json", "t.csv"),

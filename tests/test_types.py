@@ -319,6 +319,14 @@ def test_a_polars_row_gets_the_fitted_types():
     assert all(row[name].is_in(frame[name].implode()).all() for name in frame.columns)
 
 
+def test_a_fill_is_one_of_the_categories_even_if_they_are_padded():
+    result = rough_sql.impute(pd.DataFrame({"a": pd.Categorical([" x", None], ordered=True)}))
+    assert result.to_pandas()["a"].tolist() == [" x", " x"]
+    assert result.table.collect()["a"].equals(
+        pl.Series([" x", " x"], dtype=pl.Enum([" x"])), check_dtypes=True
+    )
+
+
 def test_durations_match_in_any_unit():
     frame = pd.DataFrame({"wait": pd.to_timedelta([1, 9] * 20, "s"), "mood": ["ok", "sad"] * 20})
     batch = frame[:4].astype({"wait": "timedelta64[ms]"})

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from dataclasses import field as default
+from functools import cached_property
 from typing import Any, Self
 
 import pyarrow as pa
@@ -61,7 +62,7 @@ class InputType:
     def with_values(self, cells: pa.Array, labels: pa.Array) -> Self:
         """The type with some more values, which the engine has as `labels`."""
         assert self.field is not None and self.values is not None and self.labels is not None
-        new = self._unknown(labels)
+        new = _unknown(labels, self.labels)
         if not len(new):
             return self
         # Arrow cannot pick from string views.
@@ -78,7 +79,7 @@ class InputType:
         """The type with room for the engine's `fills`. A saved model may bring new values."""
         if self.values is None or self.labels is None:
             return self
-        new = self._unknown(arrow.cast(fills, self.labels.type))
+        new = _unknown(arrow.cast(fills, self.labels.type), self._spellings)
         if not len(new):
             return self
         if arrow.is_text(new.type) and not arrow.is_text(self.values.type):
@@ -98,7 +99,9 @@ class InputType:
         if self.values is None or self.labels is None:
             return arrow.cast(cells, self.field.type)
         type = self.field.type
-        places = pc.index_in(arrow.cast(cells, self.labels.type), self.labels)
+        places = pc.index_in(arrow.cast(cells, self.labels.type), self._spellings)
+        if len(self._spellings) > len(self.labels):
+            places = pa.array([*range(len(self.labels))] * 2).take(places)
         if not self.is_categorical:
             return self.values.take(places)
         indices = places.cast(type.index_type)
@@ -110,6 +113,16 @@ class InputType:
             return [self.objects.get(text, text) for text in cells.to_pylist()]
         return list(self.restore(cells).to_pylist())
 
-    def _unknown(self, labels: pa.Array) -> pa.Array:
-        distinct = pc.unique(labels).drop_null()
-        return distinct.filter(pc.invert(pc.is_in(distinct, self.labels)))
+    @cached_property
+    def _spellings(self) -> pa.Array:
+        """The labels, and then their cleaned forms if those differ, since a fill is cleaned."""
+        assert self.labels is not None
+        if not arrow.is_text(self.labels.type):
+            return self.labels
+        cleaned = pc.utf8_normalize(pc.utf8_trim_whitespace(self.labels), "NFC")
+        return self.labels if cleaned == self.labels else pa.concat_arrays([self.labels, cleaned])
+
+
+def _unknown(labels: pa.Array, known: pa.Array) -> pa.Array:
+    distinct = pc.unique(labels).drop_null()
+    return distinct.filter(pc.invert(pc.is_in(distinct, known)))

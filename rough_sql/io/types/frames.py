@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rough_sql.io.read.missing import cleaned
 from rough_sql.io.types import arrow
 from rough_sql.io.types.column import InputType
 from rough_sql.io.types.table import InputTypes
@@ -114,10 +113,7 @@ def _from_pandas(series: Any, name: str) -> tuple[pa.ChunkedArray, InputType]:
         type = type.with_values(values, cells.combine_chunks())
         return cells.take(array.indices) if categories else cells, type
     cells, type = _from_arrow(array, field)
-    # A fill is trimmed, and must still be one of the categories.
-    texts = [category for category in categories if isinstance(category, str)]
-    objects = {cleaned(text): text for text in texts} | {text: text for text in texts}
-    return cells, replace(type, dtype=dtype, objects=objects)
+    return cells, replace(type, dtype=dtype)
 
 
 def _as_text(cells: Any, absent: Any) -> tuple[pa.ChunkedArray, InputType]:

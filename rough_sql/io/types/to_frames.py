@@ -38,12 +38,12 @@ def to_polars(frame: "pl.LazyFrame", types: InputTypes) -> "pl.LazyFrame":
         dtype = _polars_type(type)
         if dtype is None or dtype == stored:
             return cells
-        if not isinstance(dtype, pl.BaseExtension | pl.Binary | pl.Null):
+        if not isinstance(dtype, pl.BaseExtension | pl.Binary | pl.Null | pl.Enum):
             return cells.cast(dtype)
 
         def through_arrow(series: pl.Series) -> pl.Series:
             array = type.restore(series.to_arrow())
-            return _polars_column(array, type.field)
+            return _polars_column(array, type.field).cast(dtype)
 
         return cells.map_batches(through_arrow, dtype, is_elementwise=True)
 
@@ -97,6 +97,7 @@ def _polars_column(cells: pa.Array, field: pa.Field) -> "pl.Series":
 
     if pa.types.is_dictionary(cells.type):
         cells = cells.dictionary.take(cells.indices)
+        field = field.remove_metadata()
     table = pa.table([cells], schema=pa.schema([field.with_type(cells.type)]))
     return pl.DataFrame(table).to_series()
 
