@@ -13,7 +13,7 @@ def rules(settings: RulesSettings) -> Rules:
 
     >>> table = {"fever": [39.5, 38.5, 36.5] * 10, "flu": ["yes", "yes", "no"] * 10}
     >>> rules(table, decision="flu").frame["text"].to_list()
-    ['if fever > 37.5 then flu = yes']
+    ['if fever <= 37.5 then flu = no']
     >>> rules(table, decision="flu", method="mlem2").frame["text"].to_list()
     ['if fever > 37.5 then flu = yes', 'if fever <= 37.5 then flu = no']
     """

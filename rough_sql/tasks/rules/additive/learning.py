@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, Floats, Mask, shorter
-from rough_sql.tasks.rules.additive.search import Search, rate_gaps
+from rough_sql.tasks.rules.additive.search import Restraint, Search, rate_gaps
 from rough_sql.tasks.rules.additive.weights import Fit
 
 MOST_RULES = 60
@@ -18,23 +18,20 @@ SHUFFLES = 199
 """Noise gets rules once in this many tables, plus one."""
 _QUICK_SHUFFLES, _CLEAR_LEAD = 4, 3
 """A gain this many times the best of this many shuffles needs no more of them."""
+_TEST = Restraint(ridge=1)
 _TEST_LUCK_SHARE = 0.25
 """The test's stiffer penalty keeps long, lucky rules from drowning a short, true one."""
+_WEAKNESS_POWER = 4
+"""The penalty nears that of luck only where the rules left nearly all of the loss."""
 _STEPS_PER_RULE = 2
 
 RowCounter = Callable[[Sequence[Conjunction]], Floats]
 """Gives the rows of each decision that match each conjunction."""
 
 
-class Restraint(NamedTuple):
-    """How far the search trusts the rows."""
-
-    ridge: float
-    surcharge: float
-    """See Search."""
-
-
-MILD, STRICT = Restraint(ridge=1, surcharge=0), Restraint(ridge=4, surcharge=1)
+MILD = Restraint(ridge=0.5, surcharge=0.4)
+STRICT = Restraint(ridge=3, surcharge=1)
+"""Chosen, like the penalty, on the development half of benchmarks/public_tables.py."""
 
 
 class Found(NamedTuple):
@@ -61,29 +58,28 @@ def find(table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
     """The rules' conditions. There are none unless the table beats its own shuffles."""
     if not beats_shuffles(table, counts):
         return Found([()])
-    search = Search(table, len(counts), MILD.surcharge)
-    conjunctions, gain = _select(search, counts, MILD.ridge, most)
-    if gain > search.luck * sum(map(len, conjunctions)):
-        return Found(conjunctions)
-    # So many conditions could gain as much by luck, so this table must lean more on the prior.
-    return find_with(STRICT, table, counts, most)
+    selection = _Selection(MILD, table, counts, most)
+    if selection.beats_luck:
+        return selection.revised()
+    # This table must lean more on the prior.
+    least_penalty = selection.loss_left**_WEAKNESS_POWER
+    return find_with(STRICT._replace(least_penalty=least_penalty), table, counts, most)
 
 
 def find_with(restraint: Restraint, table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
     """Without the test against shuffles, so this finds rules in noise too."""
-    search = Search(table, len(counts), restraint.surcharge)
-    return Found(_select(search, counts, restraint.ridge, most)[0], restraint)
+    return _Selection(restraint, table, counts, most).revised()
 
 
 def beats_shuffles(table: Coded, counts: Floats) -> bool:
     """A permutation test: is the best first rule better than any that shuffled decisions give?"""
-    search, every_row = Search(table, len(counts)), table.matches([()])
+    search, every_row = Search(table, len(counts), _TEST), table.matches([()])
     if not search.candidates.conditions or np.count_nonzero(counts.any(axis=1)) < 2:
         return False
     search.penalty = _TEST_LUCK_SHARE * search.luck
 
     def best_gain(decisions: Floats) -> float:
-        return max(search.grow(Fit(every_row, decisions, MILD.ridge)).values()) + search.penalty
+        return max(search.grow(Fit(every_row, decisions, _TEST.ridge)).values()) + search.penalty
 
     random, gain, luck = np.random.default_rng(0), best_gain(counts), search.penalty
     for shuffles in range(1, SHUFFLES + 1):
@@ -93,27 +89,40 @@ def beats_shuffles(table: Coded, counts: Floats) -> bool:
     return gain > luck
 
 
-def _select(
-    search: Search, counts: Floats, ridge: float, most: int
-) -> tuple[list[Conjunction], float]:
-    """Add the best rule while one pays, then reconsider each in turn. Also gives their gain."""
-    table, rules = search.table, list[Conjunction]([()])
-    fit = Fit(table.matches(rules), counts, ridge).improve()
-    first_loss = fit.loss
-    if not search.candidates.conditions:
-        return rules, 0.0
+class _Selection:
+    """The best rule is added while one pays, up to `most` of them."""
 
-    def add(rule: Conjunction) -> Fit:
-        rules.append(rule)
-        return fit.adding(table.matches([rule])).improve(_STEPS_PER_RULE)
+    def __init__(self, restraint: Restraint, table: Coded, counts: Floats, most: int) -> None:
+        self._search, self._rules = Search(table, len(counts), restraint), list[Conjunction]([()])
+        self._fit = Fit(table.matches(self._rules), counts, restraint.ridge).improve()
+        self._first_loss = self._fit.loss
+        while self._search.candidates.conditions and len(self._rules) <= most and self._add_best():
+            pass
 
-    while len(rules) <= most and (rule := search.best(fit, list(search.grow(fit)))):
-        fit = add(rule)
-    for _ in range(len(rules) - 1):
-        oldest, fit = rules.pop(1), fit.without(1).improve(_STEPS_PER_RULE)
-        if rule := search.best(fit, [oldest, *search.grow(fit)]):
-            fit = add(rule)
-    return rules, first_loss - fit.loss
+    @property
+    def loss_left(self) -> float:
+        """The share of the prior's loss that the rules leave."""
+        return self._fit.loss / self._first_loss
+
+    @property
+    def beats_luck(self) -> bool:
+        """Whether the rules gain more than as many conditions could on noise."""
+        return self._first_loss - self._fit.loss > self._search.luck * sum(map(len, self._rules))
+
+    def revised(self) -> Found:
+        """After taking out each rule in turn, and adding whichever is then best."""
+        for _ in range(len(self._rules) - 1):
+            self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
+            self._add_best(self._rules.pop(1))
+        return Found(self._rules, self._search.restraint)
+
+    def _add_best(self, *rivals: Conjunction) -> bool:
+        rule = self._search.best(self._fit, [*rivals, *self._search.grow(self._fit)])
+        if rule:
+            self._rules.append(rule)
+            matched = self._search.table.matches([rule])
+            self._fit = self._fit.adding(matched).improve(_STEPS_PER_RULE)
+        return bool(rule)
 
 
 def weigh(

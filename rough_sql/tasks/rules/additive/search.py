@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,33 +17,43 @@ from rough_sql.tasks.rules.additive.conditions import (
     shorter,
 )
 from rough_sql.tasks.rules.additive.weights import LEAST_OWN_CURVATURE, Fit
-from rough_sql.tasks.rules.model import IS_KNOWN, Condition
+from rough_sql.tasks.rules.model import IS_KNOWN, IS_MISSING, Condition, Operator
 
 MOST_CONDITIONS = 4
 BEAM_WORK = 1e7
 """The beam is as wide as this many products allow, so a small table tries nearly all pairs."""
 NARROWEST_BEAM, WIDEST_BEAM = 4, 24
-LUCK_SHARE, GROWTH = 0.08, 0.05
+LUCK_SHARE, GROWTH, GROWTH_POWER = 0.08, 0.0045, 0.75
 """The penalty is mild on a small table, and keeps the rules few on a large one."""
 EXCLUSION_COST = 1.5
 """`!=` a label says little to a reader, so it must gain this many times as much."""
 FINALISTS = 8
 """Of each length, this many conjunctions get the costlier, closer estimate of their gain."""
+_OPPOSITES: dict[Operator, Operator] = {"<=": ">", ">": "<=", "!=": "=", IS_KNOWN: IS_MISSING}
 _SHORTLIST = 20
 """Extensions that are looked at for each place in the beam, since many are alike."""
 
 
-class Search:
-    """`surcharge` is what each condition after a rule's first must gain too, in units of `luck`."""
+class Restraint(NamedTuple):
+    """How far the search trusts the rows. The last two are in units of `Search.luck`."""
 
-    def __init__(self, table: Coded, decisions: int, surcharge: float = 0.0) -> None:
+    ridge: float
+    surcharge: float = 0.0
+    """What each condition after a rule's first must gain, beyond its penalty."""
+    least_penalty: float = 0.0
+
+
+class Search:
+    def __init__(self, table: Coded, decisions: int, restraint: Restraint) -> None:
+        self.restraint = restraint
         self.table, self.candidates = table, Candidates(table)
         rows, choices = table.codes.shape[1], max(len(self.candidates.conditions), 1)
         self.luck = math.log(choices)
         """Roughly what the best condition gains on noise."""
-        self.penalty = LUCK_SHARE * self.luck + GROWTH * math.sqrt(rows)
+        usual = LUCK_SHARE * self.luck + GROWTH * rows**GROWTH_POWER
+        self.penalty = max(usual, restraint.least_penalty * self.luck)
         """What each condition must gain."""
-        self._surcharge = surcharge * self.luck
+        self._surcharge = restraint.surcharge * self.luck
         width = BEAM_WORK / (rows * choices * decisions)
         self._width = int(np.clip(width, NARROWEST_BEAM, WIDEST_BEAM))
 
@@ -127,8 +137,21 @@ class Search:
         while True:
             winner, score = self._judge(fit, rivals)
             if winner == best or score == -np.inf:
-                return best if score > 0 else None
+                return self._plainer_side(best) if score > 0 else None
             best, rivals = winner, [*_simpler(winner), winner]
+
+    def _plainer_side(self, conjunction: Conjunction) -> Conjunction:
+        """A lone condition and its opposite say the same if they share out all the rows.
+
+        A reader is best served by `=`, by "is missing", and by the smaller side of a cut.
+        """
+        condition, *others = conjunction
+        if others or condition.operator not in _OPPOSITES:
+            return conjunction
+        opposite = condition._replace(operator=_OPPOSITES[condition.operator])
+        rows, other_rows = self.table.matches([conjunction, (opposite,)])
+        is_plainer = not _is_cut(condition) or other_rows.sum() < rows.sum()
+        return (opposite,) if is_plainer and (rows | other_rows).all() else conjunction
 
     def _judge(self, fit: Fit, conjunctions: list[Conjunction]) -> tuple[Conjunction, float]:
         """The one that gains most beyond its penalty, among those that tell a reader something."""
@@ -152,10 +175,7 @@ class Search:
         of a rule that holds them all. In the other rows, it must likewise be rarer. Without this
         test, the ridge would reward near-copies of a strong rule for sharing its weight.
         """
-        (column, operator, _), *others = conjunction
-        # In a complete column, a lone `!=` is only a roundabout way to say `=`.
-        is_roundabout = operator == "!=" and not others and self.table.codes[column].all()
-        if is_roundabout or np.count_nonzero(rows) < FEWEST_ROWS:
+        if np.count_nonzero(rows) < FEWEST_ROWS:
             return False
         wider = np.vstack([_sides(fit, rows), self.table.matches(list(shorter(conjunction)))])
         inside = rate_gaps(fit.counts @ rows, fit.counts @ wider.T)
