@@ -1,10 +1,12 @@
 """The rules, their SQL export and the imputer all read a new batch in the same way."""
 
 import json
+from datetime import date, timedelta
 from functools import cache
 
 import duckdb
 import polars as pl
+import pyarrow as pa
 import pytest
 
 import rough_sql
@@ -143,3 +145,38 @@ def test_huge_cells_fit_in_little_memory(tmp_path):
         file.writelines(["x,n\n", *(f"{n:02}{'x' * 1_500_000},{n}\n" for n in range(60))])
     result = rough_sql.classify(rules, tmp_path / "huge.csv", memory_limit="300MB")
     assert result.summary()["matches"]["complete"] == 0 < result.rows
+
+
+def test_a_column_that_cannot_be_read_is_refused():
+    rules, imputer = models(date(2024, 1, 1), date(2024, 6, 1))
+    serials = without_y([45292, 45444, 45444, None])
+    with pytest.raises(rough_sql.InputError, match="'x' has 3 cells, such as '45292'"):
+        rough_sql.classify(rules, serials)
+    with pytest.raises(rough_sql.InputError, match="cannot be read as a time"):
+        rough_sql.impute(serials, model=imputer)
+    assert "1 cell" in rough_sql.classify(rules, serials[:1]).notices[0]
+    later = without_y([date(2025, 1, day) for day in (1, 2, 3)])
+    assert "never saw" in rough_sql.impute(later, model=imputer).notices[0]
+
+
+@pytest.mark.parametrize("unit", ["s", "ms", "ns"])
+def test_saved_models_read_durations_in_any_unit(tmp_path, unit):
+    short, long = timedelta(seconds=1), timedelta(seconds=9)
+    rules, imputer = models(short, long)
+    rules.write(tmp_path / "rules.json")
+    batch = pa.table(
+        {"x": pa.array([short, long, None], pa.duration(unit)), "y": [None, None, "p"]}
+    )
+    predicted = rough_sql.classify(tmp_path / "rules.json", batch[:2]).predictions.collect()
+    assert predicted["prediction", "match"].rows() == [("p", "complete"), ("q", "complete")]
+    result = rough_sql.impute(batch, model=imputer)
+    result.write(tmp_path / "filled.parquet")
+    for filled in (result.table.collect(), pl.read_parquet(tmp_path / "filled.parquet")):
+        assert filled.rows() == [(short, "p"), (long, "q"), (short, "p")]
+
+
+@pytest.mark.parametrize(("count", "unit"), [(1, "ns"), (2**62, "s")])
+def test_a_duration_that_the_saved_unit_cannot_hold(count, unit):
+    _, imputer = models(timedelta(seconds=1), timedelta(seconds=9))
+    with pytest.raises(rough_sql.InputError, match="durations of 'x' in us"):
+        rough_sql.impute({"x": pa.array([count], pa.duration(unit)), "y": ["p"]}, model=imputer)

@@ -263,7 +263,7 @@ def parsed(cell, dtype):
     if dtype == pl.Date:
         return int(np.datetime64(str(cell)).astype(int))
     if dtype == pl.Binary:
-        return duckdb.execute("select ?::varchar::blob", [cell]).fetchone()[0]
+        return duckdb.execute("select ?::varchar::blob", [cell]).fetchall()[0][0]
     if dtype.is_float():
         return pl.Series([float(cell)], dtype=dtype).item()
     if dtype.is_numeric():
@@ -325,6 +325,11 @@ def test_a_fill_is_one_of_the_categories_even_if_they_are_padded():
     assert result.table.collect()["a"].equals(
         pl.Series([" x", " x"], dtype=pl.Enum([" x"])), check_dtypes=True
     )
+
+
+def test_durations_in_seconds_which_polars_lacks():
+    waits = pa.table({"wait": pa.array([5, 5, None], pa.duration("s")), "y": [1, 1, 1]})
+    assert rough_sql.impute(waits).table.collect()["wait"].dt.total_seconds().to_list() == [5] * 3
 
 
 def test_durations_match_in_any_unit():

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from rough_sql.engine import Engine
+from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.encode import code_rows
@@ -17,6 +18,7 @@ from rough_sql.table.tokens import ByColumn, MissingTokens
 from rough_sql.wording import counted
 
 _TRUE_WORDS, _FALSE_WORDS = ("true", "yes", "t", "y", "1"), ("false", "no", "f", "n", "0")
+_MOST_STRAY_CELLS = 2
 
 
 class LabelStyle(NamedTuple):
@@ -50,6 +52,14 @@ class Coded(NamedTuple):
     """By their names in the rowset."""
     unseen: dict[int, int]
     """The number of unseen cells in each column."""
+
+    def mostly_unseen(self, rows: int) -> list[int]:
+        """The columns in which most known cells are unseen, and too many to be strays."""
+        return [
+            column.index
+            for column in self.columns.values()
+            if self.unseen[column.index] > max(_MOST_STRAY_CELLS, (rows - column.missing) / 2)
+        ]
 
 
 @dataclass(frozen=True)
@@ -134,8 +144,31 @@ class Batch:
                 truths[column.index] = ("1", "0")
         return self._values(truths)
 
+    def check_readable(self, coded: Coded, notations: Mapping[int, Notation]) -> None:
+        """Refuse a batch in which an attribute's numbers or times mostly cannot be read."""
+        unseen = coded.mostly_unseen(self.source.rows)
+        # With a single interval, only the cells that cannot be read are unseen.
+        doubtful = {
+            new: old.cut_at(())
+            for new, old in self.saved.items()
+            if new.index in unseen and old.kind != "text" and old is not self.saved_decision
+        }
+        if not doubtful:
+            return
+        with self.engine.scratch():
+            read = replace(self, saved=doubtful).code(notations)
+            problems = self._described(read, read.mostly_unseen(self.source.rows))
+        if problems:
+            raise InputError(
+                f"{' '.join(problems)} Spell them as in the table that the model was fitted to. "
+                "If they mark missing cells, pass --missing COL=TOKEN."
+            )
+
     def notices(self, coded: Coded, indexes: Collection[int]) -> list[str]:
         """One for each of these columns that has unseen cells."""
+        return [f"{cells} Such cells predict nothing." for cells in self._described(coded, indexes)]
+
+    def _described(self, coded: Coded, indexes: Collection[int]) -> list[str]:
         columns = {
             name: column
             for name, column in coded.columns.items()
@@ -154,7 +187,6 @@ class Batch:
                 if column.cuts is None
                 else f"that cannot be read as a {column.kind}."
             )
-            + " Such cells predict nothing."
             for column, example in zip(columns.values(), examples, strict=True)
         ]
 

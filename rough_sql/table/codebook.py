@@ -10,6 +10,7 @@ from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.batch import Batch, LabelStyle
+from rough_sql.table.durations import in_saved_units
 from rough_sql.table.missing import missing_tokens
 from rough_sql.table.model import Column, Table
 from rough_sql.table.overlong import without_overlong
@@ -43,6 +44,7 @@ class Codebook:
         """
         id = None if options.id is None else source.column(options.id, "--id")
         saved = self._find_columns(source)
+        source = in_saved_units(engine, source, saved)
         tokens = self._tokens_for(source, saved, options)
         labels = self._labels(engine, values)
         styles = {new.index: self.style(old, labels[old.index]) for new, old in saved.items()}
@@ -68,6 +70,7 @@ class Codebook:
         hints = {**self.notations, **given}
         if notations := batch.other_notations(coded, hints):
             coded = batch.code(notations)
+        batch.check_readable(coded, notations)
         known = [new.index for new, old in saved.items() if old.index not in self.partly_listed]
         values = batch.spelt_values(coded)
         return Table(

@@ -9,6 +9,7 @@ from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
+from rough_sql.io.types import DurationUnit
 from rough_sql.options import LoadOptions
 from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE, LOST, MissingTokens
 from rough_sql.wording import counted
@@ -40,6 +41,8 @@ class Column(SourceColumn):
     """How its text spells numbers or times, if not plainly: see notation.py."""
     is_nominal: bool = False
     """Whether its numbers or times are only labels: it is a code, or is declared categorical."""
+    unit: DurationUnit | None = None
+    """In a saved model, what a column of durations counts."""
 
     @property
     def is_ordered(self) -> bool:

@@ -1,1 +1,7 @@
 """The input's own types, which the engine does not all have, and the way back to them."""
+
+from typing import Literal
+
+DurationUnit = Literal["s", "ms", "us", "ns"]
+UNIT_DECIMALS: dict[DurationUnit, int] = {"s": 0, "ms": 3, "us": 6, "ns": 9}
+"""The decimals of a second that each unit stands for."""

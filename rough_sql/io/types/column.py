@@ -9,7 +9,7 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rough_sql.io.types import arrow
+from rough_sql.io.types import DurationUnit, arrow
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,15 @@ class InputType:
     def is_null(self) -> bool:
         """Whether the column had no cell from which its library could tell a type."""
         return self.field is not None and bool(pa.types.is_null(self.field.type))
+
+    @property
+    def duration_unit(self) -> DurationUnit | None:
+        type = arrow.value_type(self.field.type) if self.field else pa.null()
+        return type.unit if pa.types.is_duration(type) else None
+
+    def in_unit(self, unit: DurationUnit) -> Self:
+        assert self.field is not None
+        return type(self)(self.field.with_type(pa.duration(unit)))
 
     def including(self, *arrays: pa.Array) -> Self:
         """The type with the values of some more of the input's cells."""

@@ -50,10 +50,6 @@ class StoredFrame:
             is_blank = pc.all(cells.is_null(nan_is_null=True)).as_py()
             if is_blank and _family(own) != _family(old):
                 arrays[position], own = pa.nulls(len(cells), old.stored_type), old
-            elif _family(own) == _family(old) == pa.duration("s").id:
-                # The engine sees a duration as a count of its unit.
-                arrays[position] = cells.cast(old.stored_type, safe=False)
-                own = replace(old, dtype=own.dtype)
             types[position] = replace(own, objects={**old.objects, **own.objects})
         return type(self)(pa.table(arrays, self.table.column_names), self.types.changed(types))
 

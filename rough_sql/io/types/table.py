@@ -10,12 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rough_sql.io.read.pandas_index import METADATA_KEY
-from rough_sql.io.types import arrow
+from rough_sql.io.types import UNIT_DECIMALS, arrow
 from rough_sql.io.types.column import InputType
 
 ARROW_SCHEMA_KEY = b"ARROW:schema"
 """Under this key, a Parquet file may say which Arrow types its columns stand for."""
-_DECIMALS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,8 @@ class InputTypes:
     @property
     def duration_decimals(self) -> dict[int, int]:
         """For each column of durations, the decimals of a second that its unit stands for."""
-        found = {
-            position: arrow.value_type(column.field.type)
-            for position, column in enumerate(self.columns)
-            if column.field
-        }
-        return {i: _DECIMALS[type.unit] for i, type in found.items() if pa.types.is_duration(type)}
+        units = enumerate(column.duration_unit for column in self.columns)
+        return {position: UNIT_DECIMALS[unit] for position, unit in units if unit}
 
     def without(self, positions: Collection[int]) -> Self:
         """The types, with some columns left as the engine has them."""

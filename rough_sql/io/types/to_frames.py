@@ -38,7 +38,8 @@ def to_polars(frame: "pl.LazyFrame", types: InputTypes) -> "pl.LazyFrame":
         dtype = _polars_type(type)
         if dtype is None or dtype == stored:
             return cells
-        if not isinstance(dtype, pl.BaseExtension | pl.Binary | pl.Null | pl.Enum):
+        # A cast would take a count of seconds, which Polars lacks, for one of milliseconds.
+        if not isinstance(dtype, pl.BaseExtension | pl.Binary | pl.Null | pl.Enum | pl.Duration):
             return cells.cast(dtype)
 
         def through_arrow(series: pl.Series) -> pl.Series:

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +17,7 @@ from rough_sql.io.write import write_table
 from rough_sql.options import DateOrder, DecimalMark
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import Codebook
+from rough_sql.table.durations import duration_unit
 from rough_sql.table.notation import notation_options
 from rough_sql.table.tokens import LOST, MissingTokens, SavedTokens
 from rough_sql.tasks.impute.ensemble.fitting import TABLES
@@ -77,7 +79,8 @@ def pack(table: Table, predictors: Sequence[Predictor], tables: Mapping[str, str
         column_tokens=table.tokens.saved(),
         **notations | notation_options(column.notation for column in table.attributes),
     )
-    manifest = _Manifest(_Codebook(table.attributes, table.decision, options), predictors)
+    attributes = tuple(replace(c, unit=duration_unit(table.source, c)) for c in table.attributes)
+    manifest = _Manifest(_Codebook(attributes, table.decision, options), predictors)
     with TemporaryDirectory(dir=engine.folder) as folder, zipfile.ZipFile(content, "w") as archive:
         _add(archive, _MANIFEST, FORMAT.encode(manifest).encode())
         for part, name in _FILES.items():

@@ -5,6 +5,7 @@ from typing import cast, get_args
 
 from rough_sql.table import Column
 from rough_sql.table.codebook import FEW_LABELS
+from rough_sql.table.durations import duration_unit
 from rough_sql.tasks.rules.model import Condition, DecisionType, Fitted, Model, RuleColumn
 
 
@@ -50,7 +51,12 @@ def decoded(fitted: Fitted) -> Model:
         labels=dict(enumerate(all_labels(decision), start=1)),
         attributes=tuple(
             RuleColumn(
-                c.name, c.kind, c.notation, c.has_kinds, all_labels(c) if c in listed else None
+                c.name,
+                c.kind,
+                c.notation,
+                c.has_kinds,
+                all_labels(c) if c in listed else None,
+                duration_unit(table.source, c),
             )
             for c in columns
         ),

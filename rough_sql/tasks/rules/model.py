@@ -1,10 +1,11 @@
 """Rules, and all that is needed to apply them to another table."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, get_args
 
 from rough_sql.io.read import Kind
+from rough_sql.io.types import DurationUnit
 from rough_sql.table.model import Column, Notation, Table
 from rough_sql.table.tokens import MissingTokens
 
@@ -104,12 +105,13 @@ class RuleColumn:
     """Whether it had do-not-care or attribute-concept cells. If not, a new one counts as lost."""
     values: tuple[str, ...] | None
     """The labels that a text column had, if they were few."""
+    unit: DurationUnit | None = None
+    """What a column of durations counts."""
 
     def column(self, index: int) -> Column:
         """As a column of text cells that has no codes yet."""
-        return Column(
-            index, self.name, "string", self.kind, has_kinds=self.has_kinds, notation=self.notation
-        )
+        column = Column(index, self.name, "string", self.kind)
+        return replace(column, has_kinds=self.has_kinds, notation=self.notation, unit=self.unit)
 
 
 class Coverage(NamedTuple):
