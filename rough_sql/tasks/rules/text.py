@@ -21,6 +21,10 @@ def value_text(model: Model, condition: Condition) -> str:
 
 
 def rule_text(model: Model, rule: Rule) -> str:
+    return f"if {conditions_text(model, rule)} then {model.decision} = {model.labels[rule.concept]}"
+
+
+def conditions_text(model: Model, rule: Rule) -> str:
     parts = []
     for place, conditions in groupby(sorted(rule.conditions), key=lambda c: c.attribute):
         name = model.attributes[place].name
@@ -29,7 +33,7 @@ def rule_text(model: Model, rule: Rule) -> str:
             parts.append(f"{tests[1][1]} < {name} <= {tests[0][1]}")
         else:
             parts += [f"{name} {operator} {value}".rstrip() for operator, value in tests]
-    return f"if {' and '.join(parts)} then {model.decision} = {model.labels[rule.concept]}"
+    return " and ".join(parts)
 
 
 def model_blocks(model: Model, *, every_rule: bool = False) -> list[Block]:

@@ -57,7 +57,7 @@ def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
                 partial(count_rows, table),
                 settings.min_support,
             )
-        rule_set = replace(_rule_set(weighed), min_support=settings.min_support)
+        rule_set = replace(as_rule_set(weighed), min_support=settings.min_support)
         with progress.stage("validating"):
             if assess and folds:
                 rule_set = _held_out(rule_set, weighed, folds.held_out(table, 0))
@@ -68,7 +68,7 @@ def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
     if len(conjunctions) > most and not settings.max_rules:
         notice = f"The search stopped at {most} rules. A higher --max-rules may predict better."
         table = replace(table, notices=(*table.notices, notice))
-    strongest = sorted(rule_set.rules, key=lambda rule: -_surprise(rule, rule_set))
+    strongest = sorted(rule_set.rules, key=lambda rule: -surprise(rule, rule_set))
     return Fitted(table, replace(rule_set, rules=tuple(strongest)))
 
 
@@ -83,7 +83,7 @@ def _draw(table: Table) -> Draw:
     return Draw(table, min(_MOST_WEIGHED_ROWS, by_memory))
 
 
-def _rule_set(weighed: Weighed) -> RuleSet:
+def as_rule_set(weighed: Weighed) -> RuleSet:
     centred = weighed.weights - weighed.weights.mean(axis=0)
     prior, *weights = np.rint(centred * WEIGHT_SCALE).astype(int).T.tolist()
     sizes, *supports = weighed.support.astype(int).T.tolist()
@@ -146,7 +146,7 @@ def _cross_validated(rule_set: RuleSet, found: Found, sample: Sample, most: int)
     )
 
 
-def _surprise(rule: Rule, rule_set: RuleSet) -> float:
+def surprise(rule: Rule, rule_set: RuleSet) -> float:
     """The log likelihood ratio of the rule's rate against the table's, on the rule's rows."""
     share = rule_set.sizes[rule.concept] / rule_set.rows
     parts = (rule.support, share), (rule.matched - rule.support, 1 - share)

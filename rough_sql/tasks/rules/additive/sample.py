@@ -57,7 +57,7 @@ class Sample:
             columns=self.columns,
             as_numbers=self._open,
         )
-        decisions, *cells = np.array(rows, float).T
+        row_ids, decisions, *cells = np.array(rows, float).T
         self._values = [np.unique(column[~np.isnan(column)]) for column in cells]
         """For each column, the numbers or table's codes for which the sample's codes stand."""
         codes = np.array(
@@ -69,6 +69,7 @@ class Sample:
         )
         order = np.lexsort([*codes, decisions])
         self.coded = Coded(codes, np.array([c.is_ordered for c in self.columns])).take(order)
+        self.row_ids = row_ids[order].astype(np.int64)
         concepts = np.arange(1, table.require_decision().size + 1)
         self.counts = np.asarray(concepts[:, None] == decisions[order], float)
         """Decision by row: 1 for the row's own."""

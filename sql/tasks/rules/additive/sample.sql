@@ -1,7 +1,8 @@
--- One row per drawn row: its decision and cells. A cell is its number or its code, and null if
--- it is missing. Adding 0 makes -0 equal to 0.
+-- One row per drawn row: its number, decision and cells. A cell is its number or its code, and
+-- null if it is missing. Adding 0 makes -0 equal to 0.
 {% from 'macros/parse.sql' import magnitude %}
 select
+    drawn.row_id,
     decision
 {% for column in columns %}
     {% set code = 'c%d' % column.index %}
