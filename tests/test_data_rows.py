@@ -89,8 +89,21 @@ def test_an_odd_first_row_is_data(grid, first):
     assert load(grid(NAMES, first, *BODY)).rows == 4
 
 
-def test_a_row_of_true_totals_is_left_out(grid):
-    path = grid(NAMES, *BODY, [None] * 3, ["Total", 7.5, None], [None] * 3)
+@pytest.mark.parametrize(
+    ("cell", "missing"),
+    [("Unknown", None), ("-", None), ("-Inf", None), ("nd", "mass=nd"), ("nd", {"mass": "nd"})],
+)
+def test_a_first_row_may_have_a_word_for_a_hole(grid, cell, missing):
+    assert load(grid(NAMES, ["z", cell, "c"], *BODY), missing=missing).rows == 4
+
+
+def test_a_hole_below_does_not_make_units_data(grid):
+    assert "--header-rows 2" in refusal(grid(NAMES, ["-", "kg", None], *BODY, ["-", 1, "b"]))
+
+
+@pytest.mark.parametrize("hole", [None, "n/a"])
+def test_a_row_of_true_totals_is_left_out(grid, hole):
+    path = grid(NAMES, *BODY, [None] * 3, ["Total", 7.5, hole], [None] * 3)
     table = load(path)
     assert codes(table) == CODES and noticed(table, "'Total'", "--footer-rows 0")
     assert load(path, footer_rows=0).rows == 4
@@ -98,7 +111,14 @@ def test_a_row_of_true_totals_is_left_out(grid):
 
 @pytest.mark.parametrize(
     "last",
-    [["Total", 8, None], ["Mean", 2.5, None], [None, 7.5, None], ["Source: our lab", None, None]],
+    [
+        ["Total", 8, None],
+        ["Mean", 2.5, None],
+        [None, 7.5, None],
+        ["Source: our lab", None, None],
+        ["Total", 7.5, "both"],
+        [None, 7.5, "all"],
+    ],
 )
 def test_a_doubtful_last_row_is_refused_until_an_option_settles_it(grid, last):
     path = grid(NAMES, *BODY, last)
@@ -108,7 +128,13 @@ def test_a_doubtful_last_row_is_refused_until_an_option_settles_it(grid, last):
 
 
 @pytest.mark.parametrize(
-    "rows", [[["Total", 7.5, "a"]], [["total", 0, "a"], ["total", 7.5, None]], [[None, 3, None]]]
+    "rows",
+    [
+        [["Total", 3, "a"]],
+        [["total", 0, "a"], ["total", 7.5, None]],
+        [[None, 3, None]],
+        [[None, 3, "ALL"]],
+    ],
 )
 def test_an_odd_last_row_is_data(grid, rows):
     assert load(grid(NAMES, *BODY, *rows)).rows == 3 + len(rows)

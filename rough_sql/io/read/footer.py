@@ -10,9 +10,10 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.header import is_figure
+from rough_sql.io.read.missing import possible_holes
 
 _TOTAL = re.compile(r"(?i)(grand |sub)?(total[es]?|sum(me)?|gesamt|totaal|合计|合計|итого)\s*:?")
-_SUMMARY = re.compile(r"(?i)(totals? .*|average|mean|all):?")
+_SUMMARY = re.compile(r"(?i)(totals? .*|average|mean|median|all|overall):?")
 _NOTE = re.compile(r"(?i)(sources?|notes?) ?:.*|(exported|generated|printed) .*|[#*©] ?\w+ .*")
 
 
@@ -44,15 +45,15 @@ def total_row(engine: DuckDBEngine, file: File, scan: str, last: int) -> str | N
     if file.options.footer_rows is not None or last < 1:
         return None
     [row] = engine.execute(f"from {scan} where file_row_number = {last}")
-    cells = {position: cell.strip() for position, cell in enumerate(row) if cell and cell.strip()}
+    holes = possible_holes(file.options)
+    written = ((position, (cell or "").strip()) for position, cell in enumerate(row))
+    cells = {position: cell for position, cell in written if cell.lower() not in holes}
     figures = {position: cell for position, cell in cells.items() if is_figure(cell)}
     words = {p: cell for p, cell in cells.items() if p not in figures and re.search(r"\w", cell)}
-    if not cells or len({*words.values()}) > 1:
-        return None
     position, label = next(iter(words.items()), (0, ""))
     is_note = len(row) > 1 and len(cells) == 1 and _NOTE.fullmatch(label)
     is_named = _TOTAL.fullmatch(label) or (figures and _SUMMARY.fullmatch(label)) or is_note
-    if not (is_named or (figures and not label and 0 not in cells)):
+    if not (is_named or (figures and not label and not (row[0] or "").strip())):
         return None
     if not is_named:
         # Many a row of data lacks its first cell, so this must cost little on a large table.
@@ -61,10 +62,15 @@ def total_row(engine: DuckDBEngine, file: File, scan: str, last: int) -> str | N
     [(repeats, has_sums, addends)] = engine.fetch(
         "io/read/totals", scan=scan, last=last, position=position, label=label, figures=figures
     )
-    if is_named and not repeats and has_sums and addends >= 2:
+    if repeats:
+        return None
+    # After a number or beside other words, "total" or "all" is more often an ordinary value.
+    is_heading = is_named and position == min(cells) and len({*words.values()}) == 1
+    # A few small numbers add up by chance, so a row with no label needs more of them.
+    adds_up = has_sums and addends >= (2 if is_named else 3)
+    if is_heading and adds_up:
         return label
-    # With no label, only the sums suggest a total, and a few small numbers add up by chance.
-    if not repeats and (is_named or (has_sums and addends >= 3)):
+    if is_heading or adds_up:
         raise InputError(
             f"The last row of {file.name}, {excerpt(' | '.join(cells.values()))}, looks like a "
             "total or a note. Pass --footer-rows N to leave out the last N rows, "

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.missing import NOT_AVAILABLE, given_tokens
+from rough_sql.io.read.missing import given_tokens, possible_holes
 from rough_sql.io.read.source import Declarations
 
 _MOST_HEADER_ROWS = 4
+_FIGURE = re.compile(r"[\W_]*+\d(?:[\W\d]|[eET](?=[-+\d])|Z$)*+|[-+]?(?i:inf(inity)?)")
 _ORANGE_TYPE = re.compile(r"|[cdst]|continuous|discrete|string|text|time|\S+( \S+)+")
 _ORANGE_FLAGS = re.compile(r"(( |^)([cimw]|class|ignore|meta|weight|[^\s=]+=\S*))*")
 _ORANGE_WORDS = {"continuous", "discrete", "class", "meta", "ignore"}
@@ -39,25 +40,27 @@ def read_header(file: File, records: Sequence[tuple[int, list[str]]]) -> tuple[i
 
 def is_figure(cell: str) -> bool:
     """Whether it is a number, an amount or a time, in any notation that has no words."""
-    return bool(re.fullmatch(r"[\W_]*+\d(?:[\W\d]|[eET](?=[-+\d])|Z$)*+", cell))
+    return bool(_FIGURE.fullmatch(cell))
 
 
 def _describing_rows(file: File, body: Sequence[Sequence[str]]) -> list[int]:
     """The first rows, from 1, that have text above a column of figures, and are like no other."""
-    holes = {"", *given_tokens(file.options), *NOT_AVAILABLE}
+    holes = possible_holes(file.options)
     top = list(takewhile(lambda row: not any(map(is_figure, row)), body[: _MOST_HEADER_ROWS - 1]))
     columns = [
-        [cell for cell in column if cell not in holes]
+        [cell for cell in column if cell.lower() not in holes]
         for column in zip(*body[len(top) :], strict=True)
     ]
-    known = ([cell for cell in cells if cell != "-"] for cells in columns)
-    numeric = [i for i, cells in enumerate(known) if cells[1:] and all(map(is_figure, cells))]
-    return [
-        number
-        for number, row in enumerate(top, start=1)
-        if any(row[i] not in holes for i in numeric)
-        and not any(cell in cells for cell, cells in zip(row, columns, strict=True))
-    ]
+    numeric = [i for i, cells in enumerate(columns) if cells[1:] and all(map(is_figure, cells))]
+
+    def describes(row: Sequence[str]) -> bool:
+        if any(cell in cells for cell, cells in zip(row, columns, strict=True)):
+            return False
+        # With no value beside it, a dash says that a column has no unit.
+        is_dashes = {*row} <= {"", "-"} and "-" not in given_tokens(file.options)
+        return any(row[i] if is_dashes else row[i].lower() not in holes for i in numeric)
+
+    return [number for number, row in enumerate(top, start=1) if describes(row)]
 
 
 def _is_orange(file: File, types: Sequence[str], flags: Sequence[str]) -> bool:

@@ -17,6 +17,8 @@ NOT_AVAILABLE = (
     *("#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"),
 )
 """Missing among numbers or times. Among text, table/missing.py decides."""
+# What people write. These are missing only if --missing says so.
+_WORDS_FOR_HOLES = ("-", "--", "none", "unknown", "missing", "refused")
 
 
 def given_tokens(options: BatchOptions, labels: Collection[str] = ()) -> list[str]:
@@ -28,6 +30,17 @@ def given_tokens(options: BatchOptions, labels: Collection[str] = ()) -> list[st
     if everywhere or (given is not None and not isinstance(given, Mapping) and not entries):
         return everywhere
     return [token for token in USUAL_TOKENS if token not in labels]
+
+
+def possible_holes(options: BatchOptions) -> set[str]:
+    """In lower case, all that may stand for a missing cell in one column or another."""
+    given = options.missing or ()
+    if isinstance(given, Mapping):
+        own = [token for tokens in given.values() for token in _listed(tokens)]
+    else:
+        own = [entry.rpartition("=")[2] for entry in _listed(given)]
+    tokens = ("", *given_tokens(options), *own, *NOT_AVAILABLE, *_WORDS_FOR_HOLES)
+    return {cleaned(token).lower() for token in tokens}
 
 
 def column_tokens(source: Source, options: BatchOptions) -> dict[str, list[str]]:
