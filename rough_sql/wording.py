@@ -1,5 +1,6 @@
 """Numbers, sizes and lists as people write and read them."""
 
+import json
 import re
 from collections.abc import Sequence
 
@@ -51,3 +52,9 @@ def first_of(items: Sequence[object], total: int) -> str:
     """
     shown = ", ".join(map(str, items))
     return f"{shown} and {total - len(items):,} more" if total > len(items) else shown
+
+
+def json_text(value: object, *, indent: int | None = None, ensure_ascii: bool = True) -> str:
+    """JSON has no NaN or Infinity, so they become text, as does any object of another type."""
+    plain = json.loads(json.dumps(value, default=str), parse_constant=str)
+    return json.dumps(plain, indent=indent, ensure_ascii=ensure_ascii)

@@ -44,6 +44,18 @@ def test_notes_that_outweigh_the_memory(tmp_path):
         load(path, attributes="note", memory_limit="120MB")
 
 
+def test_notes_are_saved_to_parquet_and_beside_a_databases_own_table(tmp_path):
+    path, db = tmp_path / "notes.csv", tmp_path / "own.duckdb"
+    with duckdb.connect(db) as own:
+        own.execute("create table own as from range(200000)")
+        rows = "select n % 9 as x, n % 2 as y, repeat(md5(n::text), 150) as note from range(30000)"
+        own.sql(f"{rows} as t(n)").write_csv(str(path))
+    rough_sql.analyze(path, decision="y", memory_limit="300MB").write(db=db)
+    with duckdb.connect(db) as own:
+        saved = "select count(*) from rough_sql.rows where note = repeat(md5((row - 1)::text), 150)"
+        assert own.sql(f"select ({saved}), count(*) from own").fetchall() == [(30000, 200000)]
+
+
 def test_possible_decisions_may_be_listed_in_parts(monkeypatch):
     columns = {"x": [n % 5 for n in range(40)], "y": [n / 8 for n in range(40)]}
     whole = rough_sql.analyze(columns, decision="y", memory_limit="100MB").regions.collect()

@@ -93,6 +93,12 @@ def test_files_whose_common_type_would_change_a_cell(tmp_path, first, second, lo
     assert f"cannot hold '{lost}'" in refusal(tmp_path)
 
 
+def test_decimals_too_long_for_the_engine(tmp_path):
+    long = pa.array([Decimal(10**40), Decimal(10**40 + 1)], pa.decimal256(50, 0))
+    assert codes(load(parquet(tmp_path / "t" / "1.parquet", a=long))) == {"a": [1, 2]}
+    assert "over 38 digits" in refusal(tmp_path / "t")
+
+
 def test_durations_in_different_units(tmp_path):
     for unit in "s", "ms":
         parquet(tmp_path / f"{unit}.parquet", a=pa.array([1], pa.duration(unit)))

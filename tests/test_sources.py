@@ -159,10 +159,16 @@ def test_json_lines_are_typed_by_every_record(tmp_path):
 
 @pytest.mark.parametrize(
     ("line", "words"),
-    [("[1]", "record 2: it is not an object"), ('{"a":1,"a":2}', "twice"), ('{"a":', "line")],
+    [("[1]", "record 2: it is not an object"), ('{"a":1,"a":2}', "twice"), ('{"a":', "record 2")],
 )
 def test_bad_json_lines(tmp_path, line, words):
     assert words in refusal(saved(tmp_path, f'{{"a": 1}}\n{line}\n{{"a": 2}}\n', "t.jsonl"))
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("text", ['{"a": 1}\n\n{"a": }\n{"a": 3}', '[{"a": 1}, {"a": }, {"a": 3}]'])
+def test_malformed_json_is_found_by_its_record(tmp_path, text):
+    assert "t.json, record 2: it is not valid JSON" in refusal(saved(tmp_path, text, "t.json"))
 
 
 @pytest.mark.smoke

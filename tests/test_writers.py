@@ -3,6 +3,7 @@ import zipfile
 from datetime import date, datetime
 from decimal import Decimal
 
+import duckdb
 import polars as pl
 import pytest
 from python_calamine import CalamineWorkbook
@@ -117,3 +118,11 @@ def test_large_sums_are_exact(tmp_path):
     assert [tuple(r.values()) for r in json.loads((tmp_path / "t.json").read_text())] == expected
     answer.write(tmp_path / "t.xlsx")
     assert sheet(tmp_path / "t.xlsx").to_python()[1][0] == str(total)
+
+
+def test_a_databases_record_of_the_run_is_valid_json(tmp_path):
+    table = {"x": [1.0, float("inf")], "y": ["p", "q"]}
+    rough_sql.analyze(table, decision="y", missing=float("inf")).write(db=tmp_path / "r.duckdb")
+    with duckdb.connect(tmp_path / "r.duckdb") as db:
+        [(options,)] = db.sql("select options from rough_sql.run").fetchall()
+    assert json.loads(options)["missing"] == "Infinity"

@@ -1,6 +1,5 @@
 """What a command prints when it ends, and its exit status."""
 
-import json
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import Any, NoReturn
 import typer
 
 from rough_sql.errors import ResourceError, RoughSqlError
+from rough_sql.wording import json_text
 
 _BROKEN_PIPE = 141
 """128 plus SIGPIPE, as for any program whose reader has stopped reading."""
@@ -50,8 +50,7 @@ def finish(text: str | None, status: int = 0, problems: Sequence[str] = ()) -> N
 
 
 def document(fields: Mapping[str, Any]) -> str:
-    # JSON has no NaN or Infinity, so they become text.
-    return json.dumps(json.loads(json.dumps(fields, default=str), parse_constant=str), indent=2)
+    return json_text(fields, indent=2)
 
 
 def failure_document(message: str, status: int) -> str:

@@ -28,6 +28,8 @@ MIN_MEMORY = 32_000_000
 _BYTES_PER_THREAD = 100_000_000
 _BYTES_PER_JOIN = 8_000_000
 _BATCH_ROWS = 61_440
+# Each thread holds a few of them, and copies of those, while it reads or writes Parquet.
+_ROW_GROUPS_IN_MEMORY = 32
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 
 
@@ -80,6 +82,11 @@ class DuckDBEngine(Engine):
         # A resumed job writes its earlier steps' outputs again, from their saved tables.
         return self if self.journal else super().branch()
 
+    @property
+    def as_parquet(self) -> str:
+        """Settings for `copy`. By default a row group has a fixed number of rows, however long."""
+        return f"format parquet, row_group_size_bytes '{self.memory // _ROW_GROUPS_IN_MEMORY}B'"
+
     def execute(self, statement: str) -> list[Row]:
         """Run one statement. Running out of memory or disk raises ResourceError."""
         with self._running(statement):
@@ -116,7 +123,7 @@ class DuckDBEngine(Engine):
         # A union of sorted parts would be sorted all at once, so each goes to disk first.
         parts = [self.folder / f"part_{next(self._serial)}.parquet" for _ in rowsets]
         for done, (rowset, part) in enumerate(zip(rowsets, parts, strict=True), start=1):
-            self.execute(f"copy (select * from {rowset}) to {literal(part)} (format parquet)")
+            self.execute(f"copy (select * from {rowset}) to {literal(part)} ({self.as_parquet})")
             self.progress.advance(done / (len(parts) + 1))
         yield parquet_scan(*parts)
         for part in parts:

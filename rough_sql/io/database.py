@@ -22,6 +22,8 @@ SCHEMA = "rough_sql"
 """Results have a schema to themselves, apart from the user's own tables."""
 _IN_USE = "Conflicting lock|Could not set lock|file handle conflict|used by another process"
 _SECONDS_BETWEEN_TRIES = 0.2
+# DuckDB's row groups are made of whole vectors.
+_VECTOR_ROWS, _USUAL_GROUP_VECTORS = 2_048, 60
 
 
 def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
@@ -38,9 +40,15 @@ def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
     return version
 
 
-def attach_for_writing(engine: DuckDBEngine, path: Path) -> None:
+def attach_for_writing(engine: DuckDBEngine, path: Path, text_bytes: float = 0) -> None:
+    """`text_bytes` is what long text adds to the memory that a row takes."""
     # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
-    version = attach(engine, path, "read_write" if path.exists() else "storage_version 'v1.0.0'")
+    settings = "read_write" if path.exists() else "storage_version 'v1.0.0'"
+    # A row group cannot spill while it is written.
+    vectors = max(int(engine.memory / 3 / max(text_bytes, 1) / _VECTOR_ROWS), 1)
+    if vectors < _USUAL_GROUP_VECTORS:
+        settings += f", row_group_size {vectors * _VECTOR_ROWS}"
+    version = attach(engine, path, settings)
     if version is None and engine.execute(
         "select 1 from information_schema.tables "
         f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"

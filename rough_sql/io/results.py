@@ -36,9 +36,13 @@ class ResultTable:
         rows: int,
         view: Callable[[range], str],
         names: Sequence[str] | None = None,
+        text_bytes: float = 0,
     ) -> "ResultTable":
-        """A table with `rows` input rows. `view` gives the part for a range of row numbers."""
-        chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW)
+        """A table with `rows` input rows. `view` gives the part for a range of row numbers.
+
+        `text_bytes` is what long text adds to the memory in which a row is sorted.
+        """
+        chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
         parts = list(map(view, chunks))
         whole = view(range(1, rows + 1)) if parts[1:] else parts[0]
         return cls(engine, whole, names, parts)

@@ -12,7 +12,7 @@ from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
 from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
 from rough_sql.io.read.foreign import refuse_foreign
-from rough_sql.io.read.parquet import stage_parquet_files
+from rough_sql.io.read.parquet import stage_folder
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
@@ -94,7 +94,7 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) 
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
     check_options(str(source), "parquet", options)
-    staged = stage_parquet_files(engine, str(source), files, root)
+    staged = stage_folder(engine, str(source), files, root)
     return replace(staged, name=str(source), paths=files)
 
 

@@ -1,5 +1,9 @@
 """JSON Lines, or one JSON array of objects."""
 
+import re
+
+import duckdb
+
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
@@ -32,7 +36,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         f"(select * from read_json_objects({path_literal(path)}, format = 'auto', "
         "compression = 'uncompressed', hive_partitioning = false)) as objects(object)"
     )
-    for number, problem in engine.fetch("io/read/json_faults", objects=objects):
+    for number, problem in _faults(engine, objects):
         raise InputError(f"{file.name}, record {number:,}: {problem}.")
     keys = engine.fetch("io/read/json_keys", objects=objects, most=MAX_COLUMNS + 1)
     names = [name for name, *_ in keys]
@@ -46,6 +50,17 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     rows = f"(select json_extract_string(object, [{', '.join(pointers)}]) as cells from {objects})"
     parquet = save_query(engine, f"select {cells} from {rows}", len(names))
     return Staged([parquet], dict(enumerate(names)))
+
+
+def _faults(engine: DuckDBEngine, objects: str) -> list[tuple[int, str]]:
+    try:
+        return engine.fetch("io/read/json_faults", objects=objects)
+    except duckdb.InvalidInputException as error:
+        found = re.search(r"in (?:line|record/value) (\d+): ([^.\n]+)", str(error))
+        if not found:
+            raise
+        # DuckDB counts records, even where it says lines, and starts from 2.
+        return [(int(found[1]) - 1, f"it is not valid JSON ({found[2]})")]
 
 
 def _typed(cell: str, types: set[str], longest_integer: int | None) -> str:

@@ -46,19 +46,27 @@ class _Layout:
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
-    [(has_int128, has_arrow_types)] = engine.fetch(
-        "io/read/foreign_types", file=path_list([file.path])
-    )
-    if has_int128 or has_arrow_types:
+    [(has_int128, *others)] = engine.fetch("io/read/foreign_types", files=path_list([file.path]))
+    if has_int128 or any(others):
         from rough_sql.io.read.frames import stage_parquet
 
         return stage_parquet(engine, file, by_polars=has_int128)
-    return stage_parquet_files(engine, file.name, [file.path], file.path.parent)
+    return _stage_in_place(engine, file.name, [file.path], file.path.parent)
 
 
-def stage_parquet_files(
-    engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path
-) -> Staged:
+def stage_folder(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
+    [(has_int128, has_long_decimals, _)] = engine.fetch(
+        "io/read/foreign_types", files=path_list(files)
+    )
+    if has_int128 or has_long_decimals:
+        raise InputError(
+            f"{source} has {'128-bit integers' if has_int128 else 'decimals of over 38 digits'}, "
+            "which are read exactly only from a single file. Save the table as one."
+        )
+    return _stage_in_place(engine, source, files, root)
+
+
+def _stage_in_place(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
     before = stamps(files)
     layouts = _layouts(engine, files)
     names, keys = layouts[files[0]].names, list(_partition_values(files[0].relative_to(root)))

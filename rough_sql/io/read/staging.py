@@ -95,7 +95,7 @@ def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
     group_rows = max(_LEAST_GROUP_ROWS, min(_MOST_GROUP_ROWS, group_rows))
     # Dictionaries already shrink the file, and it is read many times.
     engine.execute(
-        f"copy ({query}) to {literal(target)} (format parquet, compression uncompressed, "
+        f"copy ({query}) to {literal(target)} ({engine.as_parquet}, compression uncompressed, "
         f"write_bloom_filter false, row_group_size {group_rows}, "
         f"data_page_size_limit {_PAGE_BYTES})"
     )

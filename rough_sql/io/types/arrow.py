@@ -19,7 +19,7 @@ def stored(array: pa.Array, field: pa.Field) -> pa.Array:
     if brackets := interval_brackets(field):
         ends = [end.cast(pa.string()) for end in getattr(array, "storage", array).flatten()]
         return pc.binary_join_element_wise(brackets[0], ends[0], ", ", ends[1], brackets[1], "")
-    if pa.types.is_null(type) or is_too_long(type):
+    if pa.types.is_null(type) or _is_too_long(type):
         return array.cast(pa.string())
     return array.cast(pa.large_string()) if pa.types.is_string_view(type) else array
 
@@ -52,7 +52,7 @@ def interval_brackets(field: pa.Field) -> str | None:
     return None
 
 
-def is_too_long(type: pa.DataType) -> bool:
+def _is_too_long(type: pa.DataType) -> bool:
     """Whether it is a decimal that the engine would round to a double."""
     return pa.types.is_decimal(type) and bool(type.precision > _MOST_DECIMAL_DIGITS)
 

@@ -45,9 +45,9 @@ class InputTypes:
             elif columns[position].is_categorical:
                 for array in _categories(files, own):
                     columns[position] = columns[position].including(array)
-            elif columns[position].values is not None or arrow.is_too_long(own.type):
+            elif columns[position].values is not None:
                 # The engine has read these from the files, and not as `arrow.stored` gives them.
-                columns[position] = InputType(None if arrow.is_too_long(own.type) else own)
+                columns[position] = InputType(own)
         return cls(columns, first.metadata or {}).without(unlike)
 
     def __getitem__(self, position: int) -> InputType:

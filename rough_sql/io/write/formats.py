@@ -77,7 +77,7 @@ def write_file(
 
         write_xlsx(engine, rows, path, names)
     elif format == ".parquet" and fit_sql and not types:
-        copy(named, "format parquet")
+        copy(named, engine.as_parquet)
     else:
         from rough_sql.io.write import arrow
 
@@ -85,7 +85,7 @@ def write_file(
         notes = types and format == ".parquet" and arrow.parquet_notes(engine, rows, names, types)
         if notes and fit_sql:
             pairs = ", ".join(f"{literal(key)}: {literal(note)}" for key, note in notes.items())
-            copy(named, f"format parquet, kv_metadata {{{pairs}}}")
+            copy(named, f"{engine.as_parquet}, kv_metadata {{{pairs}}}")
         else:
             arrow.write_batches(engine, rows, path, names, types, as_parquet=format == ".parquet")
 

@@ -1,6 +1,5 @@
 """Saving an analysis as tables and views that any DuckDB client can query."""
 
-import json
 import shutil
 from collections.abc import Mapping
 from contextlib import closing
@@ -20,9 +19,11 @@ from rough_sql.io.outputs import staged_file
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
+from rough_sql.table.long_text import long_text_bytes
 from rough_sql.table.provenance import run_record
 from rough_sql.table.typed import typed_columns, typed_rows
 from rough_sql.tasks.analyze.tables import AnalysisTables
+from rough_sql.wording import json_text
 
 _OPTIONAL_TABLES = ("pairs", "quality_curve")
 _LEAST_MEMORY = 200_000_000
@@ -41,19 +42,20 @@ def save_analysis(
     options = RunOptions(
         memory_limit=memory, temp_dir=engine.folder, progress=False, wait=engine.options.wait
     )
+    text_bytes = long_text_bytes(engine, table.source)
     with engine.progress.stage("writing"), closing(DuckDBEngine(options)) as writer:
         files = {}
-        for name, result in _tables(analysis, summary, with_pairs).items():
+        for name, result in _tables(analysis, summary, with_pairs, text_bytes).items():
             files[name] = writer.folder / f"{name}.parquet"
             result.write(files[name])
         views = {"cell_probabilities": _cell_probabilities(writer, analysis)}
         if is_in_place(Path(db)):
             with damage_errors(db):
-                _fill(writer, Path(db), files, views)
+                _fill(writer, Path(db), files, views, text_bytes)
             return
         # Built elsewhere, so that a kill leaves no partial database or log beside the target.
         built = writer.folder / "results.duckdb"
-        _fill(writer, built, files, views)
+        _fill(writer, built, files, views, text_bytes)
         with staged_file(db, table.source.paths, streamed=True) as draft:
             shutil.copyfile(built, draft)
             # DuckDB would replay a deleted database's write-ahead log into the new one.
@@ -61,21 +63,25 @@ def save_analysis(
 
 
 def _tables(
-    analysis: AnalysisTables, summary: Mapping[str, Any], with_pairs: bool
+    analysis: AnalysisTables, summary: Mapping[str, Any], with_pairs: bool, text_bytes: float
 ) -> dict[str, ResultTable]:
     table, counts = analysis.table, analysis.classes.counts
     engine = table.engine
 
-    def by_row(rowset: str, names: list[str] | None = None) -> ResultTable:
+    def by_row(rowset: str, names: list[str] | None = None, text_bytes: float = 0) -> ResultTable:
         return ResultTable.in_row_order(
             engine,
             table.rows,
             lambda rows: chunk_of(engine, rowset, rows, in_order=True),
             names,
+            text_bytes,
         )
 
     fields = {**run_record(table), "summary": summary}
-    texts = [value if isinstance(value, str) else _json(value) for value in fields.values()]
+    texts = [
+        value if isinstance(value, str) else json_text(value, ensure_ascii=False)
+        for value in fields.values()
+    ]
     decision = table.decision.name if table.decision and not analysis.is_by_condition else None
     run = engine.constants(
         {
@@ -111,7 +117,11 @@ def _tables(
     )
     tables = {
         "run": ResultTable(engine, run),
-        "rows": by_row(typed_rows(table, typed, trim=True), ["row", *user_names]),
+        "rows": by_row(
+            typed_rows(table, typed, trim=True),
+            ["row", *user_names],
+            text_bytes,
+        ),
         "regions": analysis.regions_with(typed_id),
         "concepts": analysis.concepts,
         "memberships": analysis.memberships,
@@ -153,9 +163,13 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
 
 
 def _fill(
-    writer: DuckDBEngine, path: Path, files: Mapping[str, Path], views: Mapping[str, str]
+    writer: DuckDBEngine,
+    path: Path,
+    files: Mapping[str, Path],
+    views: Mapping[str, str],
+    text_bytes: float,
 ) -> None:
-    attach_for_writing(writer, path)
+    attach_for_writing(writer, path, text_bytes)
     writer.execute(f"use results; begin; create schema if not exists {SCHEMA}")
     for name in _OPTIONAL_TABLES:
         writer.execute(f"drop table if exists {SCHEMA}.{name}")
@@ -165,7 +179,3 @@ def _fill(
     for name, query in views.items():
         writer.execute(f"create or replace view {SCHEMA}.{name} as {query}")
     writer.execute("commit; use work; detach results")
-
-
-def _json(values: Mapping[str, Any]) -> str:
-    return json.dumps(values, default=str, ensure_ascii=False)
