@@ -97,6 +97,10 @@ def test_a_first_row_may_have_a_word_for_a_hole(grid, cell, missing):
     assert load(grid(NAMES, ["z", cell, "c"], *BODY), missing=missing).rows == 4
 
 
+def test_a_few_rows_of_text_are_data(grid):
+    assert load(grid(["a", "b"], ["x", "y"], ["z", "w"])).rows == 2
+
+
 def test_a_hole_below_does_not_make_units_data(grid):
     assert "--header-rows 2" in refusal(grid(NAMES, ["-", "kg", None], *BODY, ["-", 1, "b"]))
 

@@ -121,8 +121,8 @@ def test_large_sums_are_exact(tmp_path):
 
 
 def test_a_databases_record_of_the_run_is_valid_json(tmp_path):
-    table = {"x": [1.0, float("inf")], "y": ["p", "q"]}
-    rough_sql.analyze(table, decision="y", missing=float("inf")).write(db=tmp_path / "r.duckdb")
+    table = {"x": [1, 2], "y": ["p", "q"]}
+    rough_sql.analyze(table, decision="y", wait=float("inf")).write(db=tmp_path / "r.duckdb")
     with duckdb.connect(tmp_path / "r.duckdb") as db:
         [(options,)] = db.sql("select options from rough_sql.run").fetchall()
-    assert json.loads(options)["missing"] == "Infinity"
+    assert json.loads(options)["wait"] == "Infinity"

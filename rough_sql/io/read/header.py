@@ -54,7 +54,7 @@ def _describing_rows(file: File, body: Sequence[Sequence[str]]) -> list[int]:
     numeric = [i for i, cells in enumerate(columns) if cells[1:] and all(map(is_figure, cells))]
 
     def describes(row: Sequence[str]) -> bool:
-        if any(cell in cells for cell, cells in zip(row, columns, strict=True)):
+        if not numeric or any(cell in cells for cell, cells in zip(row, columns, strict=True)):
             return False
         # With no value beside it, a dash says that a column has no unit.
         is_dashes = {*row} <= {"", "-"} and "-" not in given_tokens(file.options)
