@@ -183,7 +183,7 @@ def _members(hint: Any) -> tuple[Any, ...]:
 def _as_text(value: Any) -> Any:
     """With NumPy's scalars, dates and the like as text, and any collection as a list."""
     if isinstance(value, Mapping):
-        return {str(k): _as_text(v) if isinstance(v, Iterable) else v for k, v in value.items()}
+        return {str(k): v if type(v) in (int, float) else _as_text(v) for k, v in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(map(_as_text, value))
     return value if isinstance(value, bool) else str(value)

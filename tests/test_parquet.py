@@ -97,6 +97,8 @@ def test_decimals_too_long_for_the_engine(tmp_path):
     long = pa.array([Decimal(10**40), Decimal(10**40 + 1)], pa.decimal256(50, 0))
     assert codes(load(parquet(tmp_path / "t" / "1.parquet", a=long))) == {"a": [1, 2]}
     assert "over 38 digits" in refusal(tmp_path / "t")
+    lists = parquet(tmp_path / "lists.parquet", a=pa.ListArray.from_arrays([0, 2], long), b=[1])
+    assert "over 38 digits" in refusal(lists, ignore="a")
 
 
 def test_durations_in_different_units(tmp_path):

@@ -40,8 +40,15 @@ def test_a_bad_value_gets_one_message_everywhere(cli, command, name, value, mess
 
 
 def test_numpy_and_pandas_values_serve_as_plain_ones(patients):
-    plain = {"bins": 3, "ignore": ["travel", "patient"], "ignore_case": True, "threshold": 0.25}
+    plain = {
+        "missing": {"age": 40},
+        "bins": 3,
+        "ignore": ["travel", "patient"],
+        "ignore_case": True,
+        "threshold": 0.25,
+    }
     foreign = {
+        "missing": {"age": np.int64(40)},
         "bins": np.int64(3),
         "ignore": pd.Index(["travel", "patient"]),
         "ignore_case": np.True_,

@@ -88,6 +88,13 @@ def test_a_duckdb_relation_keeps_names_and_long_integers():
     assert cells(load(relation)) == {"Age": [1], "age": [2], "h": [12345678901234567890123]}
 
 
+def test_a_databases_intervals_and_long_integers_stay_exact(tmp_path):
+    with duckdb.connect(tmp_path / "t.duckdb") as db:
+        long = 2**127 - 1
+        db.execute(f"create table t as select -interval 1 microsecond as a, {long}::hugeint as b")
+    assert cells(load(tmp_path / "t.duckdb")) == {"a": ["-00:00:00.000001"], "b": [str(long)]}
+
+
 def test_a_duckdb_relation_may_hold_intervals():
     assert cells(load(duckdb.connect().sql("select interval 1 day as a"))) == {"a": ["1 day"]}
 

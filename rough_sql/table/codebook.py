@@ -13,6 +13,7 @@ from rough_sql.table.batch import Batch, LabelStyle
 from rough_sql.table.durations import in_saved_units
 from rough_sql.table.missing import missing_tokens
 from rough_sql.table.model import Column, Table
+from rough_sql.table.notation import given_notation_options
 from rough_sql.table.overlong import without_overlong
 from rough_sql.table.tokens import MissingTokens
 from rough_sql.wording import listed
@@ -66,8 +67,7 @@ class Codebook:
         if tokens.kept is not None and (marks := batch.other_tokens(coded, tokens.kept)):
             batch = replace(batch, tokens=tokens.adding(marks))
             coded = batch.code()
-        given = {k: v for k, v in options.given().items() if k in ("decimal", "dates")}
-        hints = {**self.notations, **given}
+        hints = {**self.notations, **given_notation_options(options)}
         if notations := batch.other_notations(coded, hints):
             coded = batch.code(notations)
         batch.check_readable(coded, notations)

@@ -102,3 +102,7 @@ def choose_notations(
                     "in --categorical to read it as text."
                 )
     return chosen, notices
+
+
+def given_notation_options(options: LoadOptions) -> dict[str, Any]:
+    return {name: value for name, value in options.given().items() if name in ("decimal", "dates")}

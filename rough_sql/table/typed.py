@@ -12,7 +12,7 @@ from rough_sql.io.read import SourceColumn
 from rough_sql.table.kinds import find_readings
 from rough_sql.table.missing import settle_among_text, shortened
 from rough_sql.table.model import Column, Table
-from rough_sql.table.notation import notation_options
+from rough_sql.table.notation import given_notation_options, notation_options
 from rough_sql.table.roles import Roles
 from rough_sql.table.spellings import aggregates_per_query, count_cells, count_spellings
 from rough_sql.table.tokens import MissingTokens
@@ -100,7 +100,7 @@ def _probed(table: Table, columns: Sequence[SourceColumn]) -> dict[int, Column]:
         return found
     rows = range(1, min(source.rows, _PROBED_ROWS) + 1)
     first = replace(source, rowset=chunk_of(engine, source.rowset, rows), rows=len(rows))
-    given = {k: v for k, v in table.options.given().items() if k in ("decimal", "dates")}
+    given = given_notation_options(table.options)
     options = replace(
         table.options, **notation_options(c.notation for c in table.attributes) | given
     )

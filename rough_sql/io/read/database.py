@@ -11,10 +11,8 @@ from rough_sql.io.database import detach, is_in_use
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, cause, check_names, positional, save_query
+from rough_sql.io.types.substitutes import for_arrow, substituted
 from rough_sql.wording import listed
-
-# Parquet has no such integers, and DuckDB would write them as doubles.
-_STORED_AS = {"HUGEINT": "decimal(38, 0)", "UHUGEINT": "decimal(38, 0)", "BIGNUM": "string"}
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
@@ -27,14 +25,9 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         relation = engine.connection.sql(f"from {rowset}" if select is None else select)
         names, types = relation.columns, [str(type) for type in relation.types]
         check_names(file.name, names)
-        stored = positional(len(names))
-        cells = ", ".join(
-            f"cast({cell} as {_STORED_AS[type]}) as {cell}" if type in _STORED_AS else cell
-            for cell, type in zip(stored, types, strict=True)
-        )
-        rows = f"{rowset} as given({', '.join(stored)})"
+        rows = f"(from {rowset} as given({', '.join(positional(len(names)))}))"
         with engine.noting_files() as linked:
-            parquet = save_query(engine, f"select {cells} from {rows}", len(names))
+            parquet = save_query(engine, f"from {substituted(engine, rows, for_arrow)}", len(names))
     finally:
         detach(engine, "given", file.path)
     enums = frozenset(n for n, type in zip(names, types, strict=True) if type.startswith("ENUM"))

@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from typing import NamedTuple
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.files import open_input
@@ -16,72 +18,63 @@ from rough_sql.io.read.parquet import stage_folder
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
+from rough_sql.settings import flag
 
-# Each format's reader is imported only when it is needed.
-_READERS = {
-    "csv": "delimited",
-    "parquet": "parquet",
-    "xlsx": "workbook",
-    "jsonl": "json_lines",
-    "arrow": "frames",
-    "duckdb": "database",
-    "arff": "arff",
-    "rses": "rses",
-    "lers": "lers",
-    "spss": "statistical",
-    "stata": "statistical",
-    "sas": "statistical",
+
+class _Format(NamedTuple):
+    reader: str
+    """The module with its `stage_file`, which is imported only when it is needed."""
+    extensions: Sequence[str]
+    opening: bytes | None
+    """How it begins, for a file whose name does not settle it: .txt, .tab, .data, a pipe."""
+    options: Sequence[str] = ()
+    """The options that apply to it, among those that only some formats have."""
+
+
+_GRID = ("no_header", "skip", "header_rows", "footer_rows", "keep_empty_rows")
+_ENCODING = ("encoding",)
+_FORMATS = {
+    "csv": _Format("delimited", (".csv", ".tsv"), None, (*_GRID, "delimiter", *_ENCODING)),
+    "parquet": _Format("parquet", PARQUET_EXTENSIONS, rb"PAR1[\x00-\x1f]"),
+    "xlsx": _Format(
+        "workbook", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), rb"PK\x03\x04", (*_GRID, "sheet")
+    ),
+    "jsonl": _Format("json_lines", (".jsonl", ".ndjson", ".json"), rb'\s*\[?\s*\{\s*"', _ENCODING),
+    "arrow": _Format("frames", (".arrow", ".arrows", ".feather", ".ipc"), rb"ARROW1\x00|\xff{4}"),
+    "duckdb": _Format(
+        "database",
+        (".duckdb", ".ddb", ".db"),
+        rb"(?s:.{8})DUCK[\x00-\xff]\x00",
+        ("table", "select"),
+    ),
+    "arff": _Format("arff", (".arff",), rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s", _ENCODING),
+    "rses": _Format(
+        "rses", (".rses",), rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d", _ENCODING
+    ),
+    "lers": _Format("lers", (".lers",), rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>", _ENCODING),
+    "spss": _Format(
+        "statistical",
+        (".sav", ".zsav", ".por"),
+        rb"\$FL[23]@|(?s:.{40})ASCII SPSS PORT FILE",
+        _ENCODING,
+    ),
+    "stata": _Format("statistical", (".dta",), rb"<stata_dta>|[h-s][\x01\x02]\x01\x00", _ENCODING),
+    "sas": _Format(
+        "statistical",
+        (".sas7bdat", ".xpt", ".xport"),
+        rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
+        _ENCODING,
+    ),
 }
 _TEXT_FORMATS = ("csv", "xlsx", "arff", "rses", "lers")
-_EXTENSIONS = {
-    "csv": (".csv", ".tsv"),
-    "parquet": PARQUET_EXTENSIONS,
-    "xlsx": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
-    "jsonl": (".jsonl", ".ndjson", ".json"),
-    "arrow": (".arrow", ".arrows", ".feather", ".ipc"),
-    "duckdb": (".duckdb", ".ddb", ".db"),
-    "arff": (".arff",),
-    "rses": (".rses",),
-    "lers": (".lers",),
-    "spss": (".sav", ".zsav", ".por"),
-    "stata": (".dta",),
-    "sas": (".sas7bdat", ".xpt", ".xport"),
-}
-# How each format begins, for a file whose name does not settle it: .txt, .tab, .data, a pipe.
-_OPENINGS = {
-    "parquet": rb"PAR1[\x00-\x1f]",
-    "xlsx": rb"PK\x03\x04",
-    "arrow": rb"ARROW1\x00|\xff{4}",
-    "duckdb": rb"(?s:.{8})DUCK[\x00-\xff]\x00",
-    "jsonl": rb'\s*\[?\s*\{\s*"',
-    "arff": rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s",
-    "rses": rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d",
-    "lers": rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>",
-    "spss": rb"\$FL[23]@|(?s:.{40})ASCII SPSS PORT FILE",
-    "stata": rb"<stata_dta>|[h-s][\x01\x02]\x01\x00",
-    "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
-}
 # No text begins as these do, so their first bytes outweigh a wrong name.
 _UNMISTAKABLE = ("parquet", "spss", "stata", "sas")
-_FORMATS_BY_OPTION = {
-    "no_header": ("csv", "xlsx"),
-    "skip": ("csv", "xlsx"),
-    "header_rows": ("csv", "xlsx"),
-    "footer_rows": ("csv", "xlsx"),
-    "keep_empty_rows": ("csv", "xlsx"),
-    "delimiter": ("csv",),
-    "encoding": ("csv", "arff", "rses", "lers", "jsonl", "spss", "stata", "sas"),
-    "sheet": ("xlsx",),
-    "table": ("duckdb",),
-    "select": ("duckdb",),
-    "format": tuple(_READERS),
-}
 _BLOCK = 1 << 20
 
 
 def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) -> Staged:
     if options.format is not None:
-        check_choice("--format", options.format, _READERS)
+        check_choice("--format", options.format, _FORMATS)
     if source == "-":
         return _stage_file(engine, None, options)
     path = Path(source)
@@ -94,15 +87,15 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) 
     except OSError as error:
         raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
     check_options(str(source), "parquet", options)
-    staged = stage_folder(engine, str(source), files, root)
-    return replace(staged, name=str(source), paths=files)
+    return stage_folder(engine, str(source), files, root)
 
 
 def check_options(source: str, format: str, options: BatchOptions) -> None:
-    for option, formats in _FORMATS_BY_OPTION.items():
-        if option in options.given() and format not in formats:
+    for option in options.given():
+        formats = [name for name, known in _FORMATS.items() if option in ("format", *known.options)]
+        if formats and format not in formats:
             raise InputError(
-                f"--{option.replace('_', '-')} applies to {', '.join(formats)} files, "
+                f"{flag(option)} applies to {', '.join(formats)} files, "
                 f"and {source} is read as {format}. Leave the option out."
             )
 
@@ -121,7 +114,7 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
         )
     format = options.format or _format(name, head)
     check_options(name, format, options)
-    reader = import_module(f"{__package__}.{_READERS[format]}")
+    reader = import_module(f"{__package__}.{_FORMATS[format].reader}")
     opened = File(name, plain, replace(options, format=format), path.parent if path else None)
     staged: Staged = reader.stage_file(engine, opened)
     if plain != path and plain not in staged.files:
@@ -137,8 +130,9 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
 def _format(name: str, head: bytes) -> str:
     path = Path(name.lower())
     extension = path.with_suffix("").suffix if path.suffix in DECOMPRESSORS else path.suffix
-    by_name = (format for format, extensions in _EXTENSIONS.items() if extension in extensions)
+    by_name = (format for format, known in _FORMATS.items() if extension in known.extensions)
     heads = (head, head.decode(json.detect_encoding(head), "replace").encode())
-    found = (f for f, opening in _OPENINGS.items() if any(re.match(opening, h) for h in heads))
+    openings = ((format, known.opening) for format, known in _FORMATS.items() if known.opening)
+    found = (format for format, opening in openings if any(re.match(opening, h) for h in heads))
     by_content = next(found, "csv")
     return by_content if by_content in _UNMISTAKABLE else next(by_name, by_content)

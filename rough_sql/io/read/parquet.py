@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import accumulate, groupby
 from operator import itemgetter
@@ -55,6 +55,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
 
 
 def stage_folder(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
+    before = stamps(files)
     [(has_int128, has_long_decimals, _)] = engine.fetch(
         "io/read/foreign_types", files=path_list(files)
     )
@@ -63,11 +64,11 @@ def stage_folder(engine: DuckDBEngine, source: str, files: Sequence[Path], root:
             f"{source} has {'128-bit integers' if has_int128 else 'decimals of over 38 digits'}, "
             "which are read exactly only from a single file. Save the table as one."
         )
-    return _stage_in_place(engine, source, files, root)
+    staged = _stage_in_place(engine, source, files, root)
+    return replace(staged, name=source, paths=files, stamps=before)
 
 
 def _stage_in_place(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
-    before = stamps(files)
     layouts = _layouts(engine, files)
     names, keys = layouts[files[0]].names, list(_partition_values(files[0].relative_to(root)))
     for layout in set(layouts.values()):
@@ -89,7 +90,7 @@ def _stage_in_place(engine: DuckDBEngine, source: str, files: Sequence[Path], ro
     declared = Declarations(
         index=index_columns(metadata.get(METADATA_KEY)), types=cache(partial(_input_types, files))
     )
-    return Staged(files, dict(enumerate(names)), declared, partitions=partitions, stamps=before)
+    return Staged(files, dict(enumerate(names)), declared, partitions=partitions)
 
 
 def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:

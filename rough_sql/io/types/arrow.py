@@ -7,6 +7,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rough_sql.errors import InputError
+
 _MOST_DECIMAL_DIGITS = 38
 _BRACKETS = {"left": "[)", "right": "(]", "both": "[]", "neither": "()"}
 
@@ -21,6 +23,11 @@ def stored(array: pa.Array, field: pa.Field) -> pa.Array:
         return pc.binary_join_element_wise(brackets[0], ends[0], ", ", ends[1], brackets[1], "")
     if pa.types.is_null(type) or _is_too_long(type):
         return array.cast(pa.string())
+    if any(map(_is_too_long, _parts(type))):
+        raise InputError(
+            f"Column {field.name!r} has decimals of over {_MOST_DECIMAL_DIGITS} digits in a list "
+            "or record, which would be rounded. Save them as text."
+        )
     return array.cast(pa.large_string()) if pa.types.is_string_view(type) else array
 
 
