@@ -16,7 +16,7 @@ import pytest
 from reading import attribute, cells, damaged, noticed, refusal, saved
 
 from rough_sql import InputError, load
-from rough_sql.io.read import statistical
+from rough_sql.io.read.statistical import files
 
 # Written by ReadStat. SEXF is 1 = male, 2 = female; $ARM is P = placebo, D = drug.
 CATALOG = Path(__file__).parent / "fixtures" / "formats.sas7bcat.gz"
@@ -55,7 +55,7 @@ def test_each_format_by_name_by_content_and_in_chunks(tmp_path, monkeypatch, ext
     table = load(path)
     assert cells(table) == PLAIN
     assert [column.type for column in table.source.columns[:2]] == ["BIGINT", "DOUBLE"]
-    monkeypatch.setattr(statistical, "_BYTES_PER_CELL", 2**60)
+    monkeypatch.setattr(files, "_BYTES_PER_CELL", 2**60)
     assert cells(load(saved(tmp_path, gzip.compress(path.read_bytes()), "t.csv.gz"))) == PLAIN
 
 

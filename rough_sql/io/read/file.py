@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rough_sql.errors import InputError
 from rough_sql.io.read.staging import MAX_ROW_BYTES
@@ -16,6 +16,12 @@ from rough_sql.wording import size
 _HEAD_ROWS, _LEAST_HEAD_ROWS, _HEAD_CHARACTERS = 200, 5, 200_000
 
 T = TypeVar("T")
+
+
+class Record(NamedTuple):
+    line: int
+    """Where it starts, from 1."""
+    cells: list[str]
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
-from rough_sql.io.read.folders import PARQUET_EXTENSIONS, parquet_files
 from rough_sql.io.read.foreign import refuse_foreign
-from rough_sql.io.read.parquet import stage_folder
+from rough_sql.io.read.parquet.files import stage_folder
+from rough_sql.io.read.parquet.folders import PARQUET_EXTENSIONS, parquet_files
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
@@ -34,10 +34,13 @@ class _Format(NamedTuple):
 _GRID = ("no_header", "skip", "header_rows", "footer_rows", "keep_empty_rows")
 _ENCODING = ("encoding",)
 _FORMATS = {
-    "csv": _Format("delimited", (".csv", ".tsv"), None, (*_GRID, "delimiter", *_ENCODING)),
-    "parquet": _Format("parquet", PARQUET_EXTENSIONS, rb"PAR1[\x00-\x1f]"),
+    "csv": _Format("grid.delimited", (".csv", ".tsv"), None, (*_GRID, "delimiter", *_ENCODING)),
+    "parquet": _Format("parquet.files", PARQUET_EXTENSIONS, rb"PAR1[\x00-\x1f]"),
     "xlsx": _Format(
-        "workbook", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), rb"PK\x03\x04", (*_GRID, "sheet")
+        "grid.workbook",
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        rb"PK\x03\x04",
+        (*_GRID, "sheet"),
     ),
     "jsonl": _Format("json_lines", (".jsonl", ".ndjson", ".json"), rb'\s*\[?\s*\{\s*"', _ENCODING),
     "arrow": _Format("frames", (".arrow", ".arrows", ".feather", ".ipc"), rb"ARROW1\x00|\xff{4}"),
@@ -47,20 +50,25 @@ _FORMATS = {
         rb"(?s:.{8})DUCK[\x00-\xff]\x00",
         ("table", "select"),
     ),
-    "arff": _Format("arff", (".arff",), rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s", _ENCODING),
+    "arff": _Format("declared.arff", (".arff",), rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s", _ENCODING),
     "rses": _Format(
-        "rses", (".rses",), rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d", _ENCODING
+        "declared.rses",
+        (".rses",),
+        rb"(?:\s|%[^\r\n]*)*+(?:TABLE\s[^\r\n]*+\s+)?ATTRIBUTES\s+\d",
+        _ENCODING,
     ),
-    "lers": _Format("lers", (".lers",), rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>", _ENCODING),
+    "lers": _Format("declared.lers", (".lers",), rb"(?:\s|![^\r\n]*)*+<[\sadxADX]+>", _ENCODING),
     "spss": _Format(
-        "statistical",
+        "statistical.files",
         (".sav", ".zsav", ".por"),
         rb"\$FL[23]@|(?s:.{40})ASCII SPSS PORT FILE",
         _ENCODING,
     ),
-    "stata": _Format("statistical", (".dta",), rb"<stata_dta>|[h-s][\x01\x02]\x01\x00", _ENCODING),
+    "stata": _Format(
+        "statistical.files", (".dta",), rb"<stata_dta>|[h-s][\x01\x02]\x01\x00", _ENCODING
+    ),
     "sas": _Format(
-        "statistical",
+        "statistical.files",
         (".sas7bdat", ".xpt", ".xport"),
         rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
         _ENCODING,

@@ -13,7 +13,6 @@ import pyarrow.parquet as pq
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
-from rough_sql.io.read.pandas_index import METADATA_KEY, index_columns
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import (
     Staged,
@@ -26,6 +25,7 @@ from rough_sql.io.read.staging import (
 from rough_sql.io.types.arrow import stored
 from rough_sql.io.types.column import InputType
 from rough_sql.io.types.frames import StoredFrame, is_pandas, stored_polars_type
+from rough_sql.io.types.pandas_index import METADATA_KEY, index_columns
 from rough_sql.io.types.table import InputTypes
 
 _GROUP_ROWS = 122_880

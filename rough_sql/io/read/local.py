@@ -18,7 +18,7 @@ from rough_sql.engine.watched import WatchedView
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import STANDARD_INPUT
 from rough_sql.io.read.formats import check_options, stage_path
-from rough_sql.io.read.parquet import open_staged
+from rough_sql.io.read.parquet.view import open_staged
 from rough_sql.io.read.source import Source
 from rough_sql.io.read.staging import Staged, cause
 from rough_sql.options import BatchOptions

@@ -22,9 +22,9 @@ from rough_sql.engine.spark import SparkEngine
 from rough_sql.engine.spark_folder import folders_along, holds
 from rough_sql.engine.spark_session import cause, cluster_errors
 from rough_sql.errors import InputError
-from rough_sql.io.read.folders import check_no_log, natural_order
 from rough_sql.io.read.formats import check_options
 from rough_sql.io.read.local import SourceLike, open_locally, reading_errors
+from rough_sql.io.read.parquet.folders import check_no_log, natural_order
 from rough_sql.io.read.source import Kind, Source, SourceColumn
 from rough_sql.io.read.staging import check_names, positional, save_query
 from rough_sql.options import BatchOptions

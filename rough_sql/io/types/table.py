@@ -9,9 +9,9 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rough_sql.io.read.pandas_index import METADATA_KEY
 from rough_sql.io.types import UNIT_DECIMALS, arrow
 from rough_sql.io.types.column import InputType
+from rough_sql.io.types.pandas_index import METADATA_KEY
 
 ARROW_SCHEMA_KEY = b"ARROW:schema"
 """Under this key, a Parquet file may say which Arrow types its columns stand for."""

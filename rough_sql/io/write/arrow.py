@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.read.pandas_index import METADATA_KEY
 from rough_sql.io.types.arrow import is_text
+from rough_sql.io.types.pandas_index import METADATA_KEY
 from rough_sql.io.types.table import ARROW_SCHEMA_KEY, InputTypes
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rough_sql.io.read.calendars import Clock
 from rough_sql.io.read.missing import cleaned
+from rough_sql.io.read.statistical.calendars import Clock
 
 Value = float | str
 # A column with more unlabelled values than this is a measurement: it has enough to be cut.

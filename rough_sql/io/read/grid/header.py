@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from rough_sql.io.read.file import File, excerpt
+from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.missing import given_tokens, possible_holes
 from rough_sql.io.read.source import Declarations
 
@@ -15,7 +15,7 @@ _ORANGE_FLAGS = re.compile(r"(( |^)([cimw]|class|ignore|meta|weight|[^\s=]+=\S*)
 _ORANGE_WORDS = {"continuous", "discrete", "class", "meta", "ignore"}
 
 
-def read_header(file: File, records: Sequence[tuple[int, list[str]]]) -> tuple[int, Declarations]:
+def read_header(file: File, records: Sequence[Record]) -> tuple[int, Declarations]:
     """How many records are the header, from the names on, and what they declare."""
     lines, written = zip(*records, strict=True)
     width = len(written[0])

@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.header import is_figure
+from rough_sql.io.read.grid.header import is_figure
 from rough_sql.io.read.missing import possible_holes
 
 _TOTAL = re.compile(r"(?i)(grand |sub)?(total[es]?|sum(me)?|gesamt|totaal|合计|合計|итого)\s*:?")

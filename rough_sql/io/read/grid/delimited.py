@@ -12,10 +12,10 @@ from pathlib import Path
 import duckdb
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.read.dialect import Dialect, Row, find_dialect, read_rows
-from rough_sql.io.read.file import File, excerpt, take_head
-from rough_sql.io.read.footer import above_footer
-from rough_sql.io.read.grid import Layout, Record, find_layout, tidy
+from rough_sql.io.read.file import File, Record, excerpt, take_head
+from rough_sql.io.read.grid.dialect import Dialect, Row, find_dialect, read_rows
+from rough_sql.io.read.grid.footer import above_footer
+from rough_sql.io.read.grid.layout import Layout, find_layout, tidy
 from rough_sql.io.read.staging import Staged, check_width, csv_query, reading_lines, save_query
 from rough_sql.wording import counted
 

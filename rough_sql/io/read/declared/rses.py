@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.read.declared import Attribute, Quoted, stage_declared, values_of, worded_lines
-from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.grid import Record
+from rough_sql.io.read.declared.attributes import Attribute, stage_declared
+from rough_sql.io.read.declared.words import Quoted, values_of, worded_lines
+from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.staging import Staged, check_width
 from rough_sql.wording import counted
 

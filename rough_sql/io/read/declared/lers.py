@@ -6,9 +6,8 @@ from dataclasses import replace
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.read.declared import Attribute, stage_declared, with_roles
-from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.grid import Record
+from rough_sql.io.read.declared.attributes import Attribute, stage_declared, with_roles
+from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_width
 from rough_sql.wording import counted

@@ -4,18 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError
-from rough_sql.io.read.date_pattern import DatePattern
-from rough_sql.io.read.declared import (
-    ARFF_WORD,
-    Attribute,
-    is_mark,
-    stage_declared,
-    values_of,
-    with_roles,
-    worded_lines,
-)
-from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.grid import Record
+from rough_sql.io.read.declared.attributes import Attribute, stage_declared, with_roles
+from rough_sql.io.read.declared.date_pattern import DatePattern
+from rough_sql.io.read.declared.words import ARFF_WORD, is_mark, values_of, worded_lines
+from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.staging import Staged, check_width
 
 _ROLES = {"@inputs": "inputs", "@input": "inputs", "@outputs": "outputs", "@output": "outputs"}

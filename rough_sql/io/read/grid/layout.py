@@ -5,25 +5,18 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
-from rough_sql.io.read.file import File, excerpt
-from rough_sql.io.read.footer import total_row
-from rough_sql.io.read.header import read_header
+from rough_sql.io.read.file import File, Record, excerpt
+from rough_sql.io.read.grid.footer import total_row
+from rough_sql.io.read.grid.header import read_header
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names, check_width, positional, save_query
 from rough_sql.wording import counted
 
 _NO_HEADER = "If the file has no header, pass --no-header."
-
-
-class Record(NamedTuple):
-    line: int
-    """Where it starts, from 1."""
-    cells: list[str]
 
 
 @dataclass(frozen=True)

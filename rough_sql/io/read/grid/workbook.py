@@ -18,10 +18,10 @@ from python_calamine import (
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
-from rough_sql.io.read.file import File, take_head
-from rough_sql.io.read.footer import above_footer
-from rough_sql.io.read.grid import Record, find_layout, tidy
-from rough_sql.io.read.merged_cells import Range, filled_rows, load_sheet, merged_ranges
+from rough_sql.io.read.file import File, Record, take_head
+from rough_sql.io.read.grid.footer import above_footer
+from rough_sql.io.read.grid.layout import find_layout, tidy
+from rough_sql.io.read.grid.merged_cells import Range, filled_rows, load_sheet, merged_ranges
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
 from rough_sql.io.read.staging import Staged, cause, save_query, save_records
 from rough_sql.wording import listed

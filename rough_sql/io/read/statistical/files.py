@@ -1,4 +1,4 @@
-"""The files of SPSS, Stata and SAS, which pyreadstat parses.
+"""Staging a file that pyreadstat parses.
 
 A first pass copies the stored values, a chunk at a time, and notes what each column holds. A second
 pass turns them into labels, numbers and times, as `variable.py` decides.
@@ -17,7 +17,6 @@ import pyarrow.parquet as pq
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.errors import InputError, check_installed
-from rough_sql.io.read import calendars
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import (
@@ -28,7 +27,8 @@ from rough_sql.io.read.staging import (
     positional,
     writing_to_work_folder,
 )
-from rough_sql.io.read.variable import Variable
+from rough_sql.io.read.statistical import calendars
+from rough_sql.io.read.statistical.variable import Variable
 from rough_sql.wording import first_of, listed
 
 # The pyreadstat function for each kind of file, what messages call it, and how it keeps time.

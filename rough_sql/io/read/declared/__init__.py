@@ -1,0 +1,1 @@
+"""The text formats that declare their columns: ARFF, KEEL, RSES and LERS."""
