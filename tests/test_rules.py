@@ -114,6 +114,13 @@ def test_values_that_share_a_double_stay_distinct(method, options, values, tmp_p
 
 
 @both_methods
+def test_many_values_that_share_a_double_stay_distinct(method):
+    table = {"x": [2**60 + n for n in range(30)] * 8, "d": [n == 14 for n in range(30)] * 8}
+    found = rough_sql.rules(table, decision="d", method=method)
+    assert f"if x = {2**60 + 14} then d = true" in found.frame["text"]
+
+
+@both_methods
 @pytest.mark.parametrize("decisions", ["p", "pp", "pq"])
 def test_the_smallest_tables(method, decisions):
     table = {"a": list("xy"[: len(decisions)]), "d": list(decisions)}

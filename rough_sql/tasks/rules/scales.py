@@ -5,9 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rough_sql.table import Column, Table
+from rough_sql.table.encode import encode
 from rough_sql.table.roles import assign_roles
 
 _MDL_ROWS = 20_000
+_MOST_MERGED = 0.1
+"""A continuous column is still worth cutting if only this share of its values are merged."""
 
 
 class Scale(NamedTuple):
@@ -18,7 +21,7 @@ class Scale(NamedTuple):
     highest: float
     step: float | None
     is_rounded: bool
-    is_merged: bool
+    merged_share: float
 
 
 def scales(table: Table) -> dict[int, Scale]:
@@ -34,19 +37,23 @@ def scales(table: Table) -> dict[int, Scale]:
 
 def with_exact_values(table: Table) -> Table:
     """A model holds numbers as doubles. Where those would merge values, it holds their labels."""
-    known, attributes, notices = scales(table), [], []
-    for column in table.attributes:
-        scale = known.get(column.index)
-        is_inexact = scale and (scale.is_merged or (scale.is_rounded and column.is_nominal))
-        if is_inexact and column.cuts is None:
-            column = replace(column, kind="text", notation="plain")
-        elif is_inexact:
-            notices.append(
-                f"Column {column.name!r} has values too close for a cut to tell apart. "
-                "Name it in --categorical to test each value."
-            )
-        attributes.append(column)
-    return replace(table, attributes=tuple(attributes), notices=(*table.notices, *notices))
+    known = scales(table)
+    if blurred := [
+        column.name
+        for column in open_columns(table)
+        if column.cuts is not None and known[column.index].merged_share > _MOST_MERGED
+    ]:
+        named = assign_roles(table.source, table.options).categorical
+        categorical = [*blurred, *(table.source.columns[index].name for index in sorted(named))]
+        table = encode(table.engine, table.source, replace(table.options, categorical=categorical))
+
+    def exact(column: Column) -> Column:
+        scale = known.get(column.index) if column.cuts is None else None
+        if scale and (scale.merged_share or (scale.is_rounded and column.is_nominal)):
+            return replace(column, kind="text", notation="plain")
+        return column
+
+    return replace(table, attributes=tuple(map(exact, table.attributes)))
 
 
 def open_columns(table: Table) -> list[Column]:

@@ -1,6 +1,6 @@
 -- One row per column of numbers or times, from its values before any cutting.
 -- `step` is 1 if all are integers, and a day in microseconds if all are dates. A value has a word
--- when its double is rounded, and two values are merged when they share a double.
+-- when its double is rounded, and is merged if a lower value has the same double.
 {% set uncut = columns | selectattr('cuts', 'none') | map(attribute='index') | join(', ') or 'null' %}
 {% set times = columns | selectattr('kind', '==', 'time') | map(attribute='index') | join(', ') or 'null' %}
 with numbers as (
@@ -20,6 +20,6 @@ select
     max(number) as highest,
     case when bool_and(word = '' and number = floor(number / step) * step and abs(number / step) < 1e15) then min(step) end as step,
     bool_or(word != '') as is_rounded,
-    count(distinct may_merge) < count(may_merge) as is_merged
+    (count(may_merge) - count(distinct may_merge)) / count(*) as merged_share
 from numbers
 group by attribute

@@ -11,14 +11,20 @@ with matched as (
     from {{ coded }} as coded
 ),
 
+listed as (
+    select *, [1e0{% for _ in rule_set.rules %}, met{{ loop.index }}{% endfor %}] as terms from matched
+),
+
+-- Written out, the sums would take a buffer for every rule and concept. The weights are whole
+-- numbers, so doubles add them exactly.
 scored as (
     select
         *
 {% for concept in concepts %}
-        , {{ rule_set.prior[concept - 1] }}
-        {%- for rule in rule_set.rules %} + {{ rule.weights[concept - 1] }} * met{{ loop.index }}{% endfor %} as score{{ concept }}
+        , list_dot_product(terms, [{{ rule_set.prior[concept - 1] }}e0
+        {%- for rule in rule_set.rules %}, {{ rule.weights[concept - 1] }}e0{% endfor %}]) as score{{ concept }}
 {% endfor %}
-    from matched
+    from listed
 ),
 
 ranked as (
