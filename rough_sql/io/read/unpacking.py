@@ -15,6 +15,7 @@ from typing import IO, Any
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError
+from rough_sql.io.read.foreign import refuse_foreign
 from rough_sql.io.read.staging import cause, new_file, writing_to_work_folder
 from rough_sql.wording import listed
 
@@ -55,8 +56,11 @@ def _plain_file(engine: DuckDBEngine, path: Path | None, name: str) -> Path:
 def _zipped_file(path: Path, name: str) -> str | None:
     """The one file in a zip archive. None for any other file, and for a workbook, which is one."""
     with open_input(path) as file:
-        if file.read(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
-            return None
+        opening = file.read(4)
+    if opening not in (b"PK\x03\x04", b"PK\x05\x06"):
+        return None
+    # Several other formats are zip archives too, such as .numbers and .npz.
+    refuse_foreign(name, opening)
     with _unpacking(name), zipfile.ZipFile(path) as archive:
         members = archive.namelist()
     if {"[Content_Types].xml", "mimetype"} & {*members}:
