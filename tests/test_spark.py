@@ -333,3 +333,15 @@ def test_the_donors_medians_are_as_on_duckdb(spark, method):
     expected = rough_sql.impute(columns, method=method, **options)
     with rough_sql.load(columns, spark=spark, **options) as table:
         assert_same_rows(rough_sql.impute(table, method=method).cells, expected.cells)
+
+
+@slow
+def test_a_batchs_durations_are_converted_to_the_models_unit(spark):
+    table = pl.DataFrame({"x": [1000, 9000] * 20, "y": ["p", "q"] * 20})
+    table = table.cast({"x": pl.Duration("ms")})
+    batch = table[:2].cast({"x": pl.Duration("ns")}).with_columns(y=pl.lit(None, pl.String))
+    filled = rough_sql.impute(batch, model=rough_sql.fit_imputer(table), spark=spark)
+    assert sorted((row["x"], row["y"]) for row in collected(filled.table)) == [
+        (1000, "p"),
+        (9000, "q"),
+    ]
