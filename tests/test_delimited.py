@@ -168,6 +168,12 @@ def test_a_sparse_first_row_is_no_title(tmp_path):
     assert load(saved(tmp_path, "x,,,\n1,2,3,4\n5,6,7,8\n"), no_header=True).rows == 3
 
 
+def test_a_csv_of_two_word_names_is_one_column(tmp_path):
+    path = saved(tmp_path, "home town\nNew York\nSan Juan\nNew York\n", "t.csv")
+    assert [column.name for column in load(path).attributes] == ["home town"]
+    assert len(load(path, delimiter="space").attributes) == 2
+
+
 def test_spaces_in_every_line_do_not_make_a_delimiter(tmp_path):
     table = load(saved(tmp_path, "My report\nfull name,n\nAnn Lee,1\nBo Ray,2\n"))
     assert cells(table) == {"full name": ["Ann Lee", "Bo Ray"], "n": ["1", "2"]}

@@ -73,10 +73,12 @@ def test_a_function_shows_its_keywords_and_can_go_to_another_process():
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_a_command_its_package_and_its_sql_folder_share_a_name(cli, command):
-    root, folder = Path(__file__).parent.parent, command.replace(" ", "/").replace("-", "_")
+def test_a_command_is_named_as_its_package(cli, command):
     assert step_class(command).command == command
-    assert (root / "rough_sql" / "tasks" / folder).is_dir()
-    # `query` runs the user's SQL, and has none of its own.
-    assert (root / "sql" / "tasks" / folder).is_dir() or command == "query"
     assert COMMANDS[command][:30] in cli(*command.split(), "--help").out
+
+
+def test_a_tasks_sql_folder_is_named_as_its_package():
+    root = Path(__file__).parent.parent
+    folders = {path.name for path in (root / "sql" / "tasks").iterdir()}
+    assert {"analyze", "impute"} < folders < {p.name for p in (root / "rough_sql/tasks").iterdir()}

@@ -59,6 +59,8 @@ def find_dialect(file: File) -> Dialect:
 
     escapes = '\\"' in opening and masked(True).count('"') < masked(False).count('"')
     delimiter = delimiter or _likeliest_delimiter(masked(escapes), not file.options.no_header)
+    if given is None and delimiter == " " and ".csv" in file.name.lower() and _is_names(opening):
+        delimiter = ","
     # DuckDB would keep the quotes of a cell that is padded with a tab, or with two spaces.
     padding = "  +" if delimiter == "\t" else "  +|[ \t]*\t *"
     is_padded = re.search(rf'(?m)(^|{re.escape(delimiter)})({padding})"', opening)
@@ -141,6 +143,11 @@ def _likeliest_delimiter(opening: str, has_header: bool) -> str:
             return " "
     # A single column needs a delimiter that does not split it.
     return best if shares[best] or has_decimal_commas else ","
+
+
+def _is_names(opening: str) -> bool:
+    """Whether each line is up to three plain words, as in a list of people or places."""
+    return all(re.fullmatch(r'[^\d\s"]*( [^\d\s"]+){0,2}', line) for line in opening.splitlines())
 
 
 def _even_share(counts: Sequence[int]) -> float:
