@@ -1,100 +1,108 @@
 #!/usr/bin/env python3
-"""Fill a Parquet table with one of the peers. Float columns are numbers; the rest are categories.
-
-Needs pandas, polars, scikit-learn, miceforest and lightgbm==4.6.0, and not rough-sql.
-"""
+"""The imputers that ours is compared with. Needs scikit-learn and lightgbm."""
 
 import argparse
-import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import polars as pl
+import pyarrow.parquet as pq
 
-TREES, ROUNDS, NEIGHBOURS = 50, 3, 5
+TREES, FOREST_ROUNDS = 50, 3
+BOOSTING_ROWS, BOOSTING_ROUNDS = 20_000, 40
+# LightGBM's own least sizes of leaves and groups are too large for tables of a few hundred rows.
+BOOSTING = {"num_leaves": 15, "min_data_in_leaf": 10, "min_data_per_group": 10, "lambda_l2": 1}
 
 
 def is_category(column: pd.Series) -> bool:
     return isinstance(column.dtype, pd.CategoricalDtype)
 
 
+def typical(table: pd.DataFrame) -> pd.DataFrame:
+    """Each column's mode or median."""
+    return table.fillna(
+        {name: c.mode()[0] if is_category(c) else c.median() for name, c in table.items()}
+    )
+
+
 def forest(table: pd.DataFrame) -> pd.DataFrame:
-    """missForest: start from modes and means, then predict each column in turn from the others."""
+    """missForest: start from modes and medians, then predict each column from the others."""
     from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-    holes = table.isna()
-    work = pd.DataFrame(
-        {
-            name: column.fillna(column.mode()[0]).cat.codes
-            if is_category(column)
-            else column.fillna(column.mean())
-            for name, column in table.items()
-        }
-    )
-    incomplete = holes.sum().loc[lambda count: count > 0].sort_values(kind="stable").index
-    for seed in range(ROUNDS):
-        for name in incomplete:
-            kind = RandomForestClassifier if is_category(table[name]) else RandomForestRegressor
-            others, hole = work.drop(columns=name).to_numpy("float32"), holes[name].to_numpy()
+    holes, work = table.isna().to_numpy(), _encoded(typical(table))
+    incomplete = [j for j in np.argsort(holes.sum(axis=0), kind="stable") if holes[:, j].any()]
+    for seed in range(FOREST_ROUNDS):
+        for j in incomplete:
+            kind = (
+                RandomForestClassifier if is_category(table.iloc[:, j]) else RandomForestRegressor
+            )
+            others, hole = np.delete(work, j, axis=1), holes[:, j]
             model = kind(TREES, max_features="sqrt", random_state=seed)
-            work.loc[hole, name] = model.fit(others[~hole], work[name][~hole]).predict(others[hole])
-    for name, column in table.items():
-        if is_category(column):
-            work[name] = column.cat.categories[work[name]]
-    return work
+            work[hole, j] = model.fit(others[~hole], work[~hole, j]).predict(others[hole])
+    return _decoded(work, table)
 
 
-def miceforest(table: pd.DataFrame) -> pd.DataFrame:
-    """Mean matching draws a random donor, which costs accuracy, so it is off."""
-    from miceforest import ImputationKernel
+def lightgbm(table: pd.DataFrame) -> pd.DataFrame:
+    """One model per column, fitted on a sample, which takes the others' holes as they are."""
+    import lightgbm as lgb
 
-    constant = {name: column.mode()[0] for name, column in table.items() if column.nunique() == 1}
-    kernel = ImputationKernel(
-        table.drop(columns=list(constant)),
-        mean_match_candidates=0,
-        save_all_iterations_data=False,
-        random_state=0,
-    )
-    kernel.mice(ROUNDS)
-    return kernel.complete_data().assign(**constant)
+    given = _encoded(table)
+    work, random = given.copy(), np.random.default_rng(0)
+    for j, (_, column) in enumerate(table.items()):
+        hole = column.isna().to_numpy()
+        if not hole.any():
+            continue
+        rows = random.permutation(np.flatnonzero(~hole))[:BOOSTING_ROWS]
+        others = [k for k in range(table.shape[1]) if k != j]
+        size = len(column.cat.categories) if is_category(column) else 0
+        goal = {"objective": "multiclass", "num_class": size} if size > 2 else {}
+        goal = goal or {"objective": "binary" if size else "regression"}
+        categories = [i for i, k in enumerate(others) if is_category(table.iloc[:, k])]
+        data = lgb.Dataset(given[rows][:, others], given[rows, j], categorical_feature=categories)
+        model = lgb.train(BOOSTING | goal | {"verbose": -1}, data, BOOSTING_ROUNDS)
+        guess = model.predict(given[hole][:, others])
+        work[hole, j] = guess.argmax(axis=1) if size > 2 else guess.round() if size else guess
+    return _decoded(work, table)
 
 
-def knn(table: pd.DataFrame) -> pd.DataFrame:
-    """KNNImputer over one-hot categories and numbers scaled to the unit interval."""
-    from sklearn.impute import KNNImputer
+PEERS = {"typical": typical, "forest": forest, "lightgbm": lightgbm}
 
-    blocks = {
-        name: pd.get_dummies(column, dtype=float).mask(column.isna(), axis=0)
-        if is_category(column)
-        else ((column - column.min()) / (column.max() - column.min())).to_frame()
-        for name, column in table.items()
-    }
-    filled = KNNImputer(n_neighbors=NEIGHBOURS).fit_transform(np.hstack(list(blocks.values())))
-    ends = np.cumsum([block.shape[1] for block in blocks.values()])
+
+def peer_fill(peer: str, holes: pd.DataFrame, cache: Path, case: str) -> pd.DataFrame:
+    path = cache / f"{case}.{peer}.parquet"
+    categories = [name for name in holes if holes[name].dtype.kind != "f"]
+    if not path.exists():
+        PEERS[peer](holes.astype(dict.fromkeys(categories, "category"))).to_parquet(path)
+    return pd.read_parquet(path).astype(dict.fromkeys(categories, str))
+
+
+def _encoded(table: pd.DataFrame) -> np.ndarray:
+    columns = [c.cat.codes.where(c.notna()) if is_category(c) else c for _, c in table.items()]
+    return np.column_stack(columns).astype(float)
+
+
+def _decoded(work: np.ndarray, like: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            name: column.cat.categories[block.argmax(axis=1)]
+            name: pd.Categorical.from_codes(values.astype(int), dtype=column.dtype)
             if is_category(column)
-            else block[:, 0] * (column.max() - column.min()) + column.min()
-            for (name, column), block in zip(table.items(), np.hsplit(filled, ends), strict=False)
+            else values
+            for (name, column), values in zip(like.items(), work.T, strict=True)
         }
     )
 
 
-PEERS = {"forest": forest, "miceforest": miceforest, "knn": knn}
-
-
-def fill(peer: str, source: str, out: str) -> None:
-    table = pd.DataFrame({column.name: column.to_numpy() for column in pl.read_parquet(source)})
-    table = table.astype({name: "category" for name in table if table[name].dtype.kind != "f"})
-    with warnings.catch_warnings(action="ignore"):
-        filled = PEERS[peer](table)
-    pl.DataFrame(filled.to_dict("list")).write_parquet(out)
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Fill a Parquet file's attributes, for timing.")
+    parser.add_argument("peer", choices=PEERS)
+    parser.add_argument("source", type=Path)
+    parser.add_argument("out", type=Path)
+    args = parser.parse_args()
+    texts = [field.name for field in pq.read_schema(args.source) if field.type == "string"]
+    table = pd.read_parquet(args.source, read_dictionary=texts)
+    decision = table.pop("class")
+    PEERS[args.peer](table).assign(**{"class": decision}).to_parquet(args.out)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=PEERS)
-    parser.add_argument("source")
-    parser.add_argument("out")
-    fill(**vars(parser.parse_args()))
+    main()

@@ -20,7 +20,9 @@ def labels(codes: np.ndarray, size: int, prefix: str, hidden: np.ndarray | None 
     return pa.array([f"{prefix}{i}" for i in range(size)]).take(pa.array(codes, mask=hidden))
 
 
-def row_source(attributes: int, missing: float, seed: int) -> Callable[[int], pa.Table]:
+def row_source(
+    attributes: int, missing: float, seed: int, numeric: bool
+) -> Callable[[int], pa.Table]:
     # Separate streams, so that --missing 0 gives the same table with nothing hidden.
     rng, hider = np.random.default_rng(seed), np.random.default_rng([seed, 1])
     skews = [1 / np.arange(1, size + 1) for size in rng.integers(2, 11, attributes)]
@@ -33,7 +35,11 @@ def row_source(attributes: int, missing: float, seed: int) -> Callable[[int], pa
         for index, (skew, prototype) in enumerate(zip(skews, prototypes, strict=True), start=1):
             redrawn = rng.choice(len(skew), rows, p=skew)
             codes = np.where(rng.random(rows) < NOISE, redrawn, prototype[cluster])
-            columns[f"a{index}"] = labels(codes, len(skew), "v", hider.random(rows) < missing)
+            hidden = hider.random(rows) < missing
+            if numeric:
+                columns[f"a{index}"] = pa.array(rng.normal(codes, 0.5).round(3), mask=hidden)
+            else:
+                columns[f"a{index}"] = labels(codes, len(skew), "v", hidden)
         noisy = rng.random(rows) < CLASS_NOISE
         decision = np.where(noisy, rng.integers(0, CLASSES, rows), cluster % CLASSES)
         return pa.table({**columns, "class": labels(decision, CLASSES, "c")})
@@ -53,10 +59,11 @@ def main() -> None:
     parser.add_argument("--attributes", type=int, default=20)
     parser.add_argument("--missing", type=float, default=0.1, help="share of cells hidden")
     parser.add_argument("--distinct", type=float, help="draw all rows from a pool of this size")
+    parser.add_argument("--numeric", action="store_true", help="noisy numbers, to 3 decimals")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
 
-    draw = row_source(args.attributes, args.missing, args.seed)
+    draw = row_source(args.attributes, args.missing, args.seed, args.numeric)
     if args.distinct:
         draw = repeating(draw(int(args.distinct)), args.seed)
     rows = int(args.rows)

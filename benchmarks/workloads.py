@@ -11,6 +11,8 @@ import polars as pl
 GENERATED = {
     "million": "--rows 1e6",
     "ten-million": "--rows 1e7 --attributes 30 --missing 0.05",
+    "ten-million-numeric": "--rows 1e7 --attributes 30 --missing 0.05 --numeric",
+    "medium-numeric": "--rows 2e5 --attributes 30 --missing 0.05 --numeric",
     "holes": "--rows 2e5 --missing 0.3",
     "half-empty": "--rows 1e5 --missing 0.5",
     "dense": "--rows 1e6 --attributes 10 --missing 0.2",

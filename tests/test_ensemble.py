@@ -1,17 +1,19 @@
-"""The ensemble's SQL against a direct reading of its formula, and what it must be able to learn."""
+"""The ensemble's models against direct readings of their formulas, and what it must learn."""
 
 import math
 import random
 from collections import Counter
 
+import numpy as np
 import polars as pl
 import pytest
 from tables import as_columns, random_table
 
 import rough_sql
-from rough_sql.tasks.impute.ensemble import counting
-from rough_sql.tasks.impute.ensemble.filling import fill
-from rough_sql.tasks.impute.ensemble.fitting import fit
+from rough_sql.tasks.impute.ensemble import blend, filling, fit_ensemble, panel, sampling, storing
+from rough_sql.tasks.impute.ensemble.arrays import softmax
+from rough_sql.tasks.impute.ensemble.chains import Listing
+from rough_sql.tasks.impute.ensemble.gaussian import Gaussians
 
 
 def direct_degrees(codes, predictor, row):
@@ -40,30 +42,31 @@ def direct_degrees(codes, predictor, row):
     return {v: math.exp(score) / total for v, score in scores.items()}
 
 
-def check_against_formula(table, most_rows=40):
-    ensemble = fit(table, [c for c in table.attributes if c.missing], seed=0)
-    candidates = table.engine.frame(fill(table, ensemble, audit=True)).collect()
-    codes = [row[1:] for row in table.engine.frame(table.coded).collect().sort("row_id").rows()]
-    for predictor in ensemble.predictors:
-        column = table.attributes[predictor.target.column]
-        holes = [i for i, row in enumerate(codes) if not row[predictor.target.column]]
-        for hole in holes[:most_rows]:
-            found = candidates.filter(row_id=hole + 1, attribute=column.index)
-            expected = direct_degrees(codes, predictor, codes[hole])
-            if predictor.is_broad:
+def check_against_formula(table, most_rows=20):
+    """For a table whose columns are in the order of their names, with a slice for each value."""
+    ensemble = fit_ensemble(table, seed=0)
+    coded = table.engine.frame(table.coded).collect().sort("row_id")
+    codes = coded.drop("row_id").to_numpy().astype(int)
+    for column, chains in ensemble.chains.items():
+        holes = np.flatnonzero(codes[:, column] == 0)[:most_rows]
+        if not len(holes):
+            continue
+        if is_broad := chains.predictor.is_broad:
+            listing = chains.listing(codes[holes])
+        else:
+            listing = Listing.of_all(softmax(chains.scores(codes[holes])))
+        for hole, *own in zip(holes, *listing, strict=True):
+            found = {code: degree for code, degree in zip(*own, strict=True) if code}
+            expected = direct_degrees(codes.tolist(), chains.predictor, codes[hole])
+            if is_broad:
                 # A value that is rare in the row's granule may be listed with less than its due.
-                assert all(
-                    d <= expected[code] * 1.001 for code, d in found["code", "degree"].rows()
-                )
-                found = found.top_k(20, by="degree")
+                assert all(degree <= expected[code] * 1.001 for code, degree in found.items())
+                found = dict(Counter(found).most_common(20))
             else:
-                assert set(found["code"]) == expected.keys()
-            assert found["degree"].to_list() == pytest.approx(
-                [expected[code] for code in found["code"]], rel=1e-3, abs=1e-9
-            )
-            (chosen,) = found.filter("chosen")["code"]
-            assert expected[chosen] == pytest.approx(max(expected.values()), abs=1e-3)
-    return ensemble
+                assert found.keys() == expected.keys()
+            assert found == pytest.approx({c: expected[c] for c in found}, rel=1e-3, abs=1e-9)
+            assert max(found.values()) == pytest.approx(max(expected.values()), abs=1e-3)
+    return [chains.predictor for _, chains in sorted(ensemble.chains.items())]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -88,11 +91,9 @@ def hidden(frame, rate, names=None):
     )
 
 
-def test_formula_with_many_grouping_sets_and_coarse_features(monkeypatch):
-    monkeypatch.setattr(counting, "_ROWS_PER_AGGREGATE", 0)
-    monkeypatch.setattr(counting, "_GROUPINGS_PER_QUERY", 2)
-    ensemble = check_against_formula(rough_sql.load(hidden(related_columns(400), 0.2)), 5)
-    chains = [link.chain for predictor in ensemble.predictors for link in predictor.links]
+def test_formula_with_long_chains_and_coarse_features():
+    predictors = check_against_formula(rough_sql.load(hidden(related_columns(400), 0.2)), 5)
+    chains = [link.chain for predictor in predictors for link in predictor.links]
     assert max(map(len, chains)) > 1
     assert any(feature.shift for chain in chains for feature in chain)
 
@@ -106,10 +107,10 @@ def test_a_column_of_many_values_is_filled_from_its_key():
     rng = random.Random(0)
     keys = [rng.randrange(400) for _ in range(3000)]
     whole = pl.DataFrame(
-        {"zip": [f"z{k}" for k in keys], "city": [f"c{k % 300}" for k in keys]}
-    ).with_columns(side=pl.Series([f"s{k % 2}" for k in keys]))
+        {"city": [f"c{k % 300}" for k in keys], "side": [f"s{k % 2}" for k in keys]}
+    ).with_columns(zip=pl.Series([f"z{k}" for k in keys]))
     table = rough_sql.load(hidden(whole, 0.1, ["city"]))
-    assert check_against_formula(table, 3).predictors[0].is_broad
+    assert check_against_formula(table, 3)[0].is_broad
     filled = rough_sql.impute(table).table.collect()
     assert (filled["city"] != whole["city"]).sum() <= 3
 
@@ -118,14 +119,14 @@ def test_granules_with_more_values_than_they_list():
     rng = random.Random(0)
     sides = [rng.randrange(2) for _ in range(3000)]
     cities = [f"c{side}-{int(400 * rng.random() ** 3)}" for side in sides]
-    table = rough_sql.load(hidden(pl.DataFrame({"side": sides, "city": cities}), 0.05, ["city"]))
-    assert len(check_against_formula(table, 3).predictors[0].links) == 2
+    table = rough_sql.load(hidden(pl.DataFrame({"city": cities, "side": sides}), 0.05, ["city"]))
+    assert len(check_against_formula(table, 3)[0].links) == 2
 
 
 def test_numbers_are_finer_than_their_intervals():
     rng = random.Random(0)
     x = [rng.uniform(0, 100) for _ in range(1000)]
-    whole = pl.DataFrame({"x": x, "y": [2 * value for value in x]})
+    whole = pl.DataFrame({"x": x, "y": [2 * value + rng.gauss(0, 4) for value in x]})
     holes = hidden(whole, 0.1, "y")
     result = rough_sql.impute(holes)
     filled = result.table.collect()["y"]
@@ -138,23 +139,167 @@ def test_numbers_are_finer_than_their_intervals():
     assert set(per_cell["len"]) == {5}
 
 
-def test_threads_and_chunks_change_nothing():
-    holes = hidden(related_columns(3000), 0.2)
-    results = []
-    for threads, memory in ((1, None), (3, 300_000)):
-        table = rough_sql.load(holes, threads=threads)
-        table.engine.memory = memory or table.engine.memory
-        results.append(rough_sql.impute(table))
-    first, second = results
+def mixed_columns(rows, seed=0):
+    rng = np.random.default_rng(seed)
+    whole = related_columns(rows, seed).with_columns(pl.format("{}!", n).alias(n) for n in "abc")
+    x = rng.normal(whole["n"].to_numpy()).round(2)
+    return whole.with_columns(x=x, y=rng.normal(x * x / 10).round(1))
+
+
+@pytest.mark.parametrize("draws", [None, 2])
+def test_threads_and_chunks_change_nothing(monkeypatch, draws):
+    holes = hidden(mixed_columns(900), 0.2)
+    first = rough_sql.impute(holes, threads=1, draws=draws)
+    table = rough_sql.load(holes, threads=3)
+    table.engine.memory = 300_000
+    monkeypatch.setattr(storing, "_BYTES_PER_THREAD", 1)
+    monkeypatch.setattr(storing, "_FLOATS_PER_PIECE", 50_000)
+    second = rough_sql.impute(table, draws=draws)
     assert first.table.collect().equals(second.table.collect())
-    assert first.cells.collect().equals(second.cells.collect())
+    assert draws or first.cells.collect().equals(second.cells.collect())
     assert first.summary() == second.summary()
 
 
-def test_a_mostly_empty_column_is_planned_from_the_rows_that_know_it(monkeypatch):
-    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.fitting._MOST_SAMPLE", 200)
+@pytest.fixture
+def small_sample(monkeypatch):
+    monkeypatch.setattr(sampling, "SAMPLE_CELLS", 0)
+    monkeypatch.setattr(sampling, "_FEWEST_ROWS", 300)
+
+
+@pytest.mark.parametrize(("rows", "draws"), [(200, None), (1000, None), (200, 2)])
+def test_the_order_of_rows_and_columns_changes_no_fill(small_sample, rows, draws):
+    holes = hidden(mixed_columns(rows), 0.2).unique(maintain_order=True).with_row_index("id")
+    shuffled = holes.sample(fraction=1, shuffle=True, seed=1).select(reversed(holes.columns))
+    first, second = (rough_sql.impute(t, id="id", draws=draws) for t in (holes, shuffled))
+    expected = first.table.collect()
+    order = ["draw", "id"] if draws else ["id"]
+    assert second.table.collect().sort(order).select(expected.columns).equals(expected)
+    assert first.columns == second.columns[::-1]
+
+
+def test_a_mostly_empty_column_is_learnt_from_the_rows_that_know_it(small_sample):
     whole = related_columns(5000)
-    assert rough_sql.impute(hidden(whole, 0.96, "c")).table.collect().equals(whole)
+    assert rough_sql.impute(hidden(whole, 0.96, "c"), fill="c").table.collect().equals(whole)
+
+
+@pytest.mark.parametrize("values", [5, 150], ids=["narrow", "broad"])
+def test_a_key_that_the_sample_missed_still_settles_a_column(small_sample, values):
+    keys = np.random.default_rng(0).integers(0, 400, 6000).tolist()
+    whole = pl.DataFrame({"city": [f"c{k % values}" for k in keys], "zip": [f"z{k}" for k in keys]})
+    assert rough_sql.impute(hidden(whole, 0.1, ["city"])).table.collect().equals(whole)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gaussians_are_conditioned_as_the_textbook_says(seed):
+    rng = np.random.default_rng(seed)
+    root, mean, numbers = rng.normal(size=(5, 8)), rng.normal(size=5), rng.normal(size=(12, 5))
+    covariance, holes = root @ root.T, rng.random(numbers.shape) < 0.4
+    gaussians = Gaussians.of(mean[None], covariance[None])
+    given = gaussians.given(np.where(holes, np.nan, numbers), held_out=True)
+    for row, column in np.ndindex(numbers.shape):
+        known = ~holes[row] & (np.arange(5) != column)
+        slopes = np.linalg.solve(covariance[np.ix_(known, known)], covariance[known, column])
+        expected = mean[column] + slopes @ (numbers[row] - mean)[known]
+        variance = covariance[column, column] - slopes @ covariance[known, column]
+        assert given.means[0, row, column] == pytest.approx(expected)
+        assert given.variances[0, row, column] == pytest.approx(variance)
+
+
+@pytest.mark.parametrize("decimals", [0, 2])
+def test_a_sum_comes_back_to_the_last_digit(cli, decimals):
+    a, b = np.random.default_rng(0).lognormal(3, 0.7, (2, 300)).round(decimals)
+    whole = pl.DataFrame({"a": a, "b": b, "total": a + b})
+    holes = hidden(whole, 0.15)
+    holes.write_csv("in.csv", float_precision=decimals)
+    assert "formula" in cli("impute", "in.csv", "--out", "out.csv").out
+    spelt = pl.read_csv("out.csv", infer_schema=False)
+    assert all(cell == f"{float(cell):.{decimals}f}" for column in spelt for cell in column)
+    filled, is_settled = spelt.cast(pl.Float64), np.isnan(holes.to_numpy()).sum(axis=1) == 1
+    assert filled.to_numpy()[is_settled] == pytest.approx(whole.to_numpy()[is_settled])
+    assert not set(filled["total"]) <= set(holes["total"])
+    # Where a row lacks two or three of them, its fills still add up.
+    assert (filled["a"] + filled["b"] - filled["total"]).abs().max() < 1e-9
+
+
+def test_a_computed_number_stays_within_a_narrow_type():
+    a, b = np.random.default_rng(0).integers(0, 60, (2, 200))
+    table = pl.DataFrame({"a": [*a, 100], "b": [*b, 100], "total": [*(a + b), None]})
+    assert rough_sql.impute(table).table.collect()["total"][-1] == 200
+    assert rough_sql.impute(table.cast(pl.Int8)).table.collect()["total"][-1] == max(a + b)
+
+
+def test_a_rows_fills_agree(monkeypatch):
+    # The commonest `a` is "0" and the commonest `b` is "one", but no row has both.
+    pairs = [("0", "p")] * 4 + [("0", "q")] * 4 + [("1", "one")] * 5 + [("2", "one")] * 2
+    table = pl.DataFrame(pairs * 20 + [(None, None)], ["a", "b"], orient="row")
+    assert rough_sql.impute(table, categorical="a").table.collect().row(-1) in pairs
+    monkeypatch.setattr(filling, "CONTRADICTION", 0)
+    assert rough_sql.impute(table, categorical="a").table.collect().row(-1) == ("0", "one")
+
+
+def test_a_column_that_nothing_predicts_gets_its_mode():
+    rng = np.random.default_rng(0)
+    noise = rng.choice(["usual", "rare"], 400, p=[0.9, 0.1])
+    result = rough_sql.impute(hidden(mixed_columns(400).with_columns(z=noise), 0.2, "cz"))
+    learnt, unlearnt = (column.held_out for column in result.columns if column.missing)
+    assert learnt.model > 0.95 > 0.45 > learnt.typical and not learnt.is_fallback
+    assert unlearnt.model <= unlearnt.typical == pytest.approx(0.9, abs=0.04)
+    assert unlearnt.is_fallback
+    assert set(result.cells.filter("chosen", attribute="z").collect()["value"]) == {"usual"}
+
+
+def test_a_number_that_is_not_predicted_better_gets_its_median(monkeypatch):
+    def far_off(prediction):
+        return np.full((4, len(prediction.slices)), prediction.scale.values[-1])
+
+    monkeypatch.setattr(blend.NumberPrediction, "guesses", far_off)
+    result = rough_sql.impute({"x": [*range(0, 202, 2), None], "y": ["p", "q"] * 51})
+    assert result.table.collect()["x"][-1] == 100
+    assert result.columns[0].held_out.typical == pytest.approx(
+        np.abs(np.arange(-100, 101, 2)).mean()
+    )
+    assert result.columns[0].scores()[0] == "median"
+
+
+def test_a_wide_table_is_modelled_in_panels(monkeypatch):
+    monkeypatch.setattr(panel, "MOST_NUMBERS", 2)
+    monkeypatch.setattr(panel, "MOST_CATEGORY_VALUES", 6)
+    table = rough_sql.load(hidden(mixed_columns(300), 0.1))
+    assert [p.columns for p in fit_ensemble(table, 0).panels] == [[0, 1], [2, 3, 4], [5]]
+    assert not any(c.held_out.is_fallback or c.unfilled for c in rough_sql.impute(table).columns)
+
+
+def test_extreme_numbers_are_filled_with_observed_ones():
+    huge = [1e308 * (i / 40) for i in range(-30, 30)]
+    infinite = [math.inf, -math.inf, *(i * 17 % 58 for i in range(58))]
+    table = pl.DataFrame(
+        {"huge": huge, "infinite": infinite, "few": [math.inf, 1.0, 2.0] * 20}, strict=False
+    )
+    holes = hidden(table, 0.1)
+    filled = rough_sql.impute(holes).table.collect()
+    assert all(set(filled[name]) <= set(holes[name].drop_nulls()) for name in table.columns)
+
+
+def test_draws_vary_as_the_hidden_values_do():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=600)
+    whole = pl.DataFrame({"x": x, "y": rng.normal(2 * x)})
+    holes = hidden(whole, 0.4, "y")
+    drawn = rough_sql.impute(holes, decision="x", draws=5).table.collect()
+    assert drawn["draw"].to_list() == [draw for draw in range(1, 6) for _ in range(600)]
+    y, is_hole = drawn["y"].to_numpy().reshape(5, -1), holes["y"].is_null().to_numpy()
+    assert (y == whole["y"].to_numpy())[:, ~is_hole].all()
+    residuals = (y - 2 * x)[:, is_hole]
+    assert (residuals.mean(), residuals.std()) == pytest.approx((0, 1), abs=0.15)
+    assert residuals.std(axis=0, ddof=1).mean() > 0.7
+    again = rough_sql.impute(holes, decision="x", draws=2, seed=1).table.collect()
+    assert not again.equals(drawn[:1200])
+
+
+def test_twins_get_different_draws():
+    table = {"a": ["p", "q", "r"] * 30 + [None] * 60, "b": ["same"] * 150}
+    counts = Counter(rough_sql.impute(table, draws=1).table.collect()["a"][90:])
+    assert len(counts) == 3 and min(counts.values()) > 8
 
 
 def test_the_decision_reaches_the_fills_only_if_asked():

@@ -90,7 +90,11 @@ def test_types_survive(tmp_path):
     assert filled.schema == holes.schema
     assert filled.tail(20).equals(holes.tail(20))
     for row, name in enumerate(whole.columns):
-        assert filled[row, name] in [v for i, v in enumerate(whole[name]) if i != row]
+        observed = [v for i, v in enumerate(whole[name]) if i != row]
+        # These two follow a formula, which gives back the very number that was hidden.
+        assert filled[row, name] in (
+            [whole[row, name]] if name in ("single", "money") else observed
+        )
     result.write(tmp_path / "out.parquet")
     assert pl.read_parquet(tmp_path / "out.parquet").drop("label").equals(filled.drop("label"))
 

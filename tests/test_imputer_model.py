@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import check_estimator
 import rough_sql
 from rough_sql.sklearn import RoughImputer
 
+VERSION_1 = Path(__file__).parent / "fixtures" / "version-1" / "imputer.zip"
 TRAINING = {
     "kind": ["1", "2", "other"] * 20,
     "colour": ["red", "green", "blue"] * 20,
@@ -102,13 +103,16 @@ def test_newer_and_damaged_models_are_refused(model, tmp_path):
         ('"index": 0', '"index": "0; drop table t"'),
         ('"cuts": null', '"cuts": ["1) or (1"]'),
         ('"notation": "plain"', '"notation": "roman"'),
-        ('"column": 2', '"column": 3'),
+        ('"size": 3', '"size": 4'),
+        ('"name": "kind"', '"name": "zone"'),
+        ('"column": 2', '"column": 9'),
         ('"shift": 0', '"shift": -1'),
     ],
 )
 def test_every_part_of_the_manifest_is_checked(model, old, new):
-    content = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(model.content)) as good, zipfile.ZipFile(content, "w") as bad:
+    content, has_plans = io.BytesIO(), old.startswith(('"column"', '"shift"'))
+    saved = VERSION_1 if has_plans else io.BytesIO(model.content)
+    with zipfile.ZipFile(saved) as good, zipfile.ZipFile(content, "w") as bad:
         for name in good.namelist():
             part = good.read(name)
             bad.writestr(name, part.decode().replace(old, new) if name == "manifest.json" else part)
@@ -145,3 +149,42 @@ def test_the_transformer_takes_polars_frames_and_arrays():
     assert result.schema == whole.schema
     imputer = RoughImputer().fit(whole.to_numpy())
     assert imputer.transform([[np.nan, "blue", None]]).tolist() == [["other", "blue", 4.0]]
+
+
+def frames(patients):
+    plain = pd.read_csv(patients, na_values="?").drop(columns=["patient"])
+    typed = plain.assign(travel=plain["travel"] == "yes", fives=plain["age"] // 20)
+    typed = typed.astype({"age": "Int16", "temperature": "float32", "cough": "category"})
+    numbers = plain[["age", "temperature"]].assign(fives=typed["fives"])
+    as_read = pl.read_csv(patients, null_values="?").drop("patient")
+    return {"pandas": plain, "typed": typed, "polars": as_read, "array": numbers.to_numpy()}
+
+
+@pytest.mark.parametrize("kind", ["pandas", "typed", "polars", "array"])
+def test_a_few_rows_are_filled_without_an_engine_and_as_with_one(patients, monkeypatch, kind):
+    X = frames(patients)[kind]
+    imputer = RoughImputer(min_confidence=0.25).fit(X)
+    whole = imputer.transform(X)
+    monkeypatch.setattr("rough_sql.table.start_engine", None)
+    for rows in slice(0, 100), *(slice(row, row + 1) for row in range(100, 115)):
+        found = imputer.transform(X[rows])
+        if kind == "array":
+            np.testing.assert_array_equal(found, whole[rows], strict=True)
+        elif kind == "polars":
+            assert found.schema == whole.schema and found.equals(whole[rows])
+        else:
+            pd.testing.assert_frame_equal(found, whole[rows], check_exact=True)
+
+
+@pytest.mark.parametrize("colour", ["green", " green ", "-", np.nan])
+@pytest.mark.parametrize("size", [4, "2.50", None, np.nan])
+def test_any_single_row_is_filled_as_the_engine_would(transformer, monkeypatch, colour, size):
+    row = pd.DataFrame([{"kind": None, "colour": colour, "size": size}])
+    found = transformer.transform(row)
+    monkeypatch.setattr("rough_sql.sklearn.few_rows.MOST_ROWS", 0)
+    pd.testing.assert_frame_equal(found, transformer.transform(row))
+
+
+@pytest.fixture(scope="module")
+def transformer():
+    return RoughImputer(missing=["-"]).fit(pd.DataFrame(TRAINING))

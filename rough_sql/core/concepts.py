@@ -28,15 +28,25 @@ def find_concepts(table: Table, condition: str | None = None) -> Concepts:
             engine.create("core/concepts/labels", values=table.values, decision=decision)
         )
 
-    named = _named_columns(table, condition)
-    with engine.scratch() as kept:
-        of_rows = _rows_that_meet(_with_columns(table, named), named, condition)
-        kept.append(of_rows)
+    of_rows = rows_that_meet(table, condition, "--concept", only_labelled=True)
     labels = engine.constants({"code": "int", "label": "boolean"}, [(1, True), (2, False)])
     return Concepts(labels, of_rows)
 
 
-def _named_columns(table: Table, condition: str) -> list[SourceColumn]:
+def rows_that_meet(
+    table: Table, condition: str, option: str, *, only_labelled: bool = False
+) -> str:
+    """A table of row_id and decision: 1 if the row meets a user's condition, and 2 if not.
+
+    With `only_labelled`, a row that lacks the table's decision gets 0.
+    """
+    named = _named_columns(table, condition, option)
+    with table.engine.scratch() as kept:
+        kept.append(_tested(_with_columns(table, named), named, condition, option, only_labelled))
+    return kept[0]
+
+
+def _named_columns(table: Table, condition: str, option: str) -> list[SourceColumn]:
     """The columns whose names occur in the condition."""
     # SQL cannot tell Age from age. Where a table has both, only an exact spelling counts.
     alike = Counter(column.name.lower() for column in table.source.columns)
@@ -51,7 +61,7 @@ def _named_columns(table: Table, condition: str) -> list[SourceColumn]:
         )
     ]
     if len({column.name.lower() for column in named}) < len(named):
-        raise InputError("--concept names two columns that differ only in case. Rename one.")
+        raise InputError(f"{option} names two columns that differ only in case. Rename one.")
     return named
 
 
@@ -64,13 +74,16 @@ def _with_columns(table: Table, columns: Sequence[SourceColumn]) -> Table:
     ignored = table.source.named(table.options.ignore, "--ignore")
     options = replace(
         table.options,
+        decision=table.decision.name if table.decision else None,
         attributes=[*(c.name for c in (*table.attributes, *table.empty)), *added],
         ignore=[c.name for c in ignored if c.name not in added],
     )
     return encode(table.engine, table.source, options)
 
 
-def _rows_that_meet(table: Table, named: Sequence[SourceColumn], condition: str) -> str:
+def _tested(
+    table: Table, named: Sequence[SourceColumn], condition: str, option: str, only_labelled: bool
+) -> str:
     try:
         return table.engine.create(
             "core/concepts/condition",
@@ -78,12 +91,12 @@ def _rows_that_meet(table: Table, named: Sequence[SourceColumn], condition: str)
             coded=table.coded,
             columns=table.with_code_names(c for c in named if c not in table.empty),
             empty=[c for c in named if c in table.empty],
-            has_decision=table.decision is not None,
+            has_decision=only_labelled and table.decision is not None,
             condition=condition,
         )
     except table.engine.query_errors as error:
         cause = re.split("\n\nLINE| SQLSTATE|\nCandidate", str(error))[0].strip()
         raise InputError(
-            f"--concept must be a SQL condition, such as \"age > 60 and cough = 'yes'\". {cause} "
+            f"{option} must be a SQL condition, such as \"age > 60 and cough = 'yes'\". {cause} "
             f"The columns are {listed([c.name for c in table.source.columns], 12)}."
         ) from error

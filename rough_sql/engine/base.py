@@ -101,6 +101,16 @@ class Engine(ABC):
             return rowset
         return self._new_table("stored", f"select * from {rowset}")
 
+    def new_file(self, name: str) -> Path:
+        """A path in the work folder that nothing else has."""
+        return self.folder / f"{next(self._serial)}-{name}"
+
+    def store_file(self, path: Path) -> str:
+        """A Parquet file in the work folder as a table. The file is used up."""
+        table = self.store(self.read(path))
+        path.unlink()
+        return table
+
     def spread(self, rowset: str) -> str:
         """A rowset whose rows will each cost much, shared out among a cluster's cores."""
         return rowset

@@ -144,6 +144,15 @@ class DuckDBEngine(Engine):
     def read(self, path: Path) -> str:
         return parquet_scan(path)
 
+    def store_file(self, path: Path) -> str:
+        if not self.journal:
+            return super().store_file(path)
+        # A resumed job has another folder, so the statement must not name it. The file stays,
+        # since a statement that is replayed now may have to run later.
+        view = f"file_{next(self._serial)}"
+        self.connection.execute(f"create view {view} as from {parquet_scan(path)}")
+        return self.store(view)
+
     def _create(self, table: str, query: str) -> None:
         self._step(f"create table {table} as\n{query}", table)
 

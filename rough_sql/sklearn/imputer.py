@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.io.types.frames import StoredFrame, is_pandas
 from rough_sql.io.types.to_frames import FilledColumn
+from rough_sql.sklearn.few_rows import FewRows
 from rough_sql.sklearn.inputs import as_source, feature_names, named, validated
 from rough_sql.tasks.impute import impute
 from rough_sql.tasks.impute.model import fit_imputer
@@ -50,6 +51,7 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
             categorical=named(self.categorical, names),
         )
         self.types_ = frame.types.columns
+        self.few_rows_ = FewRows(self.model_, self.types_, X)
         return self
 
     def transform(self, X: Any) -> Any:
@@ -59,8 +61,16 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
         is_numbers = isinstance(X, np.ndarray) and X.dtype.kind in "biuf"
         if is_numbers and not self.missing and not np.isnan(X).any():
             return X.copy()
+        if (quick := self.few_rows_.transform(X, self.min_confidence)) is not None:
+            return quick
         frame = StoredFrame.of(as_source(X, names)).like(self.types_)
-        result = impute(frame, model=self.model_, min_confidence=self.min_confidence, audit=False)
+        result = impute(
+            frame,
+            model=self.model_,
+            fill=self.model_.attributes,
+            min_confidence=self.min_confidence,
+            audit=False,
+        )
         if is_pandas(X):
             return result.to_pandas().set_axis(X.columns, axis="columns")
         if not isinstance(X, pl.DataFrame):

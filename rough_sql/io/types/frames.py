@@ -86,7 +86,7 @@ def _from_cells(cells: Any, name: str) -> tuple[pa.ChunkedArray, InputType]:
     except _UNCONVERTIBLE:
         if not is_objects:
             raise
-        return _as_text(cells, [_is_absent(cell) for cell in cells])
+        return _as_text(cells, [is_absent(cell) for cell in cells])
     return _from_arrow(array, pa.field(name, array.type))
 
 
@@ -114,7 +114,7 @@ def _from_pandas(series: Any, name: str) -> tuple[pa.ChunkedArray, InputType]:
 
 def _as_text(cells: Any, absent: Any) -> tuple[pa.ChunkedArray, InputType]:
     """For what Arrow cannot hold, such as a mixture of 1 and "?"."""
-    texts = [None if is_absent else str(c) for c, is_absent in zip(cells, absent, strict=True)]
+    texts = [None if is_hole else str(c) for c, is_hole in zip(cells, absent, strict=True)]
     objects = {
         text: cell
         for text, cell in zip(texts, cells, strict=True)
@@ -123,7 +123,7 @@ def _as_text(cells: Any, absent: Any) -> tuple[pa.ChunkedArray, InputType]:
     return pa.chunked_array([texts], pa.string()), InputType(None, objects=objects)
 
 
-def _is_absent(cell: Any) -> bool:
+def is_absent(cell: Any) -> bool:
     if pandas := sys.modules.get("pandas"):
         return pandas.isna(cell) is True
     return cell is None or (isinstance(cell, float) and np.isnan(cell))

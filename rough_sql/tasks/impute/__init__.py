@@ -1,10 +1,14 @@
 """Filling a table's missing cells."""
 
+from rough_sql.errors import InputError
 from rough_sql.settings import task
 from rough_sql.tasks.impute.compute import compute_imputation
+from rough_sql.tasks.impute.filled import DRAW
 from rough_sql.tasks.impute.model import ImputerModel
 from rough_sql.tasks.impute.result import Imputation
+from rough_sql.tasks.impute.selection import select
 from rough_sql.tasks.impute.settings import METHODS, ImputeSettings
+from rough_sql.tasks.impute.widening import widened
 
 __all__ = ["METHODS", "Imputation", "impute"]
 
@@ -13,17 +17,27 @@ __all__ = ["METHODS", "Imputation", "impute"]
 def impute(settings: ImputeSettings) -> Imputation:
     """Fill the attributes' missing cells.
 
+    `fill` and `where` pick the columns and rows. Free text and nearly empty columns are filled only
+    if `fill` names them. With `draws`, the table comes that many times, each with random fills.
     A cell whose best candidate has a degree below `min_confidence` stays missing. Without
     `audit`, only the best candidate of each cell is kept, which is faster on a large table.
     A `model` from `fit_imputer`, or the path of a saved one, is applied in place of a new fit.
     Where the rough method's donors disagree, `weights` gives the candidates' degrees, and
     `leave_rough` leaves the cell missing.
     """
-    method, min_confidence, model = settings.method, settings.min_confidence, settings.model
+    model = settings.model
     if model is None:
         table = settings.load()
-        candidates = METHODS[method](table, settings)
-    else:
-        model = model if isinstance(model, ImputerModel) else ImputerModel.read(model)
-        table, candidates = model.apply(settings, settings.audit)
-    return compute_imputation(table, method, candidates, min_confidence, is_batch=model is not None)
+        if settings.draws and any(column.name.lower() == DRAW for column in table.source.columns):
+            raise InputError(f"--draws adds a column {DRAW!r}, and the table has one. Rename that.")
+        selection = select(table, settings.fill, settings.where, unfit=None)
+        fills = METHODS[settings.method](table, selection.wanted, settings)
+        return compute_imputation(selection, fills, settings)
+    model = model if isinstance(model, ImputerModel) else ImputerModel.read(model)
+    if settings.use_decision and not model.codebook.decision:
+        raise InputError("The model was fitted without a decision. Leave out --use-decision.")
+    batch = model.coded(settings)
+    table = widened(batch, model.codebook.attributes)
+    selection = select(table, settings.fill, settings.where, model.unfit(batch))
+    fills = model.fills(batch, selection.wanted, settings.audit)
+    return compute_imputation(selection, fills, settings)

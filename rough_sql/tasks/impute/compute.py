@@ -1,41 +1,98 @@
 """Counting the cells that a method's candidates fill."""
 
-from rough_sql.table import Table
 from rough_sql.tasks.impute.filled import FilledTable
+from rough_sql.tasks.impute.method import Fills
 from rough_sql.tasks.impute.result import ColumnFill, Imputation
-from rough_sql.wording import counted
+from rough_sql.tasks.impute.selection import MOST_MISSING_PERCENT, Selection
+from rough_sql.tasks.impute.settings import ImputeSettings
+from rough_sql.tasks.impute.together import missing_together
+from rough_sql.wording import counted, listed
 
 _DEGREE_UNITS = 1e9
 """tally.sql sums degrees as whole billionths, so that every run gives the same sum."""
+_WHY_SKIPPED = {
+    "free text": "free text, where a fill would be another row's words",
+    "mostly missing": f"over {MOST_MISSING_PERCENT}% missing, where the few known may mislead",
+}
 
 
-def compute_imputation(
-    table: Table, method: str, candidates: str, min_confidence: float, *, is_batch: bool
-) -> Imputation:
-    engine = table.engine
-    numbers = engine.create(
-        "tasks/impute/numbers", distinct_values=table.distinct_values, candidates=candidates
-    )
-    tally = engine.fetch("tasks/impute/tally", candidates=candidates, least=min_confidence)
+def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSettings) -> Imputation:
+    table, least = selection.table, settings.min_confidence
+    engine, candidates = table.engine, selection.of(fills.candidates)
+    each = [selection.of([stored]) for stored in fills.candidates]
+    # Every draw fills the same cells.
+    tally = engine.fetch("tasks/impute/tally", candidates=each[0], least=least)
     filled = {index: (count, int(units) / _DEGREE_UNITS / count) for index, count, units in tally}
     missing = {column.index: column.missing for column in table.attributes}
     missing |= {column.index: table.rows for column in table.empty}
-    columns = []
+    asked, columns = selection.asked_holes(), []
     for index, holes in sorted(missing.items()):
         count, mean_degree = filled.get(index, (0, None))
-        name = table.source.columns[index].name
-        columns.append(ColumnFill(name, holes, count, holes - count, mean_degree))
-    notices = list(table.notices)
-    if table.decision and method == "rough":
+        columns.append(
+            ColumnFill(
+                table.source.columns[index].name,
+                missing=holes,
+                filled=count,
+                unfilled=holes - count,
+                excluded=holes - asked.get(index, 0),
+                mean_degree=None if settings.draws else mean_degree,
+                held_out=fills.held_out.get(index),
+                skipped=selection.skipped.get(index) if holes else None,
+            )
+        )
+    numbers = engine.create(
+        "tasks/impute/numbers",
+        distinct_values=table.distinct_values,
+        candidates=candidates,
+        decimals=fills.decimals,
+    )
+    # A saved model flags every column, so that each batch's output has the same ones.
+    is_batch = settings.model is not None
+    flagged = [c for c in table.attributes if c.index in asked and (c.missing or is_batch)]
+    output = FilledTable(
+        table,
+        candidates,
+        numbers,
+        least,
+        sorted(filled),
+        is_batch,
+        flagged=sorted(flagged, key=lambda c: c.index) if settings.indicators else (),
+        draws=each if settings.draws else (),
+    )
+    notices = [*table.notices, *_notices(selection, fills, settings, columns)]
+    return Imputation(settings.method, least, columns, missing_together(table), notices, output)
+
+
+def _notices(
+    selection: Selection, fills: Fills, settings: ImputeSettings, columns: list[ColumnFill]
+) -> list[str]:
+    table, notices = selection.table, []
+    for reason, why in _WHY_SKIPPED.items():
+        if names := [column.name for column in columns if column.skipped == reason]:
+            notices.append(
+                f"Left unfilled as {why}: {listed(names)}. To fill one, name it in --fill."
+            )
+    if names := [table.source.columns[index].name for index in sorted(fills.decimals)]:
         notices.append(
-            f"The rough method takes donors from a row's own {table.decision.name!r}, so the fills "
+            f"Computed by a formula where the other cells allow, so a fill may be a number that "
+            f"was never observed: {listed(names)}."
+        )
+    if not (decision := table.decision):
+        return notices
+    if settings.method == "rough":
+        notices.append(
+            f"The rough method takes donors from a row's own {decision.name!r}, so the fills "
             "give it away. A model of it will score too well on this table: for that, use the "
             "ensemble, or name the column in --ignore."
         )
-    if table.decision and table.decision.missing:
+    if settings.draws:
         notices.append(
-            f"The decision {table.decision.name!r} is never filled, and has "
-            f"{counted(table.decision.missing, 'missing cell')}. To fill it, drop --decision."
+            f"The draws predict from {decision.name!r}, as valid inference needs. "
+            "Do not use them to score a model of it."
         )
-    output = FilledTable(table, candidates, numbers, min_confidence, sorted(filled), is_batch)
-    return Imputation(method, min_confidence, columns, notices, output)
+    if decision.missing:
+        notices.append(
+            f"The decision {decision.name!r} is never filled, and has "
+            f"{counted(decision.missing, 'missing cell')}. To fill it, drop --decision."
+        )
+    return notices

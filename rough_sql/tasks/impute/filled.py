@@ -1,15 +1,16 @@
 """The input with its holes filled, as a file or a frame."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.io.results import unique_names
 from rough_sql.io.write import on_this_machine, write_table
 from rough_sql.io.write.formats import has_types
-from rough_sql.table import Table
+from rough_sql.table import Column, Table
 from rough_sql.table.long_text import long_text_bytes
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from rough_sql.io.types.table import InputTypes
     from rough_sql.io.types.to_frames import FilledColumn
 
+DRAW = "draw"
 _BYTES_PER_CELL = 100
 
 
@@ -34,16 +36,21 @@ class FilledTable:
     """The indexes of the columns in which a cell was filled."""
     is_batch: bool
     """Whether a saved model filled it."""
+    flagged: Sequence[Column] = ()
+    """The columns that each get one more, which says where they had a hole."""
+    draws: Sequence[str] = ()
+    """For multiple imputation: `candidates` again, a draw at a time."""
 
     @property
     def names(self) -> list[str]:
-        return [column.name for column in self.table.source.columns]
+        own, last = [column.name for column in self.table.source.columns], [DRAW] * bool(self.draws)
+        return [*own, *unique_names((f"{c.name}_missing" for c in self.flagged), own), *last]
 
-    def cells(self, rows: range, only_chosen: bool) -> str:
+    def cells(self, rows: range, only_chosen: bool, candidates: str | None = None) -> str:
         """The candidates of some rows, with their labels."""
         return self.table.engine.view(
             "tasks/impute/cells",
-            candidates=chunk_of(self.table.engine, self.candidates, rows),
+            candidates=chunk_of(self.table.engine, candidates or self.candidates, rows),
             values=self.table.values,
             numbers=self.numbers,
             least=self.min_confidence,
@@ -65,9 +72,19 @@ class FilledTable:
         from rough_sql.io.types.to_frames import to_pandas, with_fills
 
         types = self._types
-        if types and types.pandas is not None:
-            return with_fills(types.pandas, self.columns())
-        return to_pandas(self._in_memory(self._parts()).rename_columns(self.names), types)
+        if not types or types.pandas is None:
+            return to_pandas(self._in_memory(self._parts()).rename_columns(self.names), types)
+        if self.draws:
+            import pandas as pd
+
+            each = (replace(self, candidates=draw, draws=()).to_pandas() for draw in self.draws)
+            return pd.concat(frame.assign(**{DRAW: n}) for n, frame in enumerate(each, start=1))
+        frame = with_fills(types.pandas, self.columns())
+        if self.flagged:
+            whole = self._in_memory(self._parts())
+            for place in range(len(self.table.source.columns), len(self.names)):
+                frame[self.names[place]] = whole[place].to_numpy(zero_copy_only=False)
+        return frame
 
     def columns(self) -> Iterator["FilledColumn"]:
         """The columns in which a cell was filled, for a source that is a frame in memory."""
@@ -113,8 +130,8 @@ class FilledTable:
         rowset = typed_rows(self.table, typed)
         retyped = [typed[i] for i in self.filled if i in typed and typed[i].type != "string"]
 
-        def part(rows: range) -> str:
-            cells = self.cells(rows, only_chosen=True)
+        def part(rows: range, draw: int | None) -> str:
+            cells = self.cells(rows, True, self.draws[draw - 1] if draw else None)
             if retyped:
                 cells = engine.view("tasks/impute/typed_cells", cells=cells, columns=retyped)
             return engine.view(
@@ -124,10 +141,15 @@ class FilledTable:
                 typed=typed,
                 filled=self.filled,
                 cells=cells,
+                flagged=self.flagged,
+                coded=chunk_of(engine, self.table.coded, rows),
+                draw=draw,
             )
 
         row_bytes = len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source)
-        return list(map(part, row_chunks(engine, source.rows, row_bytes)))
+        chunks = row_chunks(engine, source.rows, row_bytes)
+        draws = range(1, len(self.draws) + 1) or [None]
+        return [part(rows, draw) for draw in draws for rows in chunks]
 
     def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
         from rough_sql.io.write.arrow import one_batch

@@ -1,21 +1,23 @@
 """The mdvt method: each missing cell gets the value of highest p(x,b,v)."""
 
+from collections.abc import Collection
+
 from rough_sql.core.counts import Counts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Column, Table
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
 from rough_sql.tasks.impute.pools import pools, stored
 
 _BYTES_PER_SCORE = 120
 
 
-def mdvt_candidates(table: Table, settings: FillSettings) -> str:
+def mdvt_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
-    incomplete = [column for column in table.attributes if column.missing]
+    incomplete = [c for c in table.attributes if c.missing and c.index in wanted]
     if not incomplete:
-        return candidates
+        return Fills([candidates])
     with engine.scratch():
         table = stored(table)
         with engine.progress.stage("counting"), engine.scratch() as kept:
@@ -26,7 +28,7 @@ def mdvt_candidates(table: Table, settings: FillSettings) -> str:
                 with engine.scratch():
                     _fill_column(table, counts, column, settings.audit, candidates)
                 engine.progress.advance(done / len(incomplete))
-    return candidates
+    return Fills([candidates])
 
 
 def _fill_column(

@@ -1,9 +1,10 @@
 """What an imputation method is: a function from a table to its candidates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from rough_sql.settings import Settings
+from rough_sql.settings import Count, Settings
 from rough_sql.table import Table
 
 CANDIDATE_COLUMNS = {
@@ -18,7 +19,7 @@ CANDIDATE_COLUMNS = {
 """One row per missing cell and candidate value, of which at most one is chosen.
 
 `attribute` is the column's index. `number` is null unless the column is discretised; then it is
-the observed number (or time, as `magnitude` reads it) that stands for the interval `code`.
+the number (or time, as `magnitude` reads it) that stands for the interval `code`.
 """
 
 
@@ -33,10 +34,36 @@ class FillSettings(Settings):
     use_decision: Annotated[
         bool, "Let the ensemble predict from the decision. The fills then give it away."
     ] = False
-    seed: Annotated[int, "Seeds the ensemble's sample and search."] = 0
+    draws: Annotated[
+        Count | None, "Multiple imputation: write the table this many times, with random fills."
+    ] = None
+    seed: Annotated[int, "Seeds the ensemble's sample, search and draws."] = 0
     audit: bool = True
     """Whether the candidates that are not chosen are kept too. It is slower on a large table."""
 
 
-Method = Callable[[Table, FillSettings], str]
-"""Returns a stored table of CANDIDATE_COLUMNS."""
+@dataclass(frozen=True)
+class HeldOut:
+    """How a column's fills score on known cells that the models did not see."""
+
+    measure: Literal["accuracy", "mean error", "rms error"]
+    model: float
+    typical: float
+    """The score of the column's mode or median."""
+    cells: int
+    is_fallback: bool
+    """Whether the mode or median is filled in, because the model did not beat it."""
+
+
+@dataclass(frozen=True)
+class Fills:
+    candidates: Sequence[str]
+    """Stored tables of CANDIDATE_COLUMNS: one, or one for each draw."""
+    held_out: Mapping[int, HeldOut] = field(default_factory=dict)
+    """By the column's index."""
+    decimals: Mapping[int, int] = field(default_factory=dict)
+    """The precision of each column that follows a formula, and so may get unobserved numbers."""
+
+
+Method = Callable[[Table, Collection[int], FillSettings], Fills]
+"""Finds candidates for at least the columns with these indexes."""

@@ -1,9 +1,13 @@
 """An ensemble that is fitted once, saved, and applied to later batches."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from rough_sql.display import Block, Displayed
 from rough_sql.engine import Engine
@@ -13,23 +17,27 @@ from rough_sql.io.read import Source
 from rough_sql.options import LoadOptions, PathLike
 from rough_sql.settings import task
 from rough_sql.table import LoadSettings, Table
-from rough_sql.tasks.impute.ensemble.filling import fill
-from rough_sql.tasks.impute.ensemble.fitting import Ensemble, fit, sliced
-from rough_sql.tasks.impute.storage import FORMAT, pack, read_manifest, unpack_tables
-from rough_sql.tasks.impute.widening import widened
+from rough_sql.tasks.impute.ensemble import by_position, fit_ensemble, saved_fills
+from rough_sql.tasks.impute.ensemble.model import Ensemble
+from rough_sql.tasks.impute.method import Fills
+from rough_sql.tasks.impute.selection import Reason, unfit_columns
+from rough_sql.tasks.impute.storage import FORMAT, blaming_the_file, pack, stored_values, unpack
 from rough_sql.wording import counted, listed
 
 _SETTLED = ("attributes", "discretize", "bins", "cuts", "categorical")
 
 
 class ImputerModel(Displayed):
-    """A fitted ensemble: a zip archive of a JSON manifest and Parquet tables. It holds no code."""
+    """A fitted ensemble: a zip archive of a JSON manifest and arrays. It holds no code."""
 
     def __init__(
         self, content: bytes, path: Path | None = None, inputs: Sequence[Path] = ()
     ) -> None:
-        self.content, self._path, self._inputs = content, path, inputs
-        self.codebook, self._predictors = read_manifest(content, path)
+        self.content, self.path, self._inputs = content, path, inputs
+        self.codebook, self.ensemble, self._unfit = unpack(content, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.content, self.path, self._inputs)
 
     @classmethod
     def read(cls, path: PathLike) -> Self:
@@ -52,13 +60,12 @@ class ImputerModel(Displayed):
         names = self.attributes
         return [f"An imputer for {counted(len(names), 'attribute')}: {listed(names)}."]
 
-    def apply(self, settings: LoadSettings, audit: bool) -> tuple[Table, str]:
-        """The batch, coded as the model's table was, and its candidates."""
+    def coded(self, settings: LoadSettings) -> Table:
+        """The batch, coded as the model's table was."""
         settled = [f"--{name}" for name in _SETTLED if name in settings.given()]
         # With --save-model, the source is the table that was loaded with these very options.
         if settled and not isinstance(settings.source, Table):
             raise InputError(f"The model settles {', '.join(settled)}. Leave that out.")
-        tables: dict[str, str] = {}
 
         def encode(engine: Engine, source: Source, options: LoadOptions) -> Table:
             if options.ignore_case and not self.codebook.ignore_case:
@@ -66,35 +73,45 @@ class ImputerModel(Displayed):
                     "The model was fitted without --ignore-case. Fit it again with it."
                 )
             ignored = [column.index for column in source.named(options.ignore, "--ignore")]
-            tables.update(unpack_tables(engine, self.content, self._path))
-            batch = self.codebook.encode(engine, source, options, tables.pop("values"))
+            values = stored_values(engine, self.content, self.path)
+            batch = self.codebook.encode(engine, source, options, values)
             if needed := [column.name for column in batch.attributes if column.index in ignored]:
                 raise InputError(
                     f"--ignore names {listed(needed)}, which the model uses. Leave it in."
                 )
-            return widened(batch, self.codebook.attributes)
+            return batch
 
         table = settings.load(encode)
         if isinstance(settings.source, Table):
             table = encode(table.engine, table.source, table.options)
-        if self._path:
+        if self.path:
             # No output may replace the model either.
-            paths = (*table.source.paths, self._path)
+            paths = (*table.source.paths, self.path)
             table = replace(table, source=replace(table.source, paths=paths))
         decision = self.codebook.decision
         if decision and not table.decision:
             notice = f"The model predicts from the decision {decision.name!r}, which is not here."
             advice = "One fitted without --use-decision would fill such rows better."
             table = replace(table, notices=(*table.notices, f"{notice} {advice}"))
-        sizes = [c.size for c in (*self.codebook.attributes, decision) if c]
-        try:
-            return table, fill(table, Ensemble(self._predictors, sizes, tables), audit)
-        except table.engine.query_errors as error:
-            if not self._path:
-                raise
-            # The schema cannot tell whether the manifest and the tables belong together.
-            cause = str(error).partition("\n")[0]
-            raise FORMAT.damaged(self._path, f"its parts do not fit ({cause})") from error
+        return table
+
+    def unfit(self, batch: Table) -> dict[str, Reason]:
+        """The columns that are filled only if they are named, under the batch's names."""
+        pairs = zip(batch.attributes, self.codebook.attributes, strict=True)
+        return {new.name: self._unfit[old.name] for new, old in pairs if old.name in self._unfit}
+
+    def fills(self, batch: Table, wanted: Collection[int], audit: bool) -> Fills:
+        saved, decision = self.codebook.attributes, self.codebook.decision
+        own = dict(zip((*saved, decision), (*batch.attributes, batch.decision), strict=True))
+        if isinstance(self.ensemble, Ensemble):
+            order = by_position(saved, decision)
+        else:
+            order = [column for column in own if column]
+        # A batch's column has one code more, for the values that the model never saw.
+        columns = [(new := own[old]) and replace(new, size=old.size) for old in order]
+        errors = batch.engine.query_errors
+        with blaming_the_file(self.path, errors) if self.path else nullcontext():
+            return saved_fills(batch, columns, self.ensemble, wanted, audit)
 
 
 class FitSettings(LoadSettings):
@@ -105,21 +122,28 @@ class FitSettings(LoadSettings):
 @task(FitSettings)
 def fit_imputer(settings: FitSettings) -> ImputerModel:
     """Fit the ensemble to every attribute, since any of them may have holes in a later batch."""
-    whole = settings.load()
-    engine = whole.engine
-    with engine.scratch():
-        table = sliced(whole if settings.use_decision else replace(whole, decision=None))
-        ensemble = fit(table, whole.attributes, settings.seed)
-        values = engine.view(
-            "tasks/impute/saved_values",
-            values=table.values,
-            numbers=ensemble.tables["numbers"],
-            positions=engine.constants(
-                {"target": "int", "attribute": "int"},
-                list(enumerate(column.index for column in table.attributes)),
-            ),
-        )
-        content = pack(table, ensemble.predictors, {"values": values, **ensemble.tables})
+    table = settings.load()
+    table = replace(table, decision=table.require_decision() if settings.use_decision else None)
+    with table.engine.scratch():
+        ensemble = fit_ensemble(table, settings.seed)
+        content = pack(table, ensemble, _saved_values(table, ensemble), unfit_columns(table))
     if not isinstance(settings.source, Table):
-        whole.close()
-    return ImputerModel(content, inputs=whole.source.paths)
+        table.close()
+    return ImputerModel(content, inputs=table.source.paths)
+
+
+def _saved_values(table: Table, ensemble: Ensemble) -> str:
+    engine, columns = table.engine, by_position(table.attributes, table.decision)
+    path = engine.new_file("numbers.parquet")
+    schema = pa.schema({"attribute": pa.int32(), "code": pa.int32(), "number": pa.float64()})
+    with pq.ParquetWriter(path, schema) as file:
+        for position, scale in ensemble.scales.items():
+            if scale.is_cut:
+                indexes = [columns[position].index] * len(scale.codes)
+                file.write_table(pa.table([indexes, scale.codes, scale.numbers], schema=schema))
+    return engine.view(
+        "tasks/impute/saved_values",
+        values=table.values,
+        distinct_values=table.distinct_values,
+        numbers=engine.store_file(path),
+    )

@@ -1,17 +1,21 @@
 """A filled table, its audit and its summary."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.display import Block, Displayed, Grid, Notices
+from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
 from rough_sql.engine.chunks import row_chunks
+from rough_sql.errors import InputError
 from rough_sql.io.outputs import staged
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
 from rough_sql.tasks.impute.filled import FilledTable
-from rough_sql.wording import counted
+from rough_sql.tasks.impute.method import HeldOut
+from rough_sql.tasks.impute.selection import Reason
+from rough_sql.tasks.impute.together import MissingTogether
+from rough_sql.wording import counted, listed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -26,8 +30,24 @@ class ColumnFill:
     missing: int
     filled: int
     unfilled: int
+    excluded: int
+    """The unfilled cells that `fill` or `where` left out."""
     mean_degree: float | None
     """Of the filled cells."""
+    held_out: HeldOut | None
+    skipped: Reason | None
+
+    def scores(self) -> list[object]:
+        """What it was filled from, the measure, the model's score, and the mode's or median's."""
+        if not (score := self.held_out) or not self.filled:
+            return [self.skipped and f"({self.skipped})", None, None, None]
+        typical = "mode" if score.measure == "accuracy" else "median"
+        return [
+            typical if score.is_fallback else "model",
+            score.measure,
+            score.model,
+            score.typical,
+        ]
 
 
 @dataclass(repr=False, eq=False)
@@ -37,6 +57,7 @@ class Imputation(Displayed):
     method: str
     min_confidence: float
     columns: list[ColumnFill]
+    missing_together: list[MissingTogether]
     notices: list[str]
     _output: FilledTable
 
@@ -51,6 +72,11 @@ class Imputation(Displayed):
     @property
     def unfilled(self) -> int:
         return self.missing - self.filled
+
+    @property
+    def excluded(self) -> int:
+        """The unfilled cells that `fill` or `where` left out."""
+        return sum(column.excluded for column in self.columns)
 
     @cached_property
     def table(self) -> "pl.LazyFrame":
@@ -86,7 +112,10 @@ class Imputation(Displayed):
             "missing_cells": self.missing,
             "filled": self.filled,
             "unfilled": self.unfilled,
+            "excluded": self.excluded,
+            "draws": len(self._output.draws) or None,
             "columns": [asdict(column) for column in self.columns],
+            "missing_together": [asdict(group) for group in self.missing_together],
             "notices": self.notices,
         }
 
@@ -94,21 +123,50 @@ class Imputation(Displayed):
         rows, notices = counted(self._table.rows, "row"), Notices(self.notices)
         if not self.missing:
             return [f"No attribute has a missing cell in {rows}.", notices]
-        holes = counted(self.missing, "missing cell")
+        holes, draws = counted(self.missing, "missing cell"), len(self._output.draws)
+        how = f"{self.method}, {counted(draws, 'draw')}" if draws else self.method
+        left_out = f" --fill or --where left out {self.excluded:,}." if self.excluded else ""
         return [
-            f"Filled {self.filled:,} of {holes} in {rows} ({self.method}).",
-            Grid(
-                ["column", "missing", "filled", "unfilled", "mean degree"],
-                [astuple(column) for column in self.columns if column.missing],
-            ),
+            f"Filled {self.filled:,} of {holes} in {rows} ({how}).{left_out}",
+            *self._column_blocks(),
+            *self._together_blocks(),
             notices,
         ]
+
+    def _column_blocks(self) -> list[Block]:
+        header = ["column", "missing", "filled", "unfilled"]
+        columns = [column for column in self.columns if column.missing]
+        rows: list[list[object]] = [[c.name, c.missing, c.filled, c.unfilled] for c in columns]
+        if self._output.draws:
+            return [Grid(header, rows)]
+        header.append("mean degree")
+        rows = [[*row, c.mean_degree] for row, c in zip(rows, columns, strict=True)]
+        if not any(column.held_out for column in columns):
+            return [Grid(header, rows)]
+        header += ["filled from", "held-out", "model", "mode/median"]
+        return [
+            Grid(header, [[*row, *c.scores()] for row, c in zip(rows, columns, strict=True)]),
+            Note(
+                "Held-out scores are on known cells that the model did not see. "
+                "They are too hopeful if the holes are unlike those cells."
+            ),
+        ]
+
+    def _together_blocks(self) -> list[Block]:
+        lines = [
+            f"Missing together in {counted(group.rows, 'row')}: {listed(group.columns)}"
+            for group in self.missing_together
+        ]
+        advice = "If that means they do not apply, leave them out with --where or --fill."
+        return [Lines(*lines, advice)] if lines else []
 
     @property
     def _table(self) -> Table:
         return self._output.table
 
     def _audit_parts(self) -> list[str]:
+        if self._output.draws:
+            raise InputError("Draws have no audit. For each cell's candidates, leave out --draws.")
         engine = self._table.engine
         names = engine.constants(
             {"attribute": "int", "name": "string"}, list(enumerate(self._output.names))

@@ -31,6 +31,10 @@ class ImputeStep(SourceStep, ImputeSettings):
         super().check()
         if self.save_model and (self.model or self.method != "ensemble"):
             raise InputError("--save-model fits a new ensemble. Leave out --model and --method.")
+        if self.draws and (self.cells or self.save_model):
+            raise InputError(
+                "Draws have no audit or one model. Leave out --cells and --save-model."
+            )
 
     @property
     def needs_table(self) -> bool:
@@ -46,9 +50,11 @@ class ImputeStep(SourceStep, ImputeSettings):
                 fitted.write(draft)
             result.write(self.out, cells=self.cells)
         failed = []
-        if exceeds(result.unfilled, result.missing, self.max_unfilled):
+        # A hole that --fill or --where leaves out was never meant to be filled.
+        unfilled, asked = result.unfilled - result.excluded, result.missing - result.excluded
+        if exceeds(unfilled, asked, self.max_unfilled):
             failed.append(
-                f"{result.unfilled:,} of {result.missing:,} missing cells stay unfilled, "
+                f"{unfilled:,} of {asked:,} missing cells stay unfilled, "
                 f"which is more than --max-unfilled {self.max_unfilled:g}."
             )
         return Outcome(result, failed)

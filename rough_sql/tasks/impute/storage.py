@@ -1,13 +1,20 @@
-"""An imputer model's file: a zip archive of a JSON manifest and Parquet tables."""
+"""An imputer model's file: a zip archive of a manifest, the table's values and the ensemble."""
 
+import hashlib
 import io
+import json
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 from msgspec import Struct, field
 
 from rough_sql.engine import Engine
@@ -20,11 +27,12 @@ from rough_sql.table.codebook import Codebook
 from rough_sql.table.durations import duration_unit
 from rough_sql.table.notation import notation_options
 from rough_sql.table.tokens import LOST, MissingTokens, SavedTokens
-from rough_sql.tasks.impute.ensemble.fitting import TABLES
-from rough_sql.tasks.impute.ensemble.predictor import Predictor
+from rough_sql.tasks.impute.ensemble.model import Ensemble
+from rough_sql.tasks.impute.ensemble.predictor import Feature, Predictor
+from rough_sql.tasks.impute.ensemble.version1 import TABLES, ChainModel
+from rough_sql.tasks.impute.selection import Reason
 
-_MANIFEST = "manifest.json"
-_FILES = {part: f"{part}.parquet" for part in ("values", *TABLES)}
+_MANIFEST, _VALUES, _ENSEMBLE = "manifest.json", "values.parquet", "ensemble.msgpack"
 
 
 class _Options(Struct, omit_defaults=True):
@@ -41,22 +49,31 @@ class _Codebook(Struct):
     decision: Column | None
     options: _Options
 
+    @property
+    def columns(self) -> list[Column]:
+        return [column for column in (*self.attributes, self.decision) if column]
 
-class _Manifest(Struct):
+
+class _Manifest(Struct, omit_defaults=True):
     codebook: _Codebook
-    predictors: Sequence[Predictor] = field(name="plans")
+    digest: str | None = None
+    """Ties the ensemble to the columns. Version 1 has predictors instead."""
+    unfit: dict[str, Reason] = {}
+    predictors: Sequence[Predictor] = field(name="plans", default=())
 
     def __post_init__(self) -> None:
-        attributes = len(self.codebook.attributes)
-        columns = attributes + bool(self.codebook.decision)
-        saved = (*self.codebook.attributes, self.codebook.decision)
-        if not all(0 <= n < 2**30 for c in saved if c for n in (c.index, c.size)):
+        columns = self.codebook.columns
+        if not all(0 <= n < 2**30 for c in columns for n in (c.index, c.size)):
             raise ValueError("a column has an impossible index or size")
+        if self.digest is None:
+            targets = [predictor.target.column for predictor in self.predictors]
+            if targets != list(range(len(self.codebook.attributes))):
+                raise ValueError("not every column has its predictor")
         for predictor in self.predictors:
             if not predictor.links:
                 raise ValueError("a predictor has no links")
-            used = (feature.column for link in predictor.links for feature in link.chain)
-            if predictor.target.column >= attributes or max(used, default=0) >= columns:
+            used = (feature for link in predictor.links for feature in link.chain)
+            if not all(_fits(feature, columns) for feature in (predictor.target, *used)):
                 raise ValueError("a predictor uses a column that the model does not have")
 
 
@@ -69,7 +86,13 @@ FORMAT = ModelFormat(
 )
 
 
-def pack(table: Table, predictors: Sequence[Predictor], tables: Mapping[str, str]) -> bytes:
+class Saved(NamedTuple):
+    codebook: Codebook
+    ensemble: Ensemble | ChainModel
+    unfit: dict[str, Reason]
+
+
+def pack(table: Table, ensemble: Ensemble, values: str, unfit: dict[str, Reason]) -> bytes:
     """The file of a model that was fitted to a table. Equal models give equal bytes."""
     engine, content = table.engine, io.BytesIO()
     notations: dict[str, Any] = {"decimal": table.options.decimal, "dates": table.options.dates}
@@ -80,22 +103,25 @@ def pack(table: Table, predictors: Sequence[Predictor], tables: Mapping[str, str
         **notations | notation_options(column.notation for column in table.attributes),
     )
     attributes = tuple(replace(c, unit=duration_unit(table.source, c)) for c in table.attributes)
-    manifest = _Manifest(_Codebook(attributes, table.decision, options), predictors)
+    codebook = _Codebook(attributes, table.decision, options)
+    fitted = msgspec.msgpack.encode(ensemble, enc_hook=_array_bytes)
+    manifest = _Manifest(codebook, _digest(codebook, fitted), dict(sorted(unfit.items())))
     with TemporaryDirectory(dir=engine.folder) as folder, zipfile.ZipFile(content, "w") as archive:
+        write_table(engine, [values], Path(folder, _VALUES))
         _add(archive, _MANIFEST, FORMAT.encode(manifest).encode())
-        for part, name in _FILES.items():
-            rowset = engine.view("tasks/impute/in_order", table=tables[part])
-            write_table(engine, [rowset], Path(folder, name))
-            _add(archive, name, Path(folder, name).read_bytes())
+        _add(archive, _VALUES, Path(folder, _VALUES).read_bytes())
+        _add(archive, _ENSEMBLE, fitted)
     return content.getvalue()
 
 
-def read_manifest(content: bytes, path: Path | None) -> tuple[Codebook, Sequence[Predictor]]:
+def unpack(content: bytes, path: Path | None) -> Saved:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = FORMAT.decode(archive.read(_MANIFEST), path)
-            if archive.testzip() or not {*_FILES.values()} <= {*archive.namelist()}:
-                raise FORMAT.damaged(path, "a table is missing or cannot be read")
+            names = [_ENSEMBLE] if manifest.digest else [f"{table}.parquet" for table in TABLES]
+            if archive.testzip() or not {_VALUES, *names} <= {*archive.namelist()}:
+                raise FORMAT.damaged(path, "a part is missing or cannot be read")
+            parts = [archive.read(name) for name in names]
     except (InputError, MemoryError):
         raise
     # For damaged offsets, flags and methods, zipfile raises errors of a dozen kinds.
@@ -112,20 +138,69 @@ def read_manifest(content: bytes, path: Path | None) -> tuple[Codebook, Sequence
         {option: notation for option, notation in notations.items() if notation},
         is_exact=options.column_tokens is not None,
     )
-    return codebook, manifest.predictors
+    with blaming_the_file(path, (OSError, pa.ArrowException, msgspec.MsgspecError)):
+        if not manifest.digest:
+            tables = dict(zip(TABLES, map(_read_parquet, parts), strict=True))
+            return Saved(codebook, ChainModel.of(manifest.predictors, tables), {})
+        if manifest.digest != _digest(saved, parts[0]):
+            raise ValueError("the ensemble is not the one that was saved")
+        ensemble = msgspec.msgpack.decode(parts[0], type=Ensemble, dec_hook=_array)
+        return Saved(codebook, ensemble, manifest.unfit)
 
 
-def unpack_tables(engine: Engine, content: bytes, path: Path | None) -> dict[str, str]:
-    with (
-        TemporaryDirectory(dir=engine.folder) as folder,
-        zipfile.ZipFile(io.BytesIO(content)) as archive,
-    ):
-        files = {part: Path(archive.extract(name, folder)) for part, name in _FILES.items()}
-        unreadable: tuple[type[Exception], ...] = (*engine.query_errors, UnicodeError)
-        try:
-            return {part: engine.store(engine.read(file)) for part, file in files.items()}
-        except unreadable as error:
-            raise FORMAT.damaged(path, "a table cannot be read") from error
+def stored_values(engine: Engine, content: bytes, path: Path | None) -> str:
+    """The saved values, as `Table.values` lists them, in an engine."""
+    file = engine.new_file(_VALUES)
+    file.write_bytes(_values_bytes(content))
+    unreadable: tuple[type[Exception], ...] = (*engine.query_errors, UnicodeError)
+    try:
+        return engine.store_file(file)
+    except unreadable as error:
+        raise FORMAT.damaged(path, "a table cannot be read") from error
+
+
+def read_values(content: bytes) -> pa.Table:
+    return _read_parquet(_values_bytes(content))
+
+
+@contextmanager
+def blaming_the_file(path: Path | None, errors: tuple[type[Exception], ...]) -> Iterator[None]:
+    """The schema cannot tell whether the manifest and the other parts belong together."""
+    blamed: tuple[type[Exception], ...] = (ValueError, LookupError, *errors)
+    try:
+        yield
+    except InputError:
+        raise
+    except blamed as error:
+        cause = str(error).partition("\n")[0]
+        raise FORMAT.damaged(path, f"its parts do not fit ({cause})") from error
+
+
+def _fits(feature: Feature, columns: Sequence[Column]) -> bool:
+    return feature.column < len(columns) and feature.size <= columns[feature.column].size
+
+
+def _digest(codebook: _Codebook, ensemble: bytes) -> str:
+    columns = json.dumps([(column.name, column.size) for column in codebook.columns])
+    return hashlib.sha256(columns.encode() + ensemble).hexdigest()
+
+
+def _array_bytes(array: Any) -> bytes:
+    np.save(file := io.BytesIO(), array, allow_pickle=False)
+    return file.getvalue()
+
+
+def _array(_: type, content: bytes) -> Any:
+    return np.load(io.BytesIO(content), allow_pickle=False)
+
+
+def _values_bytes(content: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return archive.read(_VALUES)
+
+
+def _read_parquet(content: bytes) -> pa.Table:
+    return pq.ParquetFile(pa.BufferReader(content)).read(use_threads=False)
 
 
 def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:

@@ -23,6 +23,15 @@ select
     {{ cell }}{{ ',' if not loop.last }}
     {% endif %}
 {% endfor %}
+{% for column in flagged %}
+    , c{{ column.index }} = 0 as was_missing{{ column.index }}
+{% endfor %}
+{% if draw %}
+    , {{ draw }} as draw
+{% endif %}
 from {{ source }} as source
+{% if flagged %}
+inner join {{ coded }} as coded on coded.row_id = source.row_id
+{% endif %}
 left join fills on fills.row_id = source.row_id
 order by source.row_id

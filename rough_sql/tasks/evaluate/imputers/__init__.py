@@ -37,19 +37,28 @@ def evaluate_imputers(settings: EvaluateImputersSettings) -> ImputerScores:
         for done, rate in enumerate(shares):
             tallies: dict[str, list[_Tally]] = {name: [] for name in (BASELINE, *names)}
             for repeat in range(repeats):
-                for name, found in _trial(table, list(tallies), rate, seed + repeat):
+                filling = FillSettings(
+                    seed=seed + repeat, use_decision=settings.use_decision, audit=False
+                )
+                for name, found in _trial(table, list(tallies), rate, filling):
                     tallies[name] += found
                 progress.advance((done + (repeat + 1) / repeats) / len(shares))
             scores += [_score(table, name, rate, found) for name, found in tallies.items()]
-    return ImputerScores(table.rows, repeats, seed, scores, list(table.notices))
+    notices = list(table.notices)
+    if table.decision and {"rough", "ensemble"} <= {*names} and not settings.use_decision:
+        notices.append(
+            f"rough predicts from {table.decision.name!r}, and the ensemble does not. "
+            "To compare them on equal terms, pass --use-decision."
+        )
+    return ImputerScores(table.rows, repeats, seed, scores, notices)
 
 
 def _trial(
-    table: Table, methods: Sequence[str], rate: float, seed: int
+    table: Table, methods: Sequence[str], rate: float, filling: FillSettings
 ) -> Iterator[tuple[str, list[_Tally]]]:
     engine = table.engine
     with engine.scratch():
-        hidden = table.hide(rate, seed)
+        hidden = table.hide(rate, filling.seed)
         truth = engine.empty(
             {"row_id": "bigint", "attribute": "int", "code": "int", "number": "double"}
         )
@@ -67,7 +76,8 @@ def _trial(
                 if name == BASELINE or not hidden.attributes:
                     candidates = _most_frequent(hidden, truth)
                 else:
-                    candidates = METHODS[name](hidden, FillSettings(seed=seed, audit=False))
+                    every = [column.index for column in hidden.attributes]
+                    (candidates,) = METHODS[name](hidden, every, filling).candidates
                 tallies = engine.fetch(
                     "tasks/evaluate/imputers/tallies", truth=truth, candidates=candidates
                 )

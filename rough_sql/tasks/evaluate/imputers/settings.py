@@ -11,6 +11,9 @@ class EvaluateImputersSettings(HidingSettings):
     command = "evaluate imputers"
 
     methods: Annotated[Names | None, "The methods to score (a,b; default: all)."] = None
+    use_decision: Annotated[bool, "Let the ensemble predict from the decision, as rough does."] = (
+        False
+    )
 
     def check(self) -> None:
         super().check()

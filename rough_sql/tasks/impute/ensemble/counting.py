@@ -1,139 +1,119 @@
-"""Counting the predictors' granules over the whole table, and turning the counts into evidence."""
+"""Counting a predictor's granules over weighted rows, and turning the counts into evidence.
 
-import math
-from collections.abc import Sequence
+A granule's counts are smoothed toward its parent's distribution:
+p = (count + smoothing * p_parent) / (rows + smoothing). The root adds half a row to each value.
+"""
 
-from rough_sql.table import Table
-from rough_sql.tasks.impute.ensemble.predictor import (
-    MOST_LINKS,
-    MOST_VALUES,
-    Feature,
-    Link,
-    Predictor,
-)
+from collections.abc import Callable, Mapping, Sequence
 
-SCALE = 2**16
-"""Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""
-_MOST_PATTERNS, _ROWS_PER_PATTERN = 2**16, 48
-"""Limits on the combinations of codes in one grouping set, which keep its counts small."""
-_GROUPINGS_PER_QUERY = 16
-_ROWS_PER_AGGREGATE = 100_000
-"""Setting up an aggregate costs as much as reading this many rows."""
-_LINK_COLUMNS = {
-    **dict.fromkeys(("grouping_set", "link", "parent", "depth", "last_bits", "code_bits"), "int"),
-    **{"link_weight": "double", "smoothing": "double", "is_broad": "boolean"},
-}
+import numpy as np
 
-GroupingSet = dict[Feature, int]
-"""Features that are counted together, each with the offset of its bits."""
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
+from rough_sql.tasks.impute.ensemble.chains import SCALE, Chains
+from rough_sql.tasks.impute.ensemble.predictor import MOST_LINKS, MOST_VALUES, Chain, Predictor
+
+Tallied = tuple[Mapping[int, Integers], Floats]
+Tally = Callable[[Sequence[int]], Tallied]
+"""For some columns: the whole table's combinations of codes, and how many rows have each.
+
+A sample would miss the rare values of a broad column, such as the zip that settles a city.
+"""
 
 
-def code_names(table: Table) -> list[str]:
-    """The coded table's columns, in the order in which features number them."""
-    return [*(f"c{column.index}" for column in table.attributes), "decision"]
+def count(
+    predictor: Predictor, codes: Integers, weights: Floats | None = None, tally: Tally | None = None
+) -> Chains:
+    """For a target that is not broad. `codes` is column by row."""
+    target, size = predictor.target.column, predictor.target.size
+    truth = codes[target].astype(np.int64)
+    totals = np.bincount(truth, weights, size + 1)[1:] + 0.5
+    root = totals / totals.sum()
+    # For each chain: each row's granule (0 for none), and each granule's number and shares.
+    counted: dict[Chain, tuple[Integers, Integers, Floats]] = {
+        (): (np.sign(truth), np.zeros(2, np.int64), np.tile(root, (2, 1)))
+    }
+    parents_of_others = {link.chain[:-1] for link in predictor.links}
+    parts = [np.zeros((3, 0), np.int64)]
+    for number, link in enumerate(predictor.links[1:], start=1):
+        places, granules, shares = counted[link.chain[:-1]]
+        feature = link.chain[-1]
+        base = feature.size + 1
+        split = places * base + feature.of(codes[feature.column])
+        keys, amounts = split * (size + 1) + truth, weights
+        if tally and len(link.chain) == 1 and feature.size > MOST_VALUES:
+            whole, amounts = tally([feature.column, target])
+            pairs = (base + whole[feature.column].astype(np.int64)) * (size + 1) + whole[target]
+            keys, amounts = _summed(pairs, amounts)
+        flat = np.bincount(keys, amounts, len(granules) * base * (size + 1))
+        counts = flat.reshape(len(granules), base, size + 1)[:, :, 1:]
+        counts[0], counts[:, 0] = 0, 0
+        seen = np.append(0, np.flatnonzero(counts.sum(axis=2)))
+        parents, last = np.divmod(seen, base)
+        counts, start = counts[parents, last], link.smoothing * shares[parents]
+        renumbered = np.zeros(len(granules) * base, np.int64)
+        renumbered[seen] = np.arange(len(seen))
+        granules = granules[parents] << feature.bits | last
+        if link.chain in parents_of_others:
+            shares = (counts + start) / (counts.sum(axis=1, keepdims=True) + link.smoothing)
+            counted[link.chain] = renumbered.take(split), granules, shares
+        at = np.nonzero(counts)
+        evidence = _whole(link.weight * np.log1p(counts[at] / start[at]))
+        parts.append(np.array([granules[at[0]] * MOST_LINKS + number, at[1] + 1, evidence]))
+    return _chains(predictor, _whole(predictor.links[0].weight * np.log(root)), parts)
 
 
-def count_evidence(
-    table: Table, predictors: Sequence[Predictor], priors: str, evidence: str
-) -> None:
-    """Add the predictors' rows to the tables `priors` and `evidence`."""
-    engine = table.engine
-    links = [
-        (predictor, number, link)
-        for predictor in predictors
-        for number, link in enumerate(predictor.links)
-    ]
-    grouping_sets, places = _grouping_sets(
-        [{predictor.target, *link.chain} for predictor, _, link in links], table.rows
-    )
-    depth = max(len(link.chain) for _, _, link in links)
-    slots = range(depth + 1)
-    moves = {f"{part}{slot}": "int" for slot in slots for part in ("from", "mask", "to")}
-    described = [
-        (
-            place,
-            *_link_row(predictor, number, link),
-            *_slots(grouping_sets[place], predictor.target, link, len(slots)),
-        )
-        for (predictor, number, link), place in zip(links, places, strict=True)
-    ]
-    with engine.scratch():
-        patterns = engine.empty({"grouping_set": "int", "pattern": "bigint", "weight": "bigint"})
-        for first in range(0, len(grouping_sets), _GROUPINGS_PER_QUERY):
-            engine.append(
-                patterns,
-                "tasks/impute/ensemble/patterns",
-                coded=table.coded_with_kinds,
-                names=code_names(table),
-                grouping_sets=grouping_sets[first : first + _GROUPINGS_PER_QUERY],
-                first=first,
-            )
-        stored = engine.store(engine.constants(_LINK_COLUMNS | moves, described))
-        counts = engine.create(
-            "tasks/impute/ensemble/counts", patterns=patterns, links=stored, slots=slots
-        )
-        smoothed = engine.create("tasks/impute/ensemble/roots", counts=counts, links=stored)
-        shared = {"links": stored, "smoothed": smoothed, "most_links": MOST_LINKS, "scale": SCALE}
-        for level in slots[1:]:
-            engine.append(
-                smoothed, "tasks/impute/ensemble/smoothed", counts=counts, depth=level, **shared
-            )
-        engine.append(priors, "tasks/impute/ensemble/priors", **shared)
-        engine.append(evidence, "tasks/impute/ensemble/evidence", **shared)
-        engine.append(
-            evidence, "tasks/impute/ensemble/broad_evidence", most_values=MOST_VALUES, **shared
-        )
+def count_broad(predictor: Predictor, codes: Mapping[int, Integers], weights: Floats) -> Chains:
+    """For a broad target, which has one chain. Only pairs of granule and value that occur are held.
 
-
-def _link_row(predictor: Predictor, number: int, link: Link) -> tuple[float, ...]:
-    """A link's values for _LINK_COLUMNS, after the first."""
-    first = predictor.target.column * MOST_LINKS
-    parent = [other.chain for other in predictor.links].index(link.chain[:-1])
-    last_bits = link.chain[-1].bits if link.chain else 0
-    shape = (len(link.chain), last_bits, predictor.target.bits)
-    return first + number, first + parent, *shape, link.weight, link.smoothing, predictor.is_broad
-
-
-def _slots(grouping_set: GroupingSet, target: Feature, link: Link, slots: int) -> list[int]:
-    """How to move each feature's bits from a pattern into (granule, code)."""
-    moves = [(f, to + target.bits) for f, to in zip(link.chain, link.offsets, strict=True)]
-    # Spare slots repeat the target, which changes nothing.
-    moves += [(target, 0)] * (slots - len(moves))
-    return [part for f, to in moves for part in (grouping_set[f], 2**f.bits - 1, to)]
-
-
-def _grouping_sets(
-    wanted: Sequence[set[Feature]], rows: int
-) -> tuple[list[GroupingSet], list[int]]:
-    """Merge the wanted sets into fewer, larger ones, since each costs a pass over the rows.
-
-    Returns those, and for each wanted set the position of the one that includes it.
+    `codes` is by column. Negative weights take rows out again.
     """
-    most = min((rows + _ROWS_PER_AGGREGATE) // _ROWS_PER_PATTERN, _MOST_PATTERNS)
-    if rows <= most:
-        # No set has more patterns than the table has rows, so it need only fit in an integer.
-        most = 2**30
-    unions: list[set[Feature]] = []
-    holders: dict[Feature, set[int]] = {}
-    places = [0] * len(wanted)
-    for index in sorted(range(len(wanted)), key=lambda i: -_patterns(wanted[i])):
-        features = wanted[index]
-        near = set[int]().union(*(holders.get(feature, ()) for feature in features))
-        growths = ((_patterns(features - unions[i]), i) for i in near)
-        fitting = [(g, i) for g, i in growths if g == 1 or g * _patterns(unions[i]) <= most]
-        places[index] = min(fitting)[1] if fitting else len(unions)
-        if not fitting:
-            unions.append(set())
-        unions[places[index]] |= features
-        for feature in features:
-            holders.setdefault(feature, set()).add(places[index])
-    return [_layout(union) for union in unions], places
+    span, truth = predictor.target.size + 1, codes[predictor.target.column]
+    granules, is_known = np.zeros(len(truth), np.int64), truth > 0
+    pairs, counts = _summed(truth[is_known], weights[is_known])
+    shares, inherited = (counts + 0.5) / (counts + 0.5).sum(), np.ones(len(pairs))
+    parts = [_most_probable(0, pairs, span, shares, inherited)]
+    for number, link in enumerate(predictor.links[1:], start=1):
+        feature, parent_pairs = link.chain[-1], pairs
+        digits = feature.of(codes[feature.column])
+        granules, is_known = granules << feature.bits | digits, is_known & (digits > 0)
+        pairs, counts = _summed((granules * span + truth)[is_known], weights[is_known])
+        owners, values = np.divmod(pairs, span)
+        parents = np.searchsorted(parent_pairs, (owners >> feature.bits) * span + values)
+        parents = parents.clip(max=len(parent_pairs) - 1)
+        groups = np.unique(owners, return_inverse=True)[1]
+        totals = np.bincount(groups, counts)[groups] + link.smoothing
+        shares = (counts + link.smoothing * shares[parents]) / totals
+        inherited = inherited[parents] * link.smoothing / totals
+        parts.append(_most_probable(number, pairs, span, shares, inherited))
+    return _chains(predictor, np.zeros(0, np.int64), parts)
 
 
-def _patterns(features: set[Feature]) -> int:
-    return math.prod(feature.size + 1 for feature in features)
+def _summed(keys: Integers, weights: Floats) -> tuple[Integers, Floats]:
+    distinct, places = np.unique(keys.astype(np.int64), return_inverse=True)
+    totals = np.bincount(places, weights).astype(float)
+    return distinct[totals > 0], totals[totals > 0]
 
 
-def _layout(features: set[Feature]) -> GroupingSet:
-    ordered = sorted(features)
-    return {f: sum(other.bits for other in ordered[:i]) for i, f in enumerate(ordered)}
+def _most_probable(
+    link: int, pairs: Integers, span: int, shares: Floats, inherited: Floats
+) -> Integers:
+    granules, codes = np.divmod(pairs, span)
+    order = np.lexsort((-shares, granules))
+    ranks = np.arange(len(order)) - np.searchsorted(granules, granules)
+    listed, first = order[ranks < MOST_VALUES], order[ranks == 0]
+    probes = granules * MOST_LINKS + link
+    values = [probes[listed], codes[listed], _whole(np.log(shares / inherited))[listed]]
+    certainty = [probes[first], np.zeros_like(first), _whole(-np.log(inherited[first]))]
+    return np.hstack([values, certainty])
+
+
+def _whole(nats: Floats) -> Integers:
+    return np.round(SCALE * nats).astype(np.int64)
+
+
+def _chains(predictor: Predictor, priors: Integers, parts: Sequence[Integers]) -> Chains:
+    entries = np.hstack(parts)
+    probes, codes, evidence = entries[:, np.argsort(entries[0], kind="stable")]
+    return Chains(
+        predictor, priors, probes.copy(), codes.astype(np.int32), evidence.astype(np.int32)
+    )

@@ -1,59 +1,91 @@
-"""Scoring a table's missing cells with a fitted ensemble."""
+"""Filling the holes of a batch with the best values that agree with each other."""
 
-from rough_sql.engine.chunks import chunk_of, row_chunks
-from rough_sql.table import Table
-from rough_sql.tasks.impute.ensemble.counting import SCALE
-from rough_sql.tasks.impute.ensemble.fitting import STEPS, Ensemble, positional_codes
-from rough_sql.tasks.impute.ensemble.predictor import MOST_LINKS, MOST_VALUES, Predictor
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS
+from collections.abc import Callable
+from functools import partial
 
-_BYTES_PER_CANDIDATE = 150
+import numpy as np
+
+from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
+from rough_sql.tasks.impute.ensemble.blend import NumberPrediction, weighted
+from rough_sql.tasks.impute.ensemble.chains import Listing
+from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
+
+CONTRADICTION = 0.1
+"""A fill contradicts the row's others if, given them, it has under this part of the best's odds."""
+_SETTLED_VARIANCE = 0.01
+"""A formula's other cells are all known where the linear model's variance is below this."""
+_FARTHEST_COMPUTED = 1_000
+"""In deviations. This keeps a computed number within what SQL's integers and decimals hold."""
+
+Choice = Callable[[Predicted], Floats | Integers]
+"""Gives each row's code, or its value if the column is numeric."""
 
 
-def fill(table: Table, ensemble: Ensemble, audit: bool) -> str:
-    """The candidates. The table's attributes must be coded, and ordered, as the ensemble's were."""
-    engine = table.engine
-    candidates = engine.empty(CANDIDATE_COLUMNS)
-    with engine.progress.stage("filling"):
-        for done, predictor in enumerate(ensemble.predictors, start=1):
-            if table.attributes[predictor.target.column].missing:
-                _fill_column(table, ensemble, predictor, audit, candidates)
-            engine.progress.advance(done / len(ensemble.predictors))
-    return candidates
-
-
-def _fill_column(
-    table: Table, ensemble: Ensemble, predictor: Predictor, audit: bool, candidates: str
-) -> None:
-    engine, column = table.engine, table.attributes[predictor.target.column]
-    used = {
-        feature.column for link in predictor.links for feature in (*link.chain, predictor.target)
-    }
-    codes = positional_codes(table, ensemble.sizes, used)
-    values = min(predictor.target.size, MOST_VALUES * len(predictor.links))
-    sizes = {"span": 2**predictor.target.bits, "scale": SCALE, "most_links": MOST_LINKS}
-    candidates_per_row = values * column.missing / table.rows
-    for rows in row_chunks(engine, table.rows, candidates_per_row * _BYTES_PER_CANDIDATE):
-        scores = engine.create(
-            "tasks/impute/ensemble/scores",
-            codes=chunk_of(engine, codes, rows),
-            predictor=predictor,
-            **ensemble.tables,
-            **sizes,
+def fill(ensemble: Ensemble, rows: Rows, holes: Flags) -> tuple[Rows, list[Predicted]]:
+    """The filled rows, and each hole's prediction from what its row first knew."""
+    filled, first = rows.copy(), list(ensemble.predict(rows, holes))
+    for predicted in first:
+        _put(ensemble, filled, predicted, _best(ensemble, predicted))
+    again = _in_doubt(ensemble, filled, holes)
+    if len(again):
+        # The surest category goes first, and the numbers last.
+        order = np.zeros(holes.shape)
+        for column, at, prediction in first:
+            if isinstance(prediction, Listing):
+                order[at, column] = -prediction.probability(filled.codes[at, column])
+        mended = in_turn(
+            ensemble, rows[again], holes[again], order[again], partial(_best, ensemble)
         )
-        engine.append(
-            candidates,
-            "tasks/impute/ensemble/most_probable"
-            if column.cuts is None
-            else "tasks/impute/ensemble/median",
-            degrees=engine.view(
-                "tasks/impute/ensemble/degrees", scores=scores, is_broad=predictor.is_broad, **sizes
-            ),
-            numbers=ensemble.tables["numbers"],
-            attribute=column.index,
-            target=predictor.target.column,
-            steps=STEPS,
-            audit=audit,
-            **sizes,
-        )
-        engine.drop(scores)
+        filled.codes[again], filled.numbers[again] = mended.codes, mended.numbers
+    return filled, first
+
+
+def in_turn(ensemble: Ensemble, rows: Rows, holes: Flags, order: Floats, choose: Choice) -> Rows:
+    """Fill each row's holes one at a time, each given those before it. Ties go by column."""
+    rows, left = rows.copy(), holes.copy()
+    while len(active := np.flatnonzero(left.any(axis=1))):
+        wanted = np.zeros_like(left[active])
+        wanted[np.arange(len(active)), np.where(left, order, np.inf)[active].argmin(axis=1)] = True
+        for column, at, prediction in ensemble.predict(rows[active], wanted):
+            predicted = Predicted(column, active[at], prediction)
+            _put(ensemble, rows, predicted, choose(predicted))
+        left[active] &= ~wanted
+    return rows
+
+
+def _best(ensemble: Ensemble, predicted: Predicted) -> Floats | Integers:
+    blend, prediction = ensemble.blends[predicted.column], predicted.prediction
+    if blend.fallback is not None:
+        return np.full(len(predicted.at), blend.fallback)
+    if isinstance(prediction, Listing):
+        return prediction.best()
+    if blend.is_formula:
+        return prediction.linear.means
+    return weighted(blend.weights, prediction.guesses())
+
+
+def _put(ensemble: Ensemble, rows: Rows, predicted: Predicted, chosen: Floats | Integers) -> None:
+    """A number becomes the nearest observed one, unless a formula settles it."""
+    column, at, prediction = predicted
+    if isinstance(prediction, NumberPrediction):
+        scale, guesses = prediction.scale, chosen.astype(float)
+        values = scale.nearest(guesses)
+        if ensemble.blends[column].is_formula and scale.decimals is not None:
+            is_settled = prediction.linear.variances < _SETTLED_VARIANCE
+            values = np.where(is_settled & (np.abs(guesses) < _FARTHEST_COMPUTED), guesses, values)
+        rows.numbers[at, column], chosen = values, scale.slice_code(values)
+    rows.codes[at, column] = chosen
+
+
+def _in_doubt(ensemble: Ensemble, filled: Rows, holes: Flags) -> Integers:
+    """The rows with a category that the rest contradict, or with several holes in formulas."""
+    several = np.flatnonzero(holes.sum(axis=1) > 1)
+    rows, wanted = filled[several], holes[several]
+    formulas = [column for column, blend in ensemble.blends.items() if blend.is_formula]
+    is_odd = wanted[:, formulas].sum(axis=1) > 1
+    wanted[:, list(ensemble.scales)] = False
+    for column, at, listing in ensemble.predict(rows, wanted):
+        assert isinstance(listing, Listing)
+        own = listing.probability(rows.codes[at, column])
+        is_odd[at] |= own < CONTRADICTION * listing.probabilities.max(axis=1)
+    return np.asarray(several[is_odd])

@@ -1,150 +1,194 @@
-"""Fitting an ensemble to a table."""
+"""Fitting the chains, the linear model and the mixtures to a sample, and blending them."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from rough_sql.table import Column, Table
-from rough_sql.table.discretize import unsupervised_cuts
-from rough_sql.table.recut import recut
-from rough_sql.tasks.impute.ensemble.counting import code_names, count_evidence
-from rough_sql.tasks.impute.ensemble.predictor import Feature, Predictor
-from rough_sql.tasks.impute.ensemble.search import choose_predictor
-from rough_sql.tasks.impute.ensemble.weights import Integers
+from rough_sql.tasks.impute.ensemble import blend
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, Rows, softmax
+from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction
+from rough_sql.tasks.impute.ensemble.chains import Chains
+from rough_sql.tasks.impute.ensemble.counting import Tallied, Tally, count, count_broad
+from rough_sql.tasks.impute.ensemble.model import Ensemble
+from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel, split_into_panels
+from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES, Feature, Link, Predictor
+from rough_sql.tasks.impute.ensemble.scale import Scale
+from rough_sql.tasks.impute.ensemble.search import choose_predictor, held_out_scores
 
-SLICES = 15
-"""A continuous column is cut again at this many quantiles, for a finer fill than its intervals."""
-STEPS = 9
-"""Each slice is represented by this many observed numbers, at evenly spaced quantiles."""
-_COARSE_SIZES = (4, 16)
-"""An ordered column also predicts with its codes merged into at most this many."""
-# The sample shrinks as the columns grow in number, since each gets a search of its own.
-_SAMPLE_CELLS, _LEAST_SAMPLE, _MOST_SAMPLE = 160_000, 2_000, 20_000
-_SAMPLE_SALT = 50_021
-"""Added to the seed, so that the sample does not follow the cells that `Table.hide` draws."""
+FOLDS, FOLDS_OF_FEW_ROWS, FEW_ROWS = 4, 8, 800
+HELD_OUT_ROWS = 1_000
+"""Each fold is left out of some mixtures, until this many rows have been."""
+# The rows that choose a column's chains shrink as the columns grow, since each gets a search.
+_PLANNING_CELLS, _FEWEST_PLANNING_ROWS, _MOST_PLANNING_ROWS = 160_000, 2_000, 20_000
+_MOST_SCORES = 200_000
+"""A search holds a score for each link, planning row and value. This bounds those of one link."""
+_MOST_COUNTS = 2**22
+"""A feature is not used if it has more than this many pairs of values with the target."""
 _MOST_FEATURE_COLUMNS = 400
-_PREDICTORS_PER_PASS = 32
-
-TABLES = {
-    "priors": {"target": "int", "code": "int", "prior": "bigint", "place": "bigint"},
-    "evidence": {"target": "int", "probe": "bigint", "code": "int", "evidence": "int"},
-    "numbers": {
-        **{"target": "int", "code": "int", "step": "int"},
-        **{"number": "double", "label": "string", "interval_code": "int"},
-    },
-}
+_COARSE_SIZES, _FEWEST_TO_COARSEN = (4, 16), 6
+"""A number also predicts with its slices merged into at most this many."""
 
 
 @dataclass(frozen=True)
-class Ensemble:
-    predictors: Sequence[Predictor]
+class Sample:
+    rows: Rows
+    """Standardised, and shuffled in a way that depends only on their content and the seed."""
     sizes: Sequence[int]
-    """The number of values in each column, by position."""
-    tables: dict[str, str]
-    """The engine's name for each of TABLES."""
+    """The number of values or slices in each column."""
+    scales: Mapping[int, Scale]
+    seed: int
+    whole_tally: Tally | None
+    """None if the rows are the whole table."""
+
+    def tally(self, columns: Sequence[int], without: Integers | None = None) -> Tallied:
+        """Of the whole table. The sample's rows in `without` are taken out, by negative weights."""
+        if self.whole_tally:
+            codes, weights = self.whole_tally(columns)
+        else:
+            codes, weights = {c: self.by_column[c] for c in columns}, np.ones(len(self.rows))
+        if without is None:
+            return codes, weights
+        codes = {c: np.append(codes[c], self.by_column[c, without]) for c in columns}
+        return codes, np.append(weights, -np.ones(len(without)))
+
+    @cached_property
+    def by_column(self) -> Integers:
+        return np.ascontiguousarray(self.rows.codes.T)
+
+    @property
+    def planning_rows(self) -> int:
+        wanted = max(_PLANNING_CELLS // len(self.sizes), _FEWEST_PLANNING_ROWS)
+        return min(wanted, _MOST_PLANNING_ROWS)
 
 
-def sliced(table: Table) -> Table:
-    """The table with the intervals of its continuous columns cut further, into slices."""
-    engine = table.engine
-    columns = [column for column in table.attributes if column.cuts is not None]
-    if not columns:
-        return table
-    quantiles = unsupervised_cuts(engine, table.distinct_values, columns, "quantile", SLICES)
-    cuts = {c.index: tuple(sorted({*(c.cuts or ()), *quantiles[c.index]})) for c in columns}
-    return recut(table, cuts)
+class _Fold(NamedTuple):
+    rows: Integers
+    """Places in the sample."""
+    forecast: Forecast
+    """For those rows, from models that were fitted without them."""
 
 
-def fit(table: Table, intervals: Sequence[Column], seed: int) -> Ensemble:
-    """Fit to a sliced table. `intervals` are the columns to predict, as they were first cut."""
-    engine = table.engine
-    by_index = {column.index: column for column in table.attributes}
-    targets = [by_index[column.index] for column in intervals]
-    sizes = [column.size for column in _columns(table)]
-    codes = positional_codes(table, sizes, range(len(sizes)))
-    # The matrices are small: more threads would only spin, and might round differently.
-    with engine.progress.stage("planning"), threadpool_limits(1):
-        predictors = []
-        for predictor in _predictors(table, codes, targets, seed):
-            predictors.append(predictor)
-            engine.progress.advance(len(predictors) / len(targets))
-
-    tables = {name: engine.empty(columns) for name, columns in TABLES.items()}
-    with engine.progress.stage("counting"):
-        for start in range(0, len(predictors), _PREDICTORS_PER_PASS):
-            some = predictors[start : start + _PREDICTORS_PER_PASS]
-            count_evidence(table, some, tables["priors"], tables["evidence"])
-            engine.progress.advance((start + len(some)) / len(predictors))
-        for predictor, column in zip(predictors, intervals, strict=True):
-            if column.cuts is not None:
-                engine.append(
-                    tables["numbers"],
-                    "tasks/impute/ensemble/numbers",
-                    distinct_values=table.distinct_values,
-                    column=column,
-                    slices=by_index[column.index].cuts,
-                    position=predictor.target.column,
-                    steps=STEPS,
-                )
-    return Ensemble(predictors, sizes, tables)
+def fit(sample: Sample, targets: Sequence[int], advance: Callable[[float], None]) -> Ensemble:
+    fitted: dict[int, tuple[Chains, Blend]] = {}
+    panels = []
+    for number, panel in enumerate(split_into_panels(sample.sizes, sample.scales)):
+        if own := [column for column in panel.columns if column in targets]:
+            random = np.random.default_rng([sample.seed, number])
+            panel, folds = _fit_panel(sample, panel, random)
+            panels.append(panel)
+            for column in own:
+                fitted[column] = _fit_column(sample, column, folds)
+                advance(len(fitted) / len(targets))
+    for column in targets:
+        if sample.sizes[column] > MOST_VALUES:
+            fitted[column] = _fit_broad(sample, column)
+            advance(len(fitted) / len(targets))
+    chains = {column: own for column, (own, _) in fitted.items()}
+    blends = {column: own for column, (_, own) in fitted.items()}
+    return Ensemble(dict(sample.scales), chains, blends, panels)
 
 
-def positional_codes(table: Table, sizes: Sequence[int], positions: Iterable[int]) -> str:
-    """Some columns' codes, by position: the attributes in order, then the decision."""
-    names = code_names(table)
-    columns = [(position, names[position], sizes[position]) for position in sorted(positions)]
-    return table.engine.view(
-        "tasks/impute/ensemble/codes", coded=table.coded_with_kinds, columns=columns
-    )
+def _fit_panel(
+    sample: Sample, panel: Panel, random: np.random.Generator
+) -> tuple[Panel, list[_Fold]]:
+    rows = panel.fitting_rows(sample.rows)
+    weights = np.ones(len(rows), np.float32)
+    panel = panel.with_linear(rows, weights)
+    judged = min(sample.planning_rows, len(rows))
+    step = FOLDS if len(rows) > FEW_ROWS else FOLDS_OF_FEW_ROWS
+    folds = []
+    for fold in range(min(-(-HELD_OUT_ROWS * step // judged), step, judged)):
+        left_out = np.arange(fold, judged, step)
+        rest = rows[np.arange(len(rows)) % step != fold] if len(rows) > 1 else rows
+        without = panel.with_mixtures(rest, weights[: len(rest)], random)
+        without = without.with_linear(rest, weights[: len(rest)])
+        folds.append(_Fold(left_out, without.given(rows[left_out], held_out=True)))
+    mixtures = [mixture for fold in folds for mixture in fold.forecast.panel.mixtures]
+    return replace(panel, mixtures=mixtures), folds
 
 
-def _columns(table: Table) -> list[Column]:
-    return [*table.attributes, *([table.decision] if table.decision else [])]
+def _fit_column(sample: Sample, column: int, folds: Sequence[_Fold]) -> tuple[Chains, Blend]:
+    codes, scale = sample.by_column[column], sample.scales.get(column)
+    known = np.flatnonzero(codes)
+    planning = known[: min(sample.planning_rows, _MOST_SCORES // sample.sizes[column])]
+    predictor = _choose(sample, column, planning)
+    # With many more rows to count, the chains speak more surely, and are judged as they will.
+    has_broad = any(f.size > MOST_VALUES for link in predictor.links for f in link.chain)
+    has_many_more = len(known) > 2 * len(planning) or (has_broad and bool(sample.whole_tally))
+    judging = known if has_many_more else planning
+    parts = [(fold, np.flatnonzero(np.isin(fold.rows, judging))) for fold in folds]
+    held = np.concatenate([fold.rows[at] for fold, at in parts])
+    if not len(held):
+        return _count(sample, predictor), blend.chains_alone(scale is not None)
+
+    if has_many_more:
+        others = np.ones(len(codes))
+        others[held] = 0
+        chains = count(predictor, sample.by_column, others, partial(sample.tally, without=held))
+        scores = chains.scores(sample.rows.codes[held])
+    else:
+        scores = held_out_scores(predictor, sample.by_column[:, planning])
+        scores = scores[np.searchsorted(planning, held)]
+    # Optimism is spread over all the rows that chose the links.
+    links = len(predictor.links) * min(len(held) / len(planning), 1)
+    if scale:
+        linear = np.hstack([fold.forecast.linear_number(at, column) for fold, at in parts])
+        mixed = np.hstack([fold.forecast.mixed_number(at, column) for fold, at in parts])
+        prediction = NumberPrediction(scale, softmax(scores), Normal(*linear), Normal(*mixed))
+        chosen = blend.number_blend(prediction, sample.rows.numbers[held, column], links)
+        return _count(sample, predictor), chosen
+    mixed = np.hstack([fold.forecast.category(at, column) for fold, at in parts])
+    chosen = blend.category_blend(np.array([scores, *mixed]), codes[held], _mode(codes), links)
+    if not chosen.weights[0]:
+        predictor = Predictor(predictor.target, (Link((), 1.0, 0.0),))
+    return _count(sample, predictor), chosen
 
 
-def _predictors(
-    table: Table, codes: str, targets: Sequence[Column], seed: int
-) -> Iterator[Predictor]:
-    columns = _columns(table)
-    wanted = min(max(_SAMPLE_CELLS // len(columns), _LEAST_SAMPLE), _MOST_SAMPLE)
-
-    def draw(among: int, known: int | None) -> Integers:
-        rows = table.engine.fetch(
-            "tasks/impute/ensemble/sample",
-            codes=codes,
-            width=len(columns),
-            rows=wanted,
-            among=among,
-            known=known,
-            seed=seed + _SAMPLE_SALT,
-        )
-        return np.array(rows, dtype=np.int64).reshape(-1, len(columns)).T
-
-    common = draw(table.rows, None)
-    for target in targets:
-        position, known = columns.index(target), table.rows - target.missing
-        # The common sample would hold too few rows that know a mostly empty column.
-        is_scarce = table.rows > wanted and 2 * np.count_nonzero(common[position]) < wanted
-        sample = draw(known, position) if is_scarce else common
-        sample = np.ascontiguousarray(sample[:, sample[position] > 0])
-        # If there are too many columns, the decision and the target's neighbours are kept.
-        others = sorted(
-            (p for p, column in enumerate(columns) if p != position and column.size > 1),
-            key=lambda p: 0 if p == len(table.attributes) else abs(p - position),
-        )
-        features = {
-            feature: -(-sample[p] >> feature.shift)
-            for p in others[:_MOST_FEATURE_COLUMNS]
-            for feature in _features(p, columns[p])
-        }
-        yield choose_predictor(Feature(position, 0, target.size), sample[position], features, seed)
+def _fit_broad(sample: Sample, column: int) -> tuple[Chains, Blend]:
+    truth = sample.by_column[column]
+    known = np.flatnonzero(truth)
+    predictor = _choose(sample, column, known[: sample.planning_rows])
+    used = sorted({column, *(feature.column for feature in predictor.links[-1].chain)})
+    codes, weights = sample.tally(used)
+    chains, alone = count_broad(predictor, codes, weights), blend.chains_alone(False)
+    held = known[: min(HELD_OUT_ROWS, len(known) // FOLDS)]
+    if not len(held):
+        return chains, alone
+    without = count_broad(predictor, *sample.tally(used, held))
+    guesses = without.listing(sample.rows.codes[held]).best()
+    mode = _mode(codes[column], weights)
+    return chains, blend.judged_by_accuracy(alone.weights, guesses, truth[held], mode)
 
 
-def _features(position: int, column: Column) -> list[Feature]:
-    """The column itself and, if its values have an order, coarser views of it."""
+def _count(sample: Sample, predictor: Predictor) -> Chains:
+    return count(predictor, sample.by_column, tally=sample.tally)
+
+
+def _mode(codes: Integers, weights: Floats | None = None) -> int:
+    return int(np.bincount(codes, weights)[1:].argmax()) + 1
+
+
+def _choose(sample: Sample, column: int, rows: Integers) -> Predictor:
+    target, codes = Feature(column, 0, sample.sizes[column]), sample.by_column[:, rows]
+    most = np.inf if target.size > MOST_VALUES else _MOST_COUNTS // target.size
+    others = [c for c, size in enumerate(sample.sizes) if c != column and 1 < size <= most]
+    # Of too many columns, the neighbours are kept, and the last, which may be the decision.
+    others.sort(key=lambda c: 0 if c == len(sample.sizes) - 1 else abs(c - column))
+    features = {
+        feature: feature.of(codes[other].astype(np.int64))
+        for other in sorted(others[:_MOST_FEATURE_COLUMNS])
+        for feature in _features(other, sample.sizes[other], other in sample.scales)
+    }
+    truth = codes[column].astype(np.int64)
+    return choose_predictor(target, truth, features, sample.seed, column in sample.scales)
+
+
+def _features(column: int, size: int, is_number: bool) -> Iterator[Feature]:
+    """The column itself and, if it is a number, coarser views of it."""
     shifts = {0}
-    if column.is_ordered and column.size > 5:
-        shifts |= {((column.size - 1) // most).bit_length() for most in _COARSE_SIZES}
-    return [Feature(position, shift, -(-column.size >> shift)) for shift in sorted(shifts)]
+    if is_number and size >= _FEWEST_TO_COARSEN:
+        shifts |= {((size - 1) // most).bit_length() for most in _COARSE_SIZES}
+    return (Feature(column, shift, -(-size >> shift)) for shift in sorted(shifts))

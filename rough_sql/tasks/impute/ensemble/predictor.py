@@ -1,9 +1,12 @@
-"""The structure of an ensemble: the features that predict each column, and their weights."""
+"""The structure of a column's chains: the features that predict it, and their weights."""
 
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
 from msgspec import Meta
+
+from rough_sql.tasks.impute.ensemble.arrays import Integers
 
 MOST_VALUES = 128
 """A target with more values is broad: it gets one chain, whose granules list only this many."""
@@ -25,6 +28,10 @@ class Feature:
     def bits(self) -> int:
         return self.size.bit_length()
 
+    def of(self, codes: Integers) -> Integers:
+        """From its column's codes. Rounding up keeps 0, a missing cell, apart."""
+        return -(-codes >> self.shift) if self.shift else codes
+
 
 Chain = tuple[Feature, ...]
 
@@ -42,6 +49,13 @@ class Link:
     def offsets(self) -> list[int]:
         """Where each feature's bits lie in a granule's number; the last feature's are lowest."""
         return [sum(f.bits for f in self.chain[i + 1 :]) for i in range(len(self.chain))]
+
+    def granules(self, codes: Integers) -> Integers:
+        """Each row's granule. `codes` is row by column."""
+        granules = np.zeros(len(codes), np.int64)
+        for feature in self.chain:
+            granules = granules << feature.bits | feature.of(codes[:, feature.column])
+        return granules
 
 
 @dataclass(frozen=True)

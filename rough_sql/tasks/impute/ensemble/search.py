@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.predictor import (
     LONGEST_CHAIN,
     MOST_VALUES,
@@ -14,13 +15,17 @@ from rough_sql.tasks.impute.ensemble.predictor import (
     Link,
     Predictor,
 )
-from rough_sql.tasks.impute.ensemble.weights import Floats, Integers, fit_weights, prune
+from rough_sql.tasks.impute.ensemble.weights import fit_weights, prune
 
 SMOOTHING = 5.0
 FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
 """A search adds up to 20 + 4 × 15 links. All the searches' links must stay within MOST_LINKS."""
+NUMBER_ROUNDS = 2
+"""A number gets one short search, since the other models do most of its work."""
+_ABSENT_SCORE = -20
+"""In nats: lower than any value gets that the rows do have."""
 _RESIDUAL_AXES = 3
 """Trial chains are ranked by how well they explain this many principal axes of the errors."""
 _SPREAD_ROWS = 256
@@ -29,31 +34,47 @@ _SPREAD_ROWS = 256
 _SINGLE_LINKS, _LEAST_SINGLE_GAIN, _MOST_SINGLE_BITS = 3, 5, 30
 _MOST_SPARSITY = 8
 """Group numbers index arrays, so they are renumbered beyond this many times the rows."""
-# Both bound what a link costs: its counts over the whole table, and its evidence on the sample.
-_MOST_COUNTS, _MOST_SAMPLE_CELLS = 2**20, 200_000
+_MOST_COUNTS = 2**20
+"""Bounds the pairs of granule and value that a link of several features may have."""
 _SMOOTHINGS = (0.125, 0.5, 2.0, 8.0, 32.0, 128.0, 512.0, 2048.0)
 
 
 def choose_predictor(
-    target: Feature, truth: Integers, features: Mapping[Feature, Integers], seed: int
+    target: Feature,
+    truth: Integers,
+    features: Mapping[Feature, Integers],
+    seed: int,
+    is_number: bool,
 ) -> Predictor:
     """Choose from rows that know the target. `features` holds their codes, with 0 for missing."""
     if target.size > MOST_VALUES:
         return Predictor(target, _single_chain(_renumbered(truth) - 1, features))
-    rows = _MOST_SAMPLE_CELLS // target.size
-    truth = _renumbered(truth[:rows]) - 1
+    truth = _renumbered(truth) - 1
     if not truth.any() or not features:
         return Predictor(target, (Link((), 1.0, 0.0),))
-    features = {feature: codes[:rows] for feature, codes in features.items()}
-    random = np.random.default_rng([seed % 2**64, target.column])
+    random = np.random.default_rng([seed, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
-    searches = min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
+    searches = 1 if is_number else min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
+    rounds = NUMBER_ROUNDS if is_number else ROUNDS
     weights: dict[Chain, float] = {}
     for _ in range(searches):
-        found = _Forest(truth, features).grow(_MOST_COUNTS // target.size, random)
+        found = _Forest(truth, features).grow(rounds, _MOST_COUNTS // target.size, random)
         for chain, weight in found.items():
             weights[chain] = weights.get(chain, 0) + weight / searches
     return Predictor(target, tuple(Link(c, round(w, 3), SMOOTHING) for c, w in weights.items()))
+
+
+def held_out_scores(predictor: Predictor, codes: Integers) -> Floats:
+    """Row by value, with each row left out of its own granules. `codes` is column by row."""
+    codes = codes.astype(np.int64)
+    features = {f: f.of(codes[f.column]) for link in predictor.links for f in link.chain}
+    forest = _Forest(codes[predictor.target.column] - 1, features)
+    for link in predictor.links[1:]:
+        forest.add(link.chain)
+    parts = (link.weight * forest.links[link.chain].evidence for link in predictor.links)
+    scores = np.asarray(sum(parts), float).T
+    absent = predictor.target.size - scores.shape[1]
+    return np.pad(scores, ((0, 0), (0, absent)), constant_values=_ABSENT_SCORE)
 
 
 @dataclass(frozen=True)
@@ -79,25 +100,27 @@ class _Forest:
             (): _Granules(np.ones_like(truth), prior, np.log(prior))
         }
 
-    def grow(self, most_granules: int, random: np.random.Generator) -> dict[Chain, float]:
+    def grow(
+        self, rounds: int, most_granules: int, random: np.random.Generator
+    ) -> dict[Chain, float]:
         prior = self.links[()].probabilities[self.own]
         ranked = sorted(
             self.features,
             key=lambda f: -np.log(_held_out(self.features[f], self.truth, prior, SMOOTHING)).sum(),
         )
         for feature in ranked[:FIRST_LINKS]:
-            self._add((feature,))
+            self.add((feature,))
         # A feature that predicts well alone is tried more often in longer chains.
         chances = 1 / (np.arange(len(ranked)) + FIRST_LINKS)
 
         tried = {frozenset(chain) for chain in self.links}
         weights = {chain: 1.0 for chain in self.links if not chain}
-        for done in range(ROUNDS + 1):
+        for done in range(rounds + 1):
             chains = list(self.links)
             evidence = np.array([granules.evidence for granules in self.links.values()])
             fit = fit_weights(evidence, self.truth, chains, np.array(list(weights.values())))
             weights = prune(fit, chains)
-            if done == ROUNDS:
+            if done == rounds:
                 break
             self.links = {chain: self.links[chain] for chain in weights}
             chains = list(weights)
@@ -115,7 +138,7 @@ class _Forest:
             }
             for chain in self._best(trials.values(), fit.residuals):
                 tried.add(frozenset(chain))
-                self._add(chain)
+                self.add(chain)
         return weights
 
     def _best(self, trials: Iterable[Chain], residuals: Floats) -> list[Chain]:
@@ -134,7 +157,7 @@ class _Forest:
     def _split(self, chain: Chain) -> Integers:
         return _refined(self.links[chain[:-1]].numbers, self.features[chain[-1]])
 
-    def _add(self, chain: Chain) -> None:
+    def add(self, chain: Chain) -> None:
         numbers, parent = _renumbered(self._split(chain)), self.links[chain[:-1]].probabilities
         values, granules = len(parent), int(numbers.max()) + 1
         table = np.bincount(self.truth * granules + numbers, minlength=values * granules)

@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.predictor import Chain
-
-Integers = NDArray[np.int64]
-Floats = NDArray[np.floating[Any]]
 
 # The prior's variances: of each weight, of what the one-feature links share, and of the root's.
 OWN_VARIANCE, SHARED_VARIANCE, ROOT_VARIANCE = 0.08, 0.06, 0.3

@@ -3,10 +3,11 @@
 Identical rows stay identical through all rounds, so the rounds work on profiles.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 
 from rough_sql.table import Table
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
 from rough_sql.tasks.impute.pools import observed, pools, stored
 from rough_sql.tasks.impute.rough.donors import Donors
 from rough_sql.tasks.impute.rough.votes import Votes
@@ -23,17 +24,18 @@ _FILLS = {
 }
 
 
-def rough_candidates(table: Table, settings: FillSettings) -> str:
+def rough_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
+    """The rounds fill every column, since one's fills may settle another's."""
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
-    if any(column.missing for column in table.attributes):
+    if any(column.missing for column in table.attributes if column.index in wanted):
         with engine.scratch():
             rounds = _Rounds(stored(table))
             with engine.progress.stage("filling"):
                 while rounds.fill("lower") or rounds.fill("upper"):
                     pass
                 rounds.conclude(settings, candidates)
-    return candidates
+    return Fills([candidates])
 
 
 class _Rounds:

@@ -1,0 +1,107 @@
+"""The public tables that imputers are compared on, the cells that are hidden, and the scores.
+
+Development tables are those that had already helped to choose a constant, and every fifth of the
+others of each kind in alphabetical order, with near-twins counted as one. The rest are unseen.
+Left out: tables that list every possible row (balance-scale, car, monks-1, tic-tac-toe), labor
+(57 rows), and census-income-kdd (a larger twin of adult).
+"""
+
+import csv
+import gzip
+import re
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+TABLES = {
+    ("development", "mixed"): "adult credit.g fars hayes-roth horse-colic house-votes-84 "
+    "kr-vs-kp mushroom spect tae zoo",
+    ("development", "numeric"): "breast-cancer-wisconsin letter optdigits pendigits "
+    "waveform5000 wine",
+    ("unseen", "mixed"): "anneal.orig audiology autos connect-4 cylinder.bands heart.c heart.h "
+    "hepatitis hypothyroid sick soybean-large",
+    ("unseen", "numeric"): "column3C ecoli glass iris sonar spambase",
+}
+MASKS = ("random", "dependent")
+RATE, MOST_ROWS = 0.2, 1500
+MOST_CODES = 20
+"""In a mixed CSV table, a column of this many numbers or fewer holds the codes of categories."""
+
+
+def read(data: Path, name: str, kind: str, most_rows: int = MOST_ROWS) -> pd.DataFrame:
+    """A table without its decision or its constant columns. Numbers are floats; the rest, text."""
+    arff = data / "arff" / f"{name}.arff.gz"
+    if arff.exists():
+        table = _read_arff(arff)
+    else:
+        table = _read_csv(next((data / "tables").glob(f"{name}.csv*")), kind)
+    table = table.drop(columns="class" if name == "wine" else table.columns[-1])
+    if len(table) > most_rows:
+        table = table.iloc[np.sort(_random(name).choice(len(table), most_rows, replace=False))]
+    return table.loc[:, table.nunique() > 1].reset_index(drop=True)
+
+
+def hide(table: pd.DataFrame, name: str, mask: str, seed: int = 0) -> pd.DataFrame:
+    """Hide a share RATE of the cells.
+
+    With the mask `dependent`, one column stays as it is. In each of the others, a cell's chance
+    rises or falls with that column's rank, between 0 and twice RATE.
+    """
+    random = _random(f"{name} {mask} {seed}")
+    chance = np.full(table.shape, RATE)
+    if mask == "dependent":
+        # The driver must be known, and must vary: it is one of the three columns that do so most.
+        variety = [column.count() - column.value_counts().max() for _, column in table.items()]
+        driver = random.choice(np.argsort(variety, kind="stable")[-3:])
+        rank = ((table.iloc[:, driver].rank() - 0.5) / table.iloc[:, driver].count()).fillna(0.5)
+        slopes = random.choice([-1, 1], table.shape[1])
+        chance *= 1 + np.outer(2 * rank - 1, slopes)
+        chance[:, driver] = 0
+    return table.mask(random.random(table.shape) < chance)
+
+
+def score(truth: pd.DataFrame, holes: pd.DataFrame, filled: pd.DataFrame) -> dict[str, float]:
+    """Over the hidden cells: categories' accuracy in percent, and numbers' errors in deviations."""
+    hidden = holes.isna() & truth.notna()
+    numbers = truth.select_dtypes(float).columns
+    categories = truth.columns.difference(numbers)
+    right = (filled[categories] == truth[categories]).to_numpy()[hidden[categories].to_numpy(bool)]
+    errors = (filled[numbers] - truth[numbers]) / truth[numbers].std()
+    errors = errors.to_numpy(float)[hidden[numbers].to_numpy(bool)]
+    scores = {"accuracy": 100 * right.mean()} if len(right) else {}
+    if len(errors):
+        scores |= {"squared": (errors**2).mean(), "absolute": np.abs(errors).mean()}
+    return scores
+
+
+def calibration_error(degrees: np.ndarray, right: np.ndarray) -> float:
+    """The mean gap between degree and accuracy, over ten bands of degree."""
+    bands = np.minimum(degrees * 10, 9).astype(int)
+    return np.abs(np.bincount(bands, degrees - right)).sum() / len(degrees)
+
+
+def _random(text: str) -> np.random.Generator:
+    return np.random.default_rng(zlib.crc32(text.encode()))
+
+
+def _read_csv(path: Path, kind: str) -> pd.DataFrame:
+    table = pd.read_csv(path, dtype=str, na_values="?", keep_default_na=False)
+    for name, column in table.items():
+        numbers = pd.to_numeric(column, errors="coerce").astype(float)
+        if numbers.count() == column.count() and (
+            kind == "numeric" or numbers.nunique() > MOST_CODES
+        ):
+            table[name] = numbers
+    return table
+
+
+def _read_arff(path: Path) -> pd.DataFrame:
+    lines = [line.strip() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
+    declared = (re.match(r"@attribute\s+('.*?'|\S+)\s*(.*)", line, re.IGNORECASE) for line in lines)
+    types = {m[1].strip("'"): str if "{" in m[2] else float for m in declared if m}
+    rows = (line for line in lines if line and line[0] not in "%@")
+    cells = csv.reader(rows, quotechar="'", skipinitialspace=True)
+    table = pd.DataFrame([row[: len(types)] for row in cells], columns=list(types))
+    return table.mask(table == "?").astype(types)

@@ -1,0 +1,173 @@
+"""How much each model counts in a column, chosen on cells that the models did not see."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, softmax
+from rough_sql.tasks.impute.ensemble.scale import Scale
+from rough_sql.tasks.impute.method import HeldOut
+
+CATEGORY_CENTRE, CATEGORY_SPREAD = np.array([0.55, 0.21, 0.21]), 0.1
+"""The prior of the weights of the chains', the coarse mixtures' and the fine mixtures' scores."""
+LOOSE_SPREAD, _MANY_CELLS = 1.0, 1_500
+"""With more held-out cells than this, the prior is loosened."""
+OPTIMISM = 1.0
+"""In nats. A link was chosen and weighted on the rows that judge it, and so gains this much."""
+LEAST_CHAIN_GAIN, _CELLS_TO_DROP_CHAINS = 0.004, 1_000
+"""In nats per cell. Chains that add less to the mixtures are not worth counting."""
+NUMBER_SHARPNESS = 0.04
+"""Per cell. How strongly a blend of lower error is preferred to the others."""
+SQUARED_WEIGHT = 3
+"""How much more the squared error counts than the absolute one."""
+EXACT_ERROR, _CELLS_FOR_FORMULA = 0.01, 10
+"""In deviations. A linear model this close in a quarter of the cells has found a formula."""
+_CURVED = 0.1
+"""Draws leave the linear model only where the blend surely has this much less squared error."""
+_LEAST_WEIGHT = 0.05
+_NEWTON_STEPS, _LONGEST_STEP, _SHARE_ROUNDS = 10, 0.25, 100
+_TENTHS = np.array([w for w in itertools.product(range(11), repeat=4) if sum(w) == 10]) / 10
+
+
+@dataclass(frozen=True)
+class NumberPrediction:
+    scale: Scale
+    slices: Floats
+    """Row by slice: the chains' probabilities."""
+    linear: Normal
+    mixtures: Normal
+
+    def guesses(self) -> Floats:
+        """Guess by row: the chains' mean, their median, the linear model's and the mixtures'."""
+        scale = self.scale
+        mean = (self.slices * scale.slice_means).sum(axis=1)
+        guesses = [mean, scale.quantile(self.slices, 0.5), self.linear.means, self.mixtures.means]
+        return np.asarray(np.clip(guesses, scale.values[0], scale.values[-1]))
+
+    def between(self, bounds: Integers) -> Floats:
+        """By the chains, the linear model and the mixtures: the probability of each stretch.
+
+        `bounds` is row by bound, and holds places in `Scale.bounds`.
+        """
+        normals = (n.share_below(self.scale.bounds[bounds]) for n in (self.linear, self.mixtures))
+        return np.diff([self.scale.share_below(self.slices, bounds), *normals]).clip(min=0)
+
+
+@dataclass(frozen=True)
+class Blend:
+    weights: Floats
+    """Of a category's three scores, or of a number's four guesses."""
+    shares: Floats | None = None
+    """For a number's degrees and draws: the parts that its three distributions have."""
+    fallback: float | None = None
+    """The mode's code or the median's value, if the models did not beat it."""
+    held_out: HeldOut | None = None
+    is_formula: bool = False
+    is_matched: bool = False
+    """Whether a number's draws come from donors."""
+
+
+def chains_alone(is_number: bool) -> Blend:
+    """For a column that has no cell to judge by."""
+    first = np.array([1.0, 0, 0])
+    return Blend(np.array([0, 1.0, 0, 0]), first) if is_number else Blend(first)
+
+
+def weighted(weights: Floats, parts: Floats | list[Floats]) -> Floats:
+    """A sum in a fixed order, which a matrix product is not."""
+    return np.asarray(sum(w * part for w, part in zip(weights, parts, strict=True) if w))
+
+
+def judged_by_accuracy(weights: Floats, guesses: Integers, truth: Integers, mode: int) -> Blend:
+    right, baseline = float((guesses == truth).mean()), float((truth == mode).mean())
+    held_out = HeldOut("accuracy", right, baseline, len(truth), is_fallback=right <= baseline)
+    return Blend(weights, fallback=float(mode) if held_out.is_fallback else None, held_out=held_out)
+
+
+def category_blend(scores: Floats, truth: Integers, mode: int, links: float) -> Blend:
+    """`scores` is model by row by value, in nats. `truth` and `mode` are codes."""
+    own = np.arange(len(truth)), truth - 1
+
+    def likelihood(weights: Floats) -> float:
+        return float(np.log(softmax(weighted(weights, scores))[own] + 1e-300).sum())
+
+    weights = _category_weights(scores, truth, CATEGORY_CENTRE)
+    if len(truth) >= _CELLS_TO_DROP_CHAINS:
+        centre = CATEGORY_CENTRE[1:] + CATEGORY_CENTRE[0] / 2
+        without = np.append(0, _category_weights(scores[1:], truth, centre))
+        gain = likelihood(weights) - likelihood(without) - weights[0] * OPTIMISM * links
+        weights = without if gain < LEAST_CHAIN_GAIN * len(truth) else weights
+    return judged_by_accuracy(weights, weighted(weights, scores).argmax(axis=1) + 1, truth, mode)
+
+
+def number_blend(prediction: NumberPrediction, truth: Floats, links: float) -> Blend:
+    guesses, scale = prediction.guesses(), prediction.scale
+    if is_formula := _is_formula(guesses[2], truth):
+        weights, shares = np.array([0, 0, 1.0, 0]), np.array([0, 1.0, 0])
+    else:
+        own_slice = scale.slice_bounds[scale.slice_code(truth)[:, None] + np.arange(-1, 1)]
+        weights = _number_weights(guesses, truth)
+        shares = _likeliest_shares(prediction.between(own_slice)[:, :, 0], links)
+    blended = weighted(weights, guesses)
+    linear_errors = (guesses[2] - truth) ** 2
+    gains = linear_errors - (blended - truth) ** 2
+    is_curved = gains.mean() > _CURVED * linear_errors.mean() + gains.std() / len(gains) ** 0.5
+    held_out = _judged_by_error(scale, blended if is_formula else scale.nearest(blended), truth)
+    fallback = scale.median if held_out.is_fallback else None
+    return Blend(weights, shares, fallback, held_out, is_formula, not (is_curved or is_formula))
+
+
+def _judged_by_error(scale: Scale, guesses: Floats, truth: Floats) -> HeldOut:
+    """By the mean error, unless the guesses beat the median only by the root mean square."""
+    errors = np.abs([guesses - truth, scale.median - truth])
+    model, median = (errors.mean(axis=1) * scale.deviation).tolist()
+    model_rms, median_rms = (np.sqrt((errors**2).mean(axis=1)) * scale.deviation).tolist()
+    if model >= median and model_rms < median_rms:
+        return HeldOut("rms error", model_rms, median_rms, len(truth), is_fallback=False)
+    return HeldOut("mean error", model, median, len(truth), is_fallback=model >= median)
+
+
+def _category_weights(scores: Floats, truth: Integers, centre: Floats) -> Floats:
+    """The most probable weights, by Newton's method."""
+    observed = scores[:, np.arange(len(truth)), truth - 1].sum(axis=1)
+    prior = CATEGORY_SPREAD if len(truth) <= _MANY_CELLS else LOOSE_SPREAD
+    weights, precision = centre, np.eye(len(centre)) / prior**2
+    for _ in range(_NEWTON_STEPS):
+        probabilities = softmax(np.tensordot(weights, scores, 1))
+        expected = (scores * probabilities).sum(axis=2)
+        spread = ((scores - expected[:, :, None]) * np.sqrt(probabilities)).reshape(len(centre), -1)
+        gradient = observed - expected.sum(axis=1) - precision @ (weights - centre)
+        step = np.linalg.solve(spread @ spread.T + precision, gradient)
+        weights = weights + step / max(1, np.abs(step).max() / _LONGEST_STEP)
+    return weights
+
+
+def _is_formula(guesses: Floats, truth: Floats) -> bool:
+    # A guess may be right with no formula if it is the usual value, or was clipped to the range.
+    is_telling = np.abs(truth - np.median(truth)) > EXACT_ERROR
+    is_telling &= (truth > truth.min()) & (truth < truth.max())
+    errors = np.abs(guesses - truth)[is_telling]
+    return len(errors) >= _CELLS_FOR_FORMULA and bool(np.quantile(errors, 0.25) < EXACT_ERROR)
+
+
+def _number_weights(guesses: Floats, truth: Floats) -> Floats:
+    """Every blend in tenths is tried. They are averaged by their squared and absolute errors."""
+    errors = np.abs(_TENTHS @ guesses - truth) + 1e-9
+    losses = SQUARED_WEIGHT * np.log((errors**2).mean(axis=1)) + np.log(errors.mean(axis=1))
+    return _without_small(softmax(-NUMBER_SHARPNESS * len(truth) * losses) @ _TENTHS)
+
+
+def _likeliest_shares(likelihoods: Floats, links: float) -> Floats:
+    """By expectation maximisation. `likelihoods` is model by row, with the chains first."""
+    likelihoods = likelihoods + 1e-9
+    likelihoods[0] *= np.exp(-OPTIMISM * links / likelihoods.shape[1])
+    shares = np.full(len(likelihoods), 1 / len(likelihoods))
+    for _ in range(_SHARE_ROUNDS):
+        shares = shares * (likelihoods / (shares @ likelihoods)).mean(axis=1)
+    return _without_small(shares)
+
+
+def _without_small(weights: Floats) -> Floats:
+    kept = np.where(weights < _LEAST_WEIGHT, 0, weights)
+    return np.asarray(kept / kept.sum())

@@ -1,0 +1,54 @@
+"""Columns that go missing together. That often means "does not apply", and not "unknown"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rough_sql.table import Column, Table
+
+_LEAST_CORRELATION = 0.8
+"""Between two columns' being missing."""
+_FEWEST_ROWS = 5
+_SAMPLE_CELLS, _FEWEST_SAMPLED = 200_000, 1_000
+
+
+@dataclass(frozen=True)
+class MissingTogether:
+    columns: list[str]
+    rows: int
+    """Those that lack them all."""
+
+
+def missing_together(table: Table) -> list[MissingTogether]:
+    """The groups are found on a sample, and their rows are counted in the whole table."""
+    columns = [c for c in table.attributes if _FEWEST_ROWS <= c.missing < table.rows]
+    groups = _groups(table, sorted(columns, key=lambda c: c.name)) if len(columns) > 1 else []
+    if not groups:
+        return []
+    (counts,) = table.engine.fetch("tasks/impute/together", coded=table.coded, groups=groups)
+    found = [
+        MissingTogether([c.name for c in sorted(group, key=lambda c: c.index)], rows)
+        for group, rows in zip(groups, counts, strict=True)
+        if rows >= _FEWEST_ROWS
+    ]
+    return sorted(found, key=lambda group: -group.rows)
+
+
+def _groups(table: Table, columns: list[Column]) -> list[list[Column]]:
+    wanted = max(_SAMPLE_CELLS // len(columns), _FEWEST_SAMPLED)
+    rows = table.engine.fetch(
+        "tasks/impute/holes", coded=table.coded, columns=columns, step=-(-table.rows // wanted)
+    )
+    holes = np.array(rows, dtype=float).reshape(-1, len(columns))
+    # These sums are whole numbers, so the order of the rows cannot change them.
+    counts = holes.sum(axis=0)
+    covariances = len(holes) * (holes.T @ holes) - np.outer(counts, counts)
+    spreads = np.sqrt(np.diag(covariances))
+    is_close = covariances > _LEAST_CORRELATION * np.outer(spreads, spreads)
+    groups, is_free = [], np.ones(len(columns), bool)
+    for centre in np.argsort(-is_close.sum(axis=1), kind="stable"):
+        members = np.flatnonzero(is_close[centre] & is_free)
+        if is_free[centre] and len(members) > 1:
+            groups.append([columns[member] for member in members])
+            is_free[members] = False
+    return groups
