@@ -33,6 +33,11 @@ COMMANDS = {
     "analyze --db": (f"analyze {TABLE} --db r.db", lambda: call("analyze").write(db="r.db")),
     "pairs": (f"pairs {TABLE} --out p.parquet", lambda: call("pairs").write("p.parquet")),
     "impute": (f"impute {TABLE} --out f.csv", lambda: call("impute").write("f.csv")),
+    "predictors": (f"predictors {TABLE}", lambda: call("predictors")),
+    "check-labels": (
+        f"check-labels {TABLE} --out l.parquet",
+        lambda: call("check_labels").write("l.parquet"),
+    ),
     "reduct": (f"reduct {TABLE}", lambda: call("reduct")),
     "rules": (f"rules {TABLE} --out m.json", lambda: call("rules").write("m.json")),
     "classify": (

@@ -44,14 +44,14 @@ def _read_arff(path: Path) -> pd.DataFrame:
     return table.astype(dict.fromkeys(numeric, float))
 
 
-def read(path: Path) -> tuple[pd.DataFrame, np.ndarray]:
+def read(path: Path, most_rows: int | None = MAX_ROWS) -> tuple[pd.DataFrame, np.ndarray]:
     """The attributes, as floats or categories, and the decisions, numbered from 0."""
     if ".arff" in path.suffixes:
         table = _read_arff(path)
     else:
         table = pd.read_csv(path, na_values="?", keep_default_na=False, low_memory=False)
     decision = "class" if "class" in table else table.columns[-1]
-    table = table.iloc[np.sort(_shuffled(len(table))[:MAX_ROWS])].reset_index(drop=True)
+    table = table.iloc[np.sort(_shuffled(len(table))[:most_rows])].reset_index(drop=True)
     decisions = np.unique(table.pop(decision).astype(str), return_inverse=True)[1]
     table = table.dropna(axis="columns", how="all")
     kinds = {name: float if table[name].dtype.kind in "if" else "category" for name in table}

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from rough_sql.table import load as load
     from rough_sql.tasks.analyze import Analysis as Analysis
     from rough_sql.tasks.analyze import analyze as analyze
+    from rough_sql.tasks.check_labels import LabelCheck as LabelCheck
+    from rough_sql.tasks.check_labels import check_labels as check_labels
     from rough_sql.tasks.classify import classify as classify
     from rough_sql.tasks.classify.result import Classification as Classification
     from rough_sql.tasks.evaluate.imputers import evaluate_imputers as evaluate_imputers
@@ -31,6 +33,8 @@ if TYPE_CHECKING:
     from rough_sql.tasks.pairs.result import Pairs as Pairs
     from rough_sql.tasks.plan import plan as plan
     from rough_sql.tasks.plan.result import Plan as Plan
+    from rough_sql.tasks.predictors import Predictors as Predictors
+    from rough_sql.tasks.predictors import predictors as predictors
     from rough_sql.tasks.query import query as query
     from rough_sql.tasks.query.result import Answer as Answer
     from rough_sql.tasks.reduct import Reduct as Reduct
@@ -61,6 +65,10 @@ _MODULES = {
     "pairs": "tasks.pairs",
     "Answer": "tasks.query.result",
     "query": "tasks.query",
+    "Predictors": "tasks.predictors",
+    "predictors": "tasks.predictors",
+    "LabelCheck": "tasks.check_labels",
+    "check_labels": "tasks.check_labels",
     "Reduct": "tasks.reduct",
     "reduct": "tasks.reduct",
     "Classification": "tasks.classify.result",

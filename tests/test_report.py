@@ -83,7 +83,7 @@ def test_the_findings_match_the_oracle(relation):
     rows, decisions = random_table(4, rows=30, attributes=4, values=2)
     oracle = Oracle(rows, decisions, relation)
     report = rough_sql.report(load(rows, decisions), relation=relation, reduct=False)
-    assert report.alone == len(oracle.alone())
+    assert report.analysis.alone == len(oracle.alone())
     for b in oracle.attributes:
         pairs = [(rows[x][b], decisions[x]) for x in oracle.labelled if known(rows[x][b])]
         gain = sum(map(entropy, zip(*pairs, strict=True))) - entropy(pairs)
@@ -96,9 +96,10 @@ def test_the_findings_match_the_oracle(relation):
     if relation == "mdvt":
         strongest = max(filter(None, map(oracle.strongest_conflict, oracle.universe)))
         assert report.conflicts[0][1].degree == close(strongest[0])
-        for log, quality in report.curve[::4]:
-            positive = Oracle(rows, decisions, threshold=math.exp(log)).positive()
-            assert quality == close(len(positive) / len(oracle.labelled))
+        for log, quality, alone in report.curve[::4]:
+            there = Oracle(rows, decisions, threshold=math.exp(log))
+            assert quality == close(len(there.positive()) / len(oracle.labelled))
+            assert alone == close(len(there.alone()) / len(oracle.labelled))
 
 
 @pytest.mark.smoke
@@ -108,7 +109,10 @@ def test_the_command_writes_a_page_that_stands_alone(cli, patients):
     markup = Path("r.html").read_text(encoding="utf-8")
     page = Page(markup)
     assert page.tags["svg"] == 4
-    assert f"{summary['positive']} of 300 rows" in page.text
+    assert summary["verdict"] in " ".join(page.text.split())
+    assert f"confirm {summary['confirmed']} and contradict {summary['boundary']}" in page.text
+    assert summary["labels"]["doubts"][0]["id"] in page.text
+    assert summary["rules"][0]["text"] in page.text
     assert not re.search(r'(src|href)="[^#]|url\([^#]|@import', markup)
     assert cli("report", *options, "--out", "r.pdf").status == 2
 
@@ -124,8 +128,26 @@ def test_the_page_stays_small():
 
 def test_a_table_with_nothing_to_report():
     report = rough_sql.report({"a": [1, 2], "d": ["x", "x"]}, decision="d")
-    assert "for every row" in report.html
+    assert "nothing to predict" in report.html
     assert "No cell is missing" in report.html
+
+
+def test_a_decision_with_too_many_values_still_gets_a_page():
+    report = rough_sql.report({"a": [1, 2] * 150, "d": [f"k{n}" for n in range(300)]}, decision="d")
+    assert "too many values" in report.html
+    assert report.summary()["predictors"] is None
+
+
+def test_top_rules_and_shared_holes_are_counted_on_the_table():
+    rng = random.Random(0)
+    skipped = [rng.random() < 0.3 for _ in range(200)]
+    table = {name: [None if skip else rng.choice("xy") for skip in skipped] for name in "ab"}
+    table["c"] = [rng.choice(["x", "y", None]) for _ in skipped]
+    table["d"] = ["yes" if c == "x" else "no" for c in table["c"]]
+    report = rough_sql.report(table, decision="d", reduct=False)
+    assert report.missing_together == [(["a", "b"], sum(skipped))]
+    rows = table["c"].count("x")
+    assert report.forecast.rules[0] == ("if c = x then d = yes", rows, 1, rows / 200)
 
 
 def test_users_text_stays_text(awkward_report):
@@ -148,7 +170,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(awkward_report, tmp_p
     desktop, phone = json.loads(Page(done.stdout.decode()).text)
     for seen in (desktop, phone):
         assert (seen["overflow"], seen["foreign"], seen["clashes"]) == (0, 0, [])
-        assert len(seen["charts"]) >= 4
+        assert len(seen["charts"]) == awkward_report.html.count("<svg") >= 3
         assert min(seen["charts"]) > 280
         assert seen["smallest"] >= 12
         assert {SCRIPT, FORMULA} <= set(seen["labels"])

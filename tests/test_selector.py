@@ -6,7 +6,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from rough_sql.sklearn import RoughReductSelector
+from rough_sql.sklearn import RoughPredictorSelector, RoughReductSelector
 
 COLUMNS = {
     "noise": ["u", "u", "v", "v", None, "u"],
@@ -17,8 +17,9 @@ FLU = ["yes", "no", "yes", "no", "no", "yes"]
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-def test_estimator_checks():
-    results = check_estimator(RoughReductSelector())
+@pytest.mark.parametrize("selector", [RoughPredictorSelector, RoughReductSelector])
+def test_estimator_checks(selector):
+    results = check_estimator(selector())
     assert sum(result["status"] == "passed" for result in results) > 35
 
 
@@ -31,10 +32,11 @@ def test_a_frame_with_text_and_holes_comes_back_as_one(frame):
     assert selector.quality_ == 1
 
 
-def test_in_a_pipeline():
+@pytest.mark.parametrize("selector", [RoughPredictorSelector, RoughReductSelector])
+def test_in_a_pipeline(selector):
     X = np.random.default_rng(0).integers(0, 2, (80, 5)).astype(float)
     y = X[:, 1] != X[:, 3]
     X[::7, 0] = np.nan
-    pipeline = make_pipeline(RoughReductSelector(), DecisionTreeClassifier()).fit(X, y)
+    pipeline = make_pipeline(selector(), DecisionTreeClassifier()).fit(X, y)
     assert list(pipeline[0].get_support(indices=True)) == [1, 3]
     assert pipeline.score(X, y) == 1

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,17 @@ class Evidence:
     @property
     def quality(self) -> float:
         return self.positive / self.labelled
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        """The rows that are confirmed, in conflict and alone."""
+        return self.confirmed, self.labelled - self.positive, self.alone
+
+    @property
+    def counts_by_chance(self) -> tuple[int, int, int]:
+        """Those that shuffled decisions would give, where the chance quality is defined."""
+        assert self.chance_quality is not None
+        return replace(self, positive=round(self.chance_quality * self.labelled)).counts
 
     @property
     def is_mostly_alone(self) -> bool:

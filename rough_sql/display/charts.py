@@ -17,9 +17,8 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from rough_sql.display.text import clipped
-from rough_sql.wording import percent
 
-BLUE, ORANGE, GREY = "#2b6cb0", "#e8912d", "#8794a5"
+BLUE, ORANGE, GREY, PALE = "#2b6cb0", "#e8912d", "#8794a5", "#d5dce5"
 _INK, _SOFT_INK, _RULE = "#1c2430", "#566173", "#e3e8ee"
 _WIDTH, _BAR_PITCH = 4.0, 0.33
 """In inches: a chart's width, and the height of one bar with its label."""
@@ -39,6 +38,10 @@ _STYLE = {
     "xtick.color": _SOFT_INK,
     "ytick.color": _SOFT_INK,
 }
+
+
+Step = tuple[float, float, float]
+"""ln threshold, quality, share of the rows alone. A threshold can be too small for a float."""
 
 
 @dataclass(frozen=True)
@@ -69,38 +72,31 @@ def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
         return _svg(figure)
 
 
-def curve_chart(steps: Sequence[tuple[float, float]], log_used: float, quality: float) -> Markup:
-    """Quality against threshold, with the threshold in use marked.
-
-    A step is (ln threshold, quality). Thresholds stay logarithms, as they can be too small for a
-    float.
-    """
+def curve_chart(steps: Sequence[Step], in_use: Step) -> Markup:
+    """The shares of the rows that are confirmed, in conflict and alone, against the threshold."""
     with _drawing():
         figure = Figure(figsize=(_WIDTH, 2.5))
         axes = figure.add_axes((0.135, 0.19, 0.84, 0.76))
-        used = log_used / math.log(10)
-        points = sorted([*((log / math.log(10), q) for log, q in steps), (used, quality)])
-        left = min(points[0][0] * 1.05, -1)
-        xs, ys = zip((left, points[0][1]), *points, strict=True)
-        axes.fill_between(xs, ys, step="pre", color=BLUE, alpha=0.1, linewidth=0)
-        axes.step(xs, ys, where="pre", color=BLUE, linewidth=2, clip_on=False)
-        axes.vlines(used, 0, quality, color=ORANGE, linestyles="dashed", linewidth=1.2)
-        axes.plot(used, quality, "o", color=ORANGE, markersize=7, clip_on=False, zorder=3)
+        points = sorted((log / math.log(10), *shares) for log, *shares in (*steps, in_use))
+        left, used = min(points[0][0] * 1.05, -1), in_use[0] / math.log(10)
+        points.insert(0, (left, *points[0][1:]))
+        xs = [x for x, _, _ in points]
+        bands = zip(*((q - alone, 1 - q, alone) for _, q, alone in points), strict=True)
+        axes.stackplot(xs, *bands, colors=[BLUE, ORANGE, GREY], step="pre", linewidth=0)
+        axes.vlines(used, 0, 1, color=_INK, linestyles="dashed", linewidth=1.2, clip_on=False)
         is_left = used < left / 2
         axes.annotate(
-            f"used here: {percent(quality)}",
+            "used here",
             (used, 0),
             (9 if is_left else -9, 11),
             textcoords="offset points",
             ha="left" if is_left else "right",
-            bbox={"boxstyle": "round", "facecolor": "white", "edgecolor": ORANGE},
+            bbox={"boxstyle": "round", "facecolor": "white", "edgecolor": _INK},
         )
         axes.set(xlim=(left, 0), ylim=(0, 1), xlabel="threshold (log scale)")
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.xaxis.set_major_formatter(FuncFormatter(_power_of_ten))
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.grid(axis="y", color=_RULE)
-        axes.set_axisbelow(True)
         return _svg(figure)
 
 

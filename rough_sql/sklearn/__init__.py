@@ -2,6 +2,6 @@
 
 from rough_sql.sklearn.classifier import RoughRuleClassifier
 from rough_sql.sklearn.imputer import RoughImputer
-from rough_sql.sklearn.selector import RoughReductSelector
+from rough_sql.sklearn.selector import RoughPredictorSelector, RoughReductSelector
 
-__all__ = ["RoughImputer", "RoughReductSelector", "RoughRuleClassifier"]
+__all__ = ["RoughImputer", "RoughPredictorSelector", "RoughReductSelector", "RoughRuleClassifier"]

@@ -10,6 +10,8 @@ COMMANDS = {
     "analyze": "Say which rows can be classified with certainty.",
     "pairs": "Write the related pairs of rows, with their degrees.",
     "impute": "Fill the missing cells, and say how sure each fill is.",
+    "predictors": "Find the few columns that predict the decision, and say how well.",
+    "check-labels": "Find the rows whose decision looks wrong, with the evidence against each.",
     "reduct": "Find the attributes that are enough to keep every certain row certain.",
     "rules": "Induce certain and possible decision rules.",
     "classify": "Predict the decision of new rows, and give the rule behind each.",

@@ -65,9 +65,7 @@ def _counts(evidence: Evidence) -> Grid:
         # With unions of classes or an alpha, a positive row may have look-alikes that differ.
         lines[0][2], lines[1][2] = "it is positive, and has a look-alike", "it is in the boundary"
         return Grid(["evidence", "rows", ""], lines)
-    positive = round(evidence.chance_quality * rows)
-    by_chance = (positive - evidence.alone, rows - positive, evidence.alone)
-    for line, expected in zip(lines, by_chance, strict=True):
+    for line, expected in zip(lines, evidence.counts_by_chance, strict=True):
         line.insert(2, expected)
     return Grid(["evidence", "rows", "if shuffled", ""], lines)
 

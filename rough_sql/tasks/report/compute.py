@@ -7,7 +7,10 @@ from rough_sql.tasks.analyze import Analysis
 from rough_sql.tasks.analyze.tables import AnalysisTables
 from rough_sql.tasks.explain.context import Context, table_context
 from rough_sql.tasks.explain.neighbourhood import ComparedRow, Neighbourhood
+from rough_sql.tasks.report.forecast import forecast
+from rough_sql.tasks.report.holes import missing_together
 from rough_sql.tasks.report.result import Report
+from rough_sql.tasks.rules.model import MOST_CONCEPTS
 
 if TYPE_CHECKING:
     from rough_sql.tasks.reduct import Reduct
@@ -22,15 +25,17 @@ def compute_report(analysis: Analysis, reduct: "Reduct | None") -> Report:
     context = table_context(
         table, find_concepts(table), classes.counts, classes.relation, classes.threshold
     )
+    predicted = forecast(table) if table.require_decision().size <= MOST_CONCEPTS else None
     with table.engine.progress.stage("reporting"):
         return Report(
             analysis,
             reduct,
             context,
+            forecast=predicted,
             information=_information(tables, context),
             curve=_curve(tables, context),
             conflicts=_worst_conflicts(tables, context),
-            alone=analysis.alone,
+            missing_together=missing_together(table),
         )
 
 
@@ -47,11 +52,13 @@ def _information(tables: AnalysisTables, context: Context) -> dict[str, float]:
     return {attribute.name: shares.get(attribute.index, 0.0) for attribute in attributes}
 
 
-def _curve(tables: AnalysisTables, context: Context) -> list[tuple[float, float]]:
+def _curve(tables: AnalysisTables, context: Context) -> list[tuple[float, float, float]]:
     if not context.relation.graded:
         return []
     curve = tables.quality_curve.rowset
-    return context.engine.fetch("tasks/report/curve", curve=curve, points=_CURVE_RANGES)
+    return context.engine.fetch(
+        "tasks/report/curve", curve=curve, points=_CURVE_RANGES, labelled=tables.labelled
+    )
 
 
 def _worst_conflicts(

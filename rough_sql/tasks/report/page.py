@@ -5,17 +5,19 @@ from typing import Any
 
 from markupsafe import Markup
 
-from rough_sql.display.charts import BLUE, GREY, ORANGE, Bar, bar_chart, curve_chart
+from rough_sql.display import Grid, Note
+from rough_sql.display.charts import BLUE, GREY, ORANGE, PALE, Bar, bar_chart, curve_chart
 from rough_sql.display.html import render
 from rough_sql.table.provenance import fingerprint, versions
+from rough_sql.tasks.check_labels.result import CAUTION
 from rough_sql.tasks.explain.text import legend, side_by_side
 from rough_sql.tasks.report.findings import Findings
 from rough_sql.wording import counted, listed, percent
 
 _MOST_BARS = 12
 _MOST_COMPARED_ATTRIBUTES = 12
-_MOSTLY_ALONE = 0.9
-"""With this share of the rows alone in their classes, a high quality says little."""
+_LEAST_VISIBLE = 0.01
+"""A curve that moves by less than this is left out."""
 
 
 @dataclass(frozen=True)
@@ -25,17 +27,18 @@ class Section:
     chart: Markup | None = None
     note: str = ""
     has_legend: bool = False
+    grid: Grid | None = None
 
 
 def page(report: Findings) -> str:
     summary, context = report.analysis.summary(), report.context
     cells = summary["rows"] * len(summary["attributes"])
-    sections = [_concepts(summary), _missing(report), _information(report)]
+    cards = [_predictors(report), _rules(report), _concepts(report, summary), _missing(report)]
     return render(
         "report",
         name=context.name,
-        verdict=report.verdict,
-        introduction=_introduction(report, summary),
+        verdict=report.predictability,
+        introduction=[report.consistency, Note(_explanation(report, summary))],
         figures=[
             (f"{summary['rows']:,}", "rows"),
             (f"{len(summary['attributes']):,}", "attributes"),
@@ -43,8 +46,10 @@ def page(report: Findings) -> str:
             (f"{summary['boundary']:,}", "rows in conflict"),
         ],
         summary=summary,
-        colours={"certain": BLUE, "conflict": ORANGE},
-        sections=[*sections, *filter(None, [_curve(report), _reduct(report)])],
+        meters=_meters(report),
+        colours={"confirmed": BLUE, "conflict": ORANGE, "alone": GREY},
+        sections=list(filter(None, [*cards, _curve(report), _reduct(report)])),
+        labels=_labels(report),
         ranking="strongest" if context.relation.graded else "most contested",
         conflicts=[
             side_by_side(context, pair, _MOST_COMPARED_ATTRIBUTES) for pair in report.conflicts
@@ -56,50 +61,84 @@ def page(report: Findings) -> str:
     )
 
 
-def _introduction(report: Findings, summary: dict[str, Any]) -> list[str]:
-    decision, positive, boundary = (
-        report.context.decision,
-        summary["positive"],
-        summary["boundary"],
+def _meters(report: Findings) -> dict[str, tuple[int, int, int]]:
+    evidence = report.analysis.evidence
+    return {"This table": evidence.counts, "If shuffled": evidence.counts_by_chance}
+
+
+def _explanation(report: Findings, summary: dict[str, Any]) -> str:
+    decision, evidence = report.context.decision, report.analysis.evidence
+    text = (
+        "A row is confirmed if all the rows that look like it share its label, in conflict if "
+        "one differs, and alone if none looks like it. The quality is the share not in conflict."
     )
-    lines = [
-        f"A row is certain when every row that looks like it has the same {decision}. "
-        f"That holds for {positive:,} of {counted(positive + boundary, 'row')}."
-    ]
-    if boundary:
-        lines[0] += (
-            f" The other {boundary:,} are in conflict: each looks like a row with a different "
-            f"{decision}, because of a missing cell, a wrong label, or something that the table "
-            "does not record."
-        )
-    if report.alone >= _MOSTLY_ALONE * summary["rows"]:
-        lines.append(
-            f"Read this with care: {percent(report.alone / summary['rows'])} of the rows look like "
-            "no other row, and so are certain by default. It shows that the table does not "
-            "contradict itself, not that new rows can be predicted."
-        )
+    if evidence.is_mostly_alone:
+        text += " Here most rows are alone, whatever their label, so the quality shows little."
     if summary["unlabelled"]:
-        lines.append(f"Left out for having no {decision}: {counted(summary['unlabelled'], 'row')}.")
-    return lines
+        text += f" Left out for having no {decision}: {counted(summary['unlabelled'], 'row')}."
+    return text
 
 
-def _concepts(summary: dict[str, Any]) -> Section:
+def _predictors(report: Findings) -> Section | None:
+    if not report.forecast:
+        return None
+    found, title = report.forecast.predictors, "Columns that predict"
+    if not found.predictors:
+        return Section(title, found.finding)
+    ranked = list(found.contributions.items())
+    bars = [Bar(name, percent(share), [share]) for name, share in ranked[:_MOST_BARS]]
+    note = (
+        "The share of the uncertainty (log loss) that returns without each, on held-out rows. "
+        "Guessing always names the commonest value."
+    )
+    chart = bar_chart(bars, [BLUE])
+    return Section(title, found.finding, chart, f"{note} {_rest(ranked, 'strongest')}")
+
+
+def _rules(report: Findings) -> Section | None:
+    if not report.forecast or not report.forecast.rules:
+        return None
+    lines = [
+        (rule.text, rule.matched, percent(rule.confidence), percent(rule.base_rate))
+        for rule in report.forecast.rules
+    ]
+    return Section(
+        "Top rules",
+        "How often each holds in this table, beside that value's share of all rows.",
+        note="For a model to apply to new rows, run rough-sql rules.",
+        grid=Grid(["rule", "rows", "holds", "share"], lines),
+    )
+
+
+def _labels(report: Findings) -> Section | None:
+    checked = report.forecast and report.forecast.labels
+    if not checked:
+        return None
+    if not checked.doubts:
+        return Section("Doubtful labels", checked.verdict)
+    note = f"{CAUTION} For every row, run rough-sql check-labels."
+    return Section("Doubtful labels", checked.verdict, note=note, grid=checked.grid())
+
+
+def _concepts(report: Findings, summary: dict[str, Any]) -> Section | None:
+    if not summary["boundary"]:
+        return None
     concepts = sorted(summary["concepts"], key=lambda concept: -concept["size"])
-    worst = max(concepts, key=lambda c: 1 - c["lower"] / c["size"])
-    finding = "No concept has a row in conflict."
-    if summary["boundary"]:
-        share = percent(worst["lower"] / worst["size"])
-        finding = f"The least clear is “{worst['decision']}”: {share} of its rows are certain."
     bars = [
         Bar(
             str(c["decision"]),
-            f"{c['lower']:,} of {c['size']:,} certain",
-            [c["lower"], c["size"] - c["lower"]],
+            f"{c['size'] - c['lower']:,} of {c['size']:,} in conflict",
+            [c["size"] - c["lower"], c["lower"]],
         )
         for c in concepts[:_MOST_BARS]
     ]
-    chart = bar_chart(bars, [BLUE, ORANGE])
-    return Section("Regions by concept", finding, chart, _rest(concepts, "largest"), True)
+    _, by_chance, _ = report.analysis.evidence.counts_by_chance
+    return Section(
+        f"Conflicts by {report.context.decision}",
+        f"{summary['boundary']:,} in all, where shuffled labels would give about {by_chance:,}.",
+        bar_chart(bars, [ORANGE, PALE]),
+        f"By chance alone, a rarer value is more often in conflict. {_rest(concepts, 'largest')}",
+    )
 
 
 def _missing(report: Findings) -> Section:
@@ -112,63 +151,63 @@ def _missing(report: Findings) -> Section:
     name = counts[0][0]
     bars = [Bar(c, f"{n:,} ({percent(n / table.rows)})", [n]) for c, n in counts[:_MOST_BARS]]
     finding = f"Cells are missing in {counted(len(counts), 'column')}, most of all in “{name}”."
+    if len(counts) == 1:
+        finding = f"Cells are missing only in “{name}”."
+    for names, rows in report.missing_together:
+        finding += f" Missing together in {counted(rows, 'row')}: {listed(names, _MOST_BARS)}."
     return Section(title, finding, bar_chart(bars, [GREY]), _rest(counts, "emptiest"))
 
 
-def _information(report: Findings) -> Section:
-    ranked = sorted(report.information.items(), key=lambda item: -item[1])
-    (best, most), decision = ranked[0], report.context.decision
-    title = "Attributes that matter"
-    if not most:
-        return Section(title, f"No attribute says anything about {decision} on its own.")
-    bars = [Bar(name, percent(share), [share]) for name, share in ranked[:_MOST_BARS]]
-    note = f"The share of the uncertainty (entropy) about {decision} that each removes on its own."
-    hint = "" if report.reduct else "To learn which can be dropped, run the report with --reduct."
-    return Section(
-        title,
-        f"“{best}” says the most about {decision}.",
-        bar_chart(bars, [BLUE]),
-        f"{note} {_rest(ranked, 'strongest')} {hint}",
-    )
-
-
 def _curve(report: Findings) -> Section | None:
-    threshold, title = report.context.threshold, "Quality against threshold"
+    threshold, title = report.context.threshold, "Evidence against threshold"
     if not threshold:
         return None
-    lowest, highest = percent(report.curve[0][1]), percent(report.curve[-1][1])
-    finding = f"The share of certain rows runs from {lowest} to {highest} as the threshold rises."
-    if lowest == highest:
-        finding = f"The share of certain rows is {lowest} at every threshold."
+    _, qualities, alone = zip(*report.curve, strict=True)
+    if all(max(shares) - min(shares) < _LEAST_VISIBLE for shares in (qualities, alone)):
+        return None
     origin = f"chosen automatically (set by row {threshold.row})" if threshold.row else "given"
+    evidence = report.analysis.evidence
+    used = threshold.log, evidence.quality, evidence.alone / evidence.labelled
     return Section(
         title,
-        finding,
-        curve_chart(report.curve, threshold.log, report.analysis.quality),
+        "A higher threshold removes conflicts by leaving fewer look-alikes. "
+        "It would do so for shuffled labels too.",
+        curve_chart(report.curve, used),
         "Two rows look alike when their degree of similarity reaches the threshold. "
         f"Here it is {threshold}, {origin}.",
+        has_legend=True,
     )
 
 
 def _reduct(report: Findings) -> Section | None:
     found, width = report.reduct, len(report.context.attributes)
-    title = "What can be dropped"
+    title = "Columns that keep rows apart"
     if not found or not found.significance:
         return None
+    if found.only_tells_rows_apart or not report.has_predictors:
+        return Section(
+            title,
+            f"A reduct keeps {len(found.reduct):,} of the {counted(width, 'attribute')}, with the "
+            f"quality {found.quality:.4f} (by chance {found.evidence.chance_quality:.4f}). Here "
+            "it tells rows apart, and is no guide to which columns matter.",
+        )
     ranked = sorted(found.significance.items(), key=lambda item: -item[1])
     if len(found.reduct) == width:
-        finding = "Every attribute is needed to keep all the certain rows certain."
+        finding = "No attribute can be dropped without putting more rows in conflict."
     elif found.reduct:
         finding = (
-            f"{len(found.reduct):,} of the {width:,} attributes keep every certain row certain: "
-            f"{listed(found.reduct, _MOST_BARS)}."
+            f"{len(found.reduct):,} of the {width:,} attributes are enough to put no further row "
+            f"in conflict: {listed(found.reduct, _MOST_BARS)}."
         )
     else:
-        finding = "No attribute is needed: dropping them all loses no certain row."
+        finding = "Dropping every attribute would put no further row in conflict."
     bars = [Bar(name, percent(share), [share]) for name, share in ranked[:_MOST_BARS] if share]
     chart = bar_chart(bars, [ORANGE]) if bars else None
-    note = "The share of the certain rows that fall into conflict without each." if bars else ""
-    return Section(title, finding, chart, note)
+    note = (
+        "The share of the other rows that fall into conflict without each. A column can earn "
+        "this just by telling rows apart."
+    )
+    return Section(title, finding, chart, note if bars else "")
 
 
 def _rest(everything: list[Any], adjective: str) -> str:

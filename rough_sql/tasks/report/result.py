@@ -10,7 +10,6 @@ from rough_sql.errors import InputError
 from rough_sql.io.outputs import staged_file
 from rough_sql.options import PathLike
 from rough_sql.tasks.report.findings import Findings
-from rough_sql.wording import counted
 
 
 def check_page_name(out: PathLike) -> None:
@@ -35,9 +34,14 @@ class Report(Findings, Displayed):
 
     def summary(self) -> dict[str, Any]:
         """What `--json` prints: the fields of `analyze`, and the report's own."""
+        found = self.forecast
         return {
             **self.analysis.summary(),
             "verdict": self.verdict,
+            "predictors": found and found.predictors.summary(),
+            "rules": [rule._asdict() for rule in found.rules] if found else [],
+            "labels": found and found.labels and found.labels.summary(),
+            "missing_together": [names for names, _ in self.missing_together],
             "information": self.information,
             "reduct": self.reduct and self.reduct.reduct,
             "significance": self.reduct and self.reduct.significance,
@@ -45,7 +49,7 @@ class Report(Findings, Displayed):
         }
 
     def blocks(self) -> list[Block]:
-        return [Lines(f"{self.context.name}, {counted(self.context.rows, 'row')}. {self.verdict}")]
+        return [Lines(f"{self.context.name}: {self.predictability}", self.consistency)]
 
     def _repr_html_(self) -> str:
         return render("frame", page=self.html)

@@ -19,4 +19,4 @@ class ReportStep(SourceStep, ReportSettings):
     def run(self) -> Outcome:
         result = report.run(self)
         result.write(self.out)
-        return Outcome(Message([Lines(str(result), f"Wrote {self.out}.")], result.summary()))
+        return Outcome(Message([*result.blocks(), Lines(f"Wrote {self.out}.")], result.summary()))

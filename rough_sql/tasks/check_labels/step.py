@@ -1,0 +1,20 @@
+"""The `check-labels` command."""
+
+from typing import Annotated
+
+from rough_sql.options import PathLike
+from rough_sql.tasks.check_labels import check_labels
+from rough_sql.tasks.check_labels.settings import CheckLabelsSettings
+from rough_sql.tasks.step import Outcome, SourceStep, Writes
+
+
+class CheckLabelsStep(SourceStep, CheckLabelsSettings):
+    out: Annotated[
+        PathLike | None, "Write each row's probability of its own decision.", Writes.TABLE
+    ] = None
+
+    def run(self) -> Outcome:
+        result = check_labels.run(self)
+        if self.out:
+            result.write(self.out)
+        return Outcome(result)
