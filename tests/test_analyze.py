@@ -5,7 +5,7 @@ import json
 import random
 import subprocess
 import sys
-from datetime import datetime
+from datetime import date
 from fractions import Fraction
 from pathlib import Path
 
@@ -122,9 +122,9 @@ def test_saved_rows_of_a_text_file_hold_numbers_times_and_nulls(tmp_path):
     rows = rough_sql.query(db, "from rows").frame.collect()
     assert rows.schema["n"] == pl.Int64
     assert rows.rows() == [
-        (1, "01", 9, 1.5, datetime(2024, 1, 31), "12345678901234567891", "a", "y"),
-        (2, "?", None, None, None, None, None, None),
-        (3, "03", 10, 2.0, datetime(2024, 2, 1), "12345678901234567892", "b", "n"),
+        (1, "01", 9, 1.5, date(2024, 1, 31), 12345678901234567891, "a", "y"),
+        (2, None, None, None, None, None, None, None),
+        (3, "03", 10, 2.0, date(2024, 2, 1), 12345678901234567892, "b", "n"),
     ]
     assert "1.50" in str(rough_sql.explain(db, row=1))
 

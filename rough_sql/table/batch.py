@@ -166,7 +166,10 @@ class Batch:
 
     def notices(self, coded: Coded, indexes: Collection[int]) -> list[str]:
         """One for each of these columns that has unseen cells."""
-        return [f"{cells} Such cells predict nothing." for cells in self._described(coded, indexes)]
+        return [
+            f"{cells} They match no value of the model."
+            for cells in self._described(coded, indexes)
+        ]
 
     def _described(self, coded: Coded, indexes: Collection[int]) -> list[str]:
         columns = {
