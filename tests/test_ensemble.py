@@ -248,6 +248,19 @@ def test_a_column_that_nothing_predicts_gets_its_mode():
     assert set(result.cells.filter("chosen", attribute="z").collect()["value"]) == {"usual"}
 
 
+def test_held_out_scores_do_not_flatter_chains_that_were_chosen_from_noise():
+    noise = np.random.default_rng(0).choice(["p", "q", "r"], (150, 16))
+    result = rough_sql.impute(hidden(pl.DataFrame(noise), 0.02))
+    scores = [column.held_out.model for column in result.columns if column.missing]
+    assert np.mean(scores) == pytest.approx(1 / 3, abs=0.03)
+
+
+def test_a_likely_number_wins_over_one_between():
+    codes = [1] * 60 + [2] * 2 + [3] * 38
+    table = {"group": ["p"] * 100 + ["q"] * 100 + ["p"], "code": [*codes, *[4] * 100, None]}
+    assert rough_sql.impute(table).table.collect()["code"][-1] == 1
+
+
 def test_a_number_that_is_not_predicted_better_gets_its_median(monkeypatch):
     def far_off(prediction):
         return np.full((4, len(prediction.slices)), prediction.scale.values[-1])

@@ -13,8 +13,6 @@ CATEGORY_CENTRE, CATEGORY_SPREAD = np.array([0.55, 0.21, 0.21]), 0.1
 """The prior of the weights of the chains', the coarse mixtures' and the fine mixtures' scores."""
 LOOSE_SPREAD, _MANY_CELLS = 1.0, 1_500
 """With more held-out cells than this, the prior is loosened."""
-OPTIMISM = 1.0
-"""In nats. A link was chosen and weighted on the rows that judge it, and so gains this much."""
 LEAST_CHAIN_GAIN, _CELLS_TO_DROP_CHAINS = 0.004, 1_000
 """In nats per cell. Chains that add less to the mixtures are not worth counting."""
 NUMBER_SHARPNESS = 0.04
@@ -23,6 +21,8 @@ SQUARED_WEIGHT = 3
 """How much more the squared error counts than the absolute one."""
 EXACT_ERROR, _CELLS_FOR_FORMULA = 0.01, 10
 """In deviations. A linear model this close in a quarter of the cells has found a formula."""
+LIKELY = 0.5
+"""A number with a higher probability is also the median, and so has the least mean error."""
 _CURVED = 0.1
 """Draws leave the linear model only where the blend surely has this much less squared error."""
 _LEAST_WEIGHT = 0.05
@@ -44,6 +44,14 @@ class NumberPrediction:
         mean = (self.slices * scale.slice_means).sum(axis=1)
         guesses = [mean, scale.quantile(self.slices, 0.5), self.linear.means, self.mixtures.means]
         return np.asarray(np.clip(guesses, scale.values[0], scale.values[-1]))
+
+    def best(self, weights: Floats, shares: Floats) -> Floats:
+        """The blended guess. Of a few numbers, which may be codes, a very likely one wins."""
+        scale, blended = self.scale, weighted(weights, self.guesses())
+        if scale.is_cut or len(scale.starts) < len(scale.values):
+            return blended
+        chances = weighted(shares, self.between(scale.slice_bounds[None]))
+        return np.where(chances.max(axis=1) > LIKELY, scale.values[chances.argmax(axis=1)], blended)
 
     def between(self, bounds: Integers) -> Floats:
         """By the chains, the linear model and the mixtures: the probability of each stretch.
@@ -85,31 +93,35 @@ def judged_by_accuracy(weights: Floats, guesses: Integers, truth: Integers, mode
     return Blend(weights, fallback=float(mode) if held_out.is_fallback else None, held_out=held_out)
 
 
-def category_blend(scores: Floats, truth: Integers, mode: int, links: float) -> Blend:
-    """`scores` is model by row by value, in nats. `truth` and `mode` are codes."""
+def category_blend(scores: Floats, hopeful: Floats, truth: Integers, mode: int) -> Blend:
+    """`scores` is model by row by value, in nats. `truth` and `mode` are codes.
+
+    `hopeful` has the column's own chains, where `scores` may have stand-ins. Those are weaker, so
+    they would earn too little weight, but only they give a fair score.
+    """
     own = np.arange(len(truth)), truth - 1
 
     def likelihood(weights: Floats) -> float:
         return float(np.log(softmax(weighted(weights, scores))[own] + 1e-300).sum())
 
-    weights = _category_weights(scores, truth, CATEGORY_CENTRE)
+    weights = _category_weights(hopeful, truth, CATEGORY_CENTRE)
     if len(truth) >= _CELLS_TO_DROP_CHAINS:
         centre = CATEGORY_CENTRE[1:] + CATEGORY_CENTRE[0] / 2
         without = np.append(0, _category_weights(scores[1:], truth, centre))
-        gain = likelihood(weights) - likelihood(without) - weights[0] * OPTIMISM * links
+        gain = likelihood(weights) - likelihood(without)
         weights = without if gain < LEAST_CHAIN_GAIN * len(truth) else weights
     return judged_by_accuracy(weights, weighted(weights, scores).argmax(axis=1) + 1, truth, mode)
 
 
-def number_blend(prediction: NumberPrediction, truth: Floats, links: float) -> Blend:
+def number_blend(prediction: NumberPrediction, truth: Floats) -> Blend:
     guesses, scale = prediction.guesses(), prediction.scale
     if is_formula := _is_formula(guesses[2], truth):
         weights, shares = np.array([0, 0, 1.0, 0]), np.array([0, 1.0, 0])
     else:
         own_slice = scale.slice_bounds[scale.slice_code(truth)[:, None] + np.arange(-1, 1)]
         weights = _number_weights(guesses, truth)
-        shares = _likeliest_shares(prediction.between(own_slice)[:, :, 0], links)
-    blended = weighted(weights, guesses)
+        shares = _likeliest_shares(prediction.between(own_slice)[:, :, 0])
+    blended = prediction.best(weights, shares)
     linear_errors = (guesses[2] - truth) ** 2
     gains = linear_errors - (blended - truth) ** 2
     is_curved = gains.mean() > _CURVED * linear_errors.mean() + gains.std() / len(gains) ** 0.5
@@ -158,10 +170,9 @@ def _number_weights(guesses: Floats, truth: Floats) -> Floats:
     return _without_small(softmax(-NUMBER_SHARPNESS * len(truth) * losses) @ _TENTHS)
 
 
-def _likeliest_shares(likelihoods: Floats, links: float) -> Floats:
-    """By expectation maximisation. `likelihoods` is model by row, with the chains first."""
+def _likeliest_shares(likelihoods: Floats) -> Floats:
+    """By expectation maximisation. `likelihoods` is model by row."""
     likelihoods = likelihoods + 1e-9
-    likelihoods[0] *= np.exp(-OPTIMISM * links / likelihoods.shape[1])
     shares = np.full(len(likelihoods), 1 / len(likelihoods))
     for _ in range(_SHARE_ROUNDS):
         shares = shares * (likelihoods / (shares @ likelihoods)).mean(axis=1)

@@ -55,6 +55,8 @@ class Chains:
 
     def scores(self, codes: Integers) -> Floats:
         """Row by value, in nats, for a target that is not broad."""
+        if not len(self.probes):
+            return np.broadcast_to(self.priors / SCALE, (len(codes), len(self.priors)))
         return (self._lookup.evidence(codes) + self.priors) / SCALE
 
     def listing(self, codes: Integers) -> Listing:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
-from rough_sql.tasks.impute.ensemble.blend import NumberPrediction, weighted
+from rough_sql.tasks.impute.ensemble.blend import NumberPrediction
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
 
@@ -61,7 +61,8 @@ def _best(ensemble: Ensemble, predicted: Predicted) -> Floats | Integers:
         return prediction.best()
     if blend.is_formula:
         return prediction.linear.means
-    return weighted(blend.weights, prediction.guesses())
+    assert blend.shares is not None
+    return prediction.best(blend.weights, blend.shares)
 
 
 def _put(ensemble: Ensemble, rows: Rows, predicted: Predicted, chosen: Floats | Integers) -> None:

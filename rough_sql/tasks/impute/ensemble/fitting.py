@@ -112,49 +112,61 @@ def _fit_panel(
 
 def _fit_column(sample: Sample, column: int, folds: Sequence[_Fold]) -> tuple[Chains, Blend]:
     codes, scale = sample.by_column[column], sample.scales.get(column)
-    known = np.flatnonzero(codes)
-    planning = known[: min(sample.planning_rows, _MOST_SCORES // sample.sizes[column])]
-    predictor = _choose(sample, column, planning)
-    # With many more rows to count, the chains speak more surely, and are judged as they will.
-    has_broad = any(f.size > MOST_VALUES for link in predictor.links for f in link.chain)
-    has_many_more = len(known) > 2 * len(planning) or (has_broad and bool(sample.whole_tally))
-    judging = known if has_many_more else planning
-    parts = [(fold, np.flatnonzero(np.isin(fold.rows, judging))) for fold in folds]
+    parts = [(fold, np.flatnonzero(codes[fold.rows])) for fold in folds]
     held = np.concatenate([fold.rows[at] for fold, at in parts])
+    predictor, scores, hopeful = _chains_and_scores(sample, column, held)
     if not len(held):
         return _count(sample, predictor), blend.chains_alone(scale is not None)
-
-    if has_many_more:
-        others = np.ones(len(codes))
-        others[held] = 0
-        chains = count(predictor, sample.by_column, others, partial(sample.tally, without=held))
-        scores = chains.scores(sample.rows.codes[held])
-    else:
-        scores = held_out_scores(predictor, sample.by_column[:, planning])
-        scores = scores[np.searchsorted(planning, held)]
-    # Optimism is spread over all the rows that chose the links.
-    links = len(predictor.links) * min(len(held) / len(planning), 1)
     if scale:
         linear = np.hstack([fold.forecast.linear_number(at, column) for fold, at in parts])
         mixed = np.hstack([fold.forecast.mixed_number(at, column) for fold, at in parts])
         prediction = NumberPrediction(scale, softmax(scores), Normal(*linear), Normal(*mixed))
-        chosen = blend.number_blend(prediction, sample.rows.numbers[held, column], links)
+        chosen = blend.number_blend(prediction, sample.rows.numbers[held, column])
         return _count(sample, predictor), chosen
     mixed = np.hstack([fold.forecast.category(at, column) for fold, at in parts])
-    chosen = blend.category_blend(np.array([scores, *mixed]), codes[held], _mode(codes), links)
+    chosen = blend.category_blend(
+        np.array([scores, *mixed]), np.array([hopeful, *mixed]), codes[held], _mode(codes)
+    )
     if not chosen.weights[0]:
         predictor = Predictor(predictor.target, (Link((), 1.0, 0.0),))
     return _count(sample, predictor), chosen
 
 
+def _chains_and_scores(
+    sample: Sample, column: int, held: Integers
+) -> tuple[Predictor, Floats, Floats]:
+    """The predictor; the held rows' scores by chains that never saw them; and its own scores."""
+    known = np.flatnonzero(sample.by_column[column])
+    most = min(sample.planning_rows, _MOST_SCORES // sample.sizes[column])
+    others = known[~np.isin(known, held)]
+    # Chains that count far more rows than chose them speak more surely, and are judged so.
+    if len(others) >= (len(held) if sample.whole_tally else most):
+        predictor = _choose(sample, column, others[:most])
+        weights = np.ones(len(sample.rows))
+        weights[held] = 0
+        chains = count(predictor, sample.by_column, weights, partial(sample.tally, without=held))
+        scores = chains.scores(sample.rows.codes[held])
+        return predictor, scores, scores
+    # With no rows to spare, the predictor is chosen from all. It would flatter itself, so each half
+    # of the held rows is scored by a stand-in that was chosen without them.
+    predictor = _choose(sample, column, known[:most])
+    scores = np.zeros((len(held), sample.sizes[column]))
+    for half in slice(0, None, 2), slice(1, None, 2):
+        stand_in = _choose(sample, column, known[~np.isin(known, held[half])][:most], is_quick=True)
+        own = held_out_scores(stand_in, sample.by_column[:, known])
+        scores[half] = own[np.searchsorted(known, held[half])]
+    hopeful = held_out_scores(predictor, sample.by_column[:, known])[np.searchsorted(known, held)]
+    return predictor, scores, hopeful
+
+
 def _fit_broad(sample: Sample, column: int) -> tuple[Chains, Blend]:
     truth = sample.by_column[column]
     known = np.flatnonzero(truth)
-    predictor = _choose(sample, column, known[: sample.planning_rows])
+    held = known[: min(HELD_OUT_ROWS, len(known) // FOLDS)]
+    predictor = _choose(sample, column, known[len(held) :][: sample.planning_rows])
     used = sorted({column, *(feature.column for feature in predictor.links[-1].chain)})
     codes, weights = sample.tally(used)
     chains, alone = count_broad(predictor, codes, weights), blend.chains_alone(False)
-    held = known[: min(HELD_OUT_ROWS, len(known) // FOLDS)]
     if not len(held):
         return chains, alone
     without = count_broad(predictor, *sample.tally(used, held))
@@ -171,7 +183,7 @@ def _mode(codes: Integers, weights: Floats | None = None) -> int:
     return int(np.bincount(codes, weights)[1:].argmax()) + 1
 
 
-def _choose(sample: Sample, column: int, rows: Integers) -> Predictor:
+def _choose(sample: Sample, column: int, rows: Integers, *, is_quick: bool = False) -> Predictor:
     target, codes = Feature(column, 0, sample.sizes[column]), sample.by_column[:, rows]
     most = np.inf if target.size > MOST_VALUES else _MOST_COUNTS // target.size
     others = [c for c, size in enumerate(sample.sizes) if c != column and 1 < size <= most]
@@ -183,7 +195,9 @@ def _choose(sample: Sample, column: int, rows: Integers) -> Predictor:
         for feature in _features(other, sample.sizes[other], other in sample.scales)
     }
     truth = codes[column].astype(np.int64)
-    return choose_predictor(target, truth, features, sample.seed, column in sample.scales)
+    return choose_predictor(
+        target, truth, features, sample.seed, is_quick or column in sample.scales
+    )
 
 
 def _features(column: int, size: int, is_number: bool) -> Iterator[Feature]:

@@ -32,6 +32,8 @@ _SEEDING_ROUNDS = 3
 _UNIT = 1024
 """Log shares are whole numbers of 1 / _UNIT nats, so that their sums are exact in float32."""
 _PER_UNIT = np.float32(CATEGORY_TRUST / _UNIT)
+_LEAST_SCORE = -60
+"""In nats below the best cluster. Still smaller masses would change nothing, and are slow."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,16 @@ class Mixture:
     @cached_property
     def log_shares(self) -> Floats:
         return np.round(_UNIT * np.log(self.shares))
+
+    @cached_property
+    def by_category(self) -> list[tuple[Floats, Floats]]:
+        """The shares, cluster by value; and code by cluster, what undoes a known cell's part."""
+        ends = self.sizes.cumsum()[:-1]
+        shares, logs = np.split(self.shares, ends), np.split(self.log_shares, ends)
+        return [
+            (own.T.copy(), np.exp(np.pad(log, ((1, 0), (0, 0))) * -_PER_UNIT))
+            for own, log in zip(shares, logs, strict=True)
+        ]
 
     def given(self, rows: Rows, marks: Floats, *, held_out: bool = False) -> "Posterior":
         """`marks` are the rows' codes, from `one_hot`."""
@@ -77,10 +89,17 @@ class Posterior:
     def category(self, at: Integers, category: int) -> Floats:
         """Row by value: the probabilities."""
         mixture, codes = self.mixture, self.rows.codes[at, category]
-        start, scores = mixture.sizes[:category].sum(), self.scores[at]
-        known = np.flatnonzero(codes)
-        scores[known] -= mixture.log_shares[start + codes[known] - 1] * _PER_UNIT
-        return by_row(softmax(scores), mixture.shares[start : start + mixture.sizes[category]].T)
+        masses = self._masses.take(at, axis=0)
+        shares, undoing = mixture.by_category[category]
+        if codes.any():
+            masses *= undoing.take(codes, axis=0)
+        weights = by_row(masses, shares)
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    @cached_property
+    def _masses(self) -> Floats:
+        scores = self.scores - self.scores.max(axis=1, keepdims=True)
+        return np.asarray(np.exp(scores.clip(min=_LEAST_SCORE)))
 
     def number(self, at: Integers, number: int) -> Normal:
         """For known cells, the posterior must have been `held_out`."""

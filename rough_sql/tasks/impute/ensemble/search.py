@@ -22,8 +22,8 @@ FIRST_LINKS = 20
 ROUNDS, LINKS_PER_ROUND, TRIALS_PER_ROUND = 4, 15, 120
 SEARCH_ROWS, MOST_SEARCHES = 3_000, 3
 """A search adds up to 20 + 4 × 15 links. All the searches' links must stay within MOST_LINKS."""
-NUMBER_ROUNDS = 2
-"""A number gets one short search, since the other models do most of its work."""
+QUICK_ROUNDS = 2
+"""One short search will do for a number, since the other models do most of its work."""
 _ABSENT_SCORE = -20
 """In nats: lower than any value gets that the rows do have."""
 _RESIDUAL_AXES = 3
@@ -44,18 +44,18 @@ def choose_predictor(
     truth: Integers,
     features: Mapping[Feature, Integers],
     seed: int,
-    is_number: bool,
+    is_quick: bool,
 ) -> Predictor:
     """Choose from rows that know the target. `features` holds their codes, with 0 for missing."""
     if target.size > MOST_VALUES:
         return Predictor(target, _single_chain(_renumbered(truth) - 1, features))
-    truth = _renumbered(truth) - 1
-    if not truth.any() or not features:
+    if len(np.unique(truth)) < 2 or not features:
         return Predictor(target, (Link((), 1.0, 0.0),))
+    truth = _renumbered(truth) - 1
     random = np.random.default_rng([seed, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
-    searches = 1 if is_number else min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
-    rounds = NUMBER_ROUNDS if is_number else ROUNDS
+    searches = 1 if is_quick else min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
+    rounds = QUICK_ROUNDS if is_quick else ROUNDS
     weights: dict[Chain, float] = {}
     for _ in range(searches):
         found = _Forest(truth, features).grow(rounds, _MOST_COUNTS // target.size, random)
