@@ -183,8 +183,10 @@ def test_a_mostly_empty_column_is_learnt_from_the_rows_that_know_it(small_sample
 
 
 @pytest.mark.parametrize("values", [5, 150], ids=["narrow", "broad"])
-def test_a_key_that_the_sample_missed_still_settles_a_column(small_sample, values):
-    keys = np.random.default_rng(0).integers(0, 400, 6000).tolist()
+def test_a_key_that_the_sample_missed_still_settles_a_column(monkeypatch, values):
+    # The smallest real sample, of 2,000 rows, lacks about a tenth of these keys.
+    monkeypatch.setattr(sampling, "SAMPLE_CELLS", 0)
+    keys = np.random.default_rng(0).integers(0, 800, 16_000).tolist()
     whole = pl.DataFrame({"city": [f"c{k % values}" for k in keys], "zip": [f"z{k}" for k in keys]})
     assert rough_sql.impute(hidden(whole, 0.1, ["city"])).table.collect().equals(whole)
 
