@@ -223,6 +223,15 @@ def test_a_sum_comes_back_to_the_last_digit(cli, decimals):
     assert (filled["a"] + filled["b"] - filled["total"]).abs().max() < 1e-9
 
 
+def test_a_long_tail_is_not_taken_for_a_formula():
+    rng = np.random.default_rng(0)
+    a = rng.lognormal(0, 3, 1000)
+    holes = hidden(pl.DataFrame({"a": a, "b": a * rng.lognormal(0, 0.3, 1000)}), 0.15)
+    result = rough_sql.impute(holes)
+    assert not result.notices
+    assert set(result.table.collect()["b"]) <= set(holes["b"])
+
+
 def test_a_computed_number_stays_within_a_narrow_type():
     a, b = np.random.default_rng(0).integers(0, 60, (2, 200))
     table = pl.DataFrame({"a": [*a, 100], "b": [*b, 100], "total": [*(a + b), None]})

@@ -7,7 +7,7 @@
 {% if code %}
 case when {{ code }} > 0 then
     {% if column.type != 'string' %} {{ cell }}
-    {% elif column.kind == 'text' %} {{ cleaned(cell) }}
+    {% elif column.kind == 'text' %} {{ cleaned('cast(%s as string)' % cell) }}
     {% elif column.kind == 'number' %} {{ magnitude(column) }}
     {% else %} {{ from_microseconds(magnitude(column)) }}
     {% endif %}

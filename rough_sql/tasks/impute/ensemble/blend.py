@@ -19,8 +19,10 @@ NUMBER_SHARPNESS = 0.04
 """Per cell. How strongly a blend of lower error is preferred to the others."""
 SQUARED_WEIGHT = 3
 """How much more the squared error counts than the absolute one."""
-EXACT_ERROR, _CELLS_FOR_FORMULA = 0.01, 10
-"""In deviations. A linear model this close in a quarter of the cells has found a formula."""
+EXACT_ERROR, _CELLS_FOR_FORMULA = 0.002, 10
+"""A linear model has found a formula if it is this close in a quarter of the cells. The error is
+a share of the cell's distance from the median, since a long tail makes errors small in deviations.
+"""
 LIKELY = 0.5
 """A number with a higher probability is also the median, and so has the least mean error."""
 _CURVED = 0.1
@@ -157,9 +159,9 @@ def _category_weights(scores: Floats, truth: Integers, centre: Floats) -> Floats
 
 def _is_formula(guesses: Floats, truth: Floats) -> bool:
     # A guess may be right with no formula if it is the usual value, or was clipped to the range.
-    is_telling = np.abs(truth - np.median(truth)) > EXACT_ERROR
-    is_telling &= (truth > truth.min()) & (truth < truth.max())
-    errors = np.abs(guesses - truth)[is_telling]
+    distances = np.abs(truth - np.median(truth))
+    is_telling = (distances > 0) & (truth > truth.min()) & (truth < truth.max())
+    errors = np.abs(guesses - truth)[is_telling] / distances[is_telling]
     return len(errors) >= _CELLS_FOR_FORMULA and bool(np.quantile(errors, 0.25) < EXACT_ERROR)
 
 

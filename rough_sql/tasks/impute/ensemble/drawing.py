@@ -17,7 +17,7 @@ from rough_sql.tasks.impute.ensemble.filling import in_turn
 from rough_sql.tasks.impute.ensemble.fitting import Sample
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
 
-WINDOW = 5.0
+WINDOW = 10.0
 """How many rows' worth of donors a draw chooses among."""
 _VARIANCE_SLACK = 1.1
 """A donor's prediction may have this many times the median variance."""
@@ -27,11 +27,14 @@ Keys = NDArray[np.uint64]
 
 @dataclass(frozen=True)
 class Donors:
-    """For predictive mean matching: a draw is the number of a row with a like linear prediction."""
+    """A draw is a row's linear prediction, plus the residual of a row with a like prediction.
+
+    Taking that row's number itself would lean on a single donor wherever donors are scarce.
+    """
 
     predictions: Floats
     """In order."""
-    values: Floats
+    residuals: Floats
     reached: Floats
     """The running total of the donors' weights."""
     variance: float
@@ -43,17 +46,18 @@ class Donors:
         variance = float(np.quantile(predicted.variances, 0.5, method="higher"))
         rows = np.flatnonzero(predicted.variances <= variance * _VARIANCE_SLACK)
         rows = rows[np.argsort(predicted.means[rows], kind="stable")]
-        return cls(predicted.means[rows], values[rows], weights[rows].cumsum(dtype=float), variance)
+        means, reached = predicted.means[rows], weights[rows].cumsum(dtype=float)
+        return cls(means, values[rows] - means, reached, variance)
 
     def draw(self, predicted: Normal, normal: Floats, uniform: Floats) -> Floats:
         # A row that knows less than the donors first draws what they know and it does not.
         unknown = np.sqrt(np.maximum(predicted.variances - self.variance, 0))
         wanted = predicted.means + unknown * normal
-        place = np.interp(wanted, self.predictions, self.reached) + WINDOW * (uniform - 0.5)
-        donor = np.minimum(np.searchsorted(self.reached, place), len(self.values) - 1)
-        # Past the last donor, the trend goes on.
-        beyond = wanted - wanted.clip(self.predictions[0], self.predictions[-1])
-        return np.asarray(self.values[donor] + beyond)
+        total = self.reached[-1]
+        window = min(WINDOW, total)
+        start = np.interp(wanted, self.predictions, self.reached) - window / 2
+        donor = np.searchsorted(self.reached[:-1], start.clip(0, total - window) + window * uniform)
+        return np.asarray(wanted + self.residuals[donor])
 
 
 class Draw:

@@ -12,7 +12,7 @@ from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
 
 CONTRADICTION = 0.1
 """A fill contradicts the row's others if, given them, it has under this part of the best's odds."""
-_SETTLED_VARIANCE = 0.01
+_SETTLED_VARIANCE = 1e-4
 """A formula's other cells are all known where the linear model's variance is below this."""
 _FARTHEST_COMPUTED = 1_000
 """In deviations. This keeps a computed number within what SQL's integers and decimals hold."""
