@@ -163,6 +163,19 @@ def test_a_job_resumes_past_its_finished_steps(small_job, crash, capsys):
     assert [Path(name).read_text() for name in ("a.csv", "p.csv")] == expected
 
 
+def test_a_job_resumes_past_the_ensemble(small_job, crash, capsys):
+    def finds_profiles():
+        rough_sql.run(small_job, show_sql=True)
+        return bool(re.search(r"^create table profiles_\d+ as$", capsys.readouterr().err, re.M))
+
+    small_job["steps"] = [{"command": name, "out": f"{name}.csv"} for name in ("impute", "pairs")]
+    assert finds_profiles()
+    expected = [Path(name).read_text() for name in ("impute.csv", "pairs.csv")]
+    crash(small_job, "pairs.csv")
+    assert not finds_profiles()
+    assert [Path(name).read_text() for name in ("impute.csv", "pairs.csv")] == expected
+
+
 @pytest.mark.smoke
 def test_jobs_share_a_work_dir(small_job, crash, monkeypatch):
     other = {**small_job, "steps": [{"command": "analyze", "out": "b.csv"}]}
