@@ -11,9 +11,10 @@ from rough_sql.tasks.rules.additive.learning import MILD
 from rough_sql.tasks.rules.additive.weights import Fit
 from rough_sql.tasks.rules.model import Condition
 
-LEAST_SHARE = 0.01
-"""A column must contribute this much of explained * (1 - explained). So the bar is low for a weak
-signal, and also near a perfect score, where a little removes many of the errors that are left."""
+LEAST_SHARE, LEAST_UNEXPLAINED = 0.01, 0.2
+"""A column must contribute the first times explained * (1 - explained). So the bar is low for a
+weak signal, and near a perfect score, where a little removes many of the errors that are left.
+1 - explained counts as at least the second, or a column would stay for only adding confidence."""
 STANDARD_ERRORS = 1.0
 """As in CART's pruning, a smaller set wins if its loss is this close to the lowest."""
 LEAST_CORRELATION = 0.5
@@ -62,7 +63,8 @@ class Selection:
         """Compares the rows' losses with a column less, as they are, and at their lowest so far."""
         explained, gaps = self._whole.explained, fewer - lowest
         return bool(
-            (fewer - losses).sum() <= LEAST_SHARE * explained * (1 - explained)
+            (fewer - losses).sum()
+            <= LEAST_SHARE * explained * max(1 - explained, LEAST_UNEXPLAINED)
             or gaps.sum() <= STANDARD_ERRORS * gaps.std() * math.sqrt(len(gaps))
         )
 
