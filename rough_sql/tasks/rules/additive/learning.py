@@ -96,8 +96,9 @@ class _Selection:
         self._search, self._rules = Search(table, len(counts), restraint), list[Conjunction]([()])
         self._fit = Fit(table.matches(self._rules), counts, restraint.ridge).improve()
         self._first_loss = self._fit.loss
-        while self._search.candidates.conditions and len(self._rules) <= most and self._add_best():
-            pass
+        while self._search.candidates.conditions and len(self._rules) <= most:
+            if not self._add_best() and not self._settle():
+                break
 
     @property
     def loss_left(self) -> float:
@@ -115,6 +116,14 @@ class _Selection:
             self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
             self._add_best(self._rules.pop(1))
         return Found(self._rules, self._search.restraint)
+
+    def _settle(self) -> bool:
+        """Finish the fit if it is far from done, as the search then finds only old rules again."""
+        fit = self._fit
+        settled = Fit(fit.matched, fit.counts, fit.ridge, fit.weights).improve()
+        if is_far := fit.loss - settled.loss > self._search.penalty:
+            self._fit = settled
+        return is_far
 
     def _add_best(self, *rivals: Conjunction) -> bool:
         rule = self._search.best(self._fit, [*rivals, *self._search.grow(self._fit)])
