@@ -166,6 +166,18 @@ def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_pa
     assert (tmp_path / "odd-spark.csv").read_text() == (tmp_path / "odd-duckdb.csv").read_text()
 
 
+@slow
+def test_draws_of_a_formula_in_some_rows(spark, cli, tmp_path):
+    lines = (
+        f"{i * 7 % 61 / 4},{i % 23},{i * 7 % 61 / 4 + i % 23 if i % 9 else ''}" for i in range(90)
+    )
+    (tmp_path / "sums.csv").write_text("\n".join(["a,b,total", *lines]))
+    job = "impute", "sums.csv", "--draws", 2, "--where", "b > 2", "--indicators"
+    for engine in "duckdb", "spark":
+        assert "formula" in cli(*job, "--engine", engine, "--out", f"{engine}.csv").out
+    assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
+
+
 def coding(table):
     codes = table.engine.fetch("engine/copy", rowset=table.coded)
     return sorted(codes), [(c.name, c.kind, c.size, c.missing, c.cuts) for c in table.attributes]

@@ -58,7 +58,7 @@ class HeldOut:
 @dataclass(frozen=True)
 class Fills:
     candidates: Sequence[str]
-    """Stored tables of CANDIDATE_COLUMNS: one, or one for each draw."""
+    """Rowsets of CANDIDATE_COLUMNS: one, or one for each draw."""
     held_out: Mapping[int, HeldOut] = field(default_factory=dict)
     """By the column's index."""
     decimals: Mapping[int, int] = field(default_factory=dict)

@@ -42,6 +42,7 @@ def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings
     with streamed(table, columns) as stream, one_blas_thread():
         sample, ensemble = _fitted(stream, columns, targets, settings.seed, bool(settings.draws))
         if settings.draws is None:
+            del sample
             return _best_fills(stream, ensemble, wanted, settings.audit)
         filling = Filling(stream, ensemble, list(ensemble.blends))
         with table.engine.progress.stage("drawing"):

@@ -29,7 +29,7 @@ class Rows:
     codes: Integers
     """0 where the cell is missing."""
     numbers: Floats
-    """NaN where the cell is missing, or the column is not numeric."""
+    """NaN where the cell is missing, or the column is not numeric. If none is, it may be empty."""
 
     def __getitem__(self, rows: Integers | Flags | slice) -> "Rows":
         return Rows(self.codes[rows], self.numbers[rows])

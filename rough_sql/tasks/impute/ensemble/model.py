@@ -56,7 +56,9 @@ class Ensemble:
 
 def standardised(cells: Rows, scales: Mapping[int, Scale]) -> Rows:
     """The engine's rows as the models take them."""
-    rows = Rows(cells.codes.clip(min=0), np.full(cells.codes.shape, np.nan))
+    rows = Rows(
+        cells.codes.clip(min=0), cells.numbers.copy() if scales else cells.numbers[:, :0].copy()
+    )
     for column, scale in scales.items():
         numbers, codes = cells.numbers[:, column], rows.codes[:, column]
         if not scale.is_cut:

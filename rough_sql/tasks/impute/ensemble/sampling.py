@@ -47,6 +47,7 @@ def _taken(stream: Stream, among: str | None, seed: int) -> tuple[Integers, Rows
     batches = [batch for part in stream.parts for batch in stream.batches(part, among)]
     row_ids = np.concatenate([batch.row_ids for batch in batches])
     cells = _joined([batch.cells for batch in batches])
+    del batches
     numeric = [p for p, column in enumerate(stream.columns) if has_own_numbers(column)]
     order = np.lexsort([row_ids, *cells.codes.T, *cells.numbers.T[numeric]])
     order = np.random.default_rng(seed).permutation(order)

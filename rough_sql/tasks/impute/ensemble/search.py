@@ -119,6 +119,7 @@ class _Forest:
             chains = list(self.links)
             evidence = np.array([granules.evidence for granules in self.links.values()])
             fit = fit_weights(evidence, self.truth, chains, np.array(list(weights.values())))
+            del evidence
             weights = prune(fit, chains)
             if done == rounds:
                 break

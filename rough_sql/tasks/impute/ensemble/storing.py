@@ -17,16 +17,13 @@ from rough_sql.tasks.impute.ensemble.model import Ensemble, standardised
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
 from rough_sql.tasks.impute.ensemble.stream import Batch, Stream
 
-_SCHEMA = pa.schema(
-    {
-        **{"row_id": pa.int64(), "attribute": pa.int32(), "code": pa.int32()},
-        **{"number": pa.float64(), "degree": pa.float64(), "chosen": pa.bool_()},
-        "basis": pa.string(),
-    }
-)
-"""CANDIDATE_COLUMNS, in Arrow's types."""
-_FLOATS_PER_PIECE = 4_000_000
-"""Rows are filled in pieces whose working arrays hold about this many numbers."""
+_TYPES = {
+    **{"row_id": np.int64, "attribute": np.int32, "code": np.int32},
+    **{"number": np.float64, "degree": np.float64, "chosen": np.int8},
+}
+_SCHEMA = pa.schema({name: pa.from_numpy_dtype(type) for name, type in _TYPES.items()})
+_FLOATS_PER_PIECE, _MEMORY_PER_FLOAT = 4_000_000, 100
+"""Rows are filled in pieces whose arrays hold this many numbers, or fewer if memory is low."""
 _FLOATS_PER_VALUE = 20
 """About what each possible value of a hole adds to those arrays."""
 _MOST_THREADS, _BYTES_PER_THREAD = 4, 400_000_000
@@ -45,7 +42,7 @@ class Filling:
     """The positions of the columns to fill."""
 
     def store(self, filler: Filler, among: str | None = None) -> str:
-        """A table of CANDIDATE_COLUMNS."""
+        """A rowset of CANDIDATE_COLUMNS."""
         stream, engine = self.stream, self.stream.table.engine
         threads = min(
             engine.options.threads or os.cpu_count() or 1,
@@ -58,7 +55,7 @@ class Filling:
 
         path = engine.new_file("candidates.parquet")
         with (
-            pq.ParquetWriter(path, _SCHEMA, use_dictionary=["attribute", "code", "basis"]) as file,
+            pq.ParquetWriter(path, _SCHEMA, use_dictionary=["attribute", "code"]) as file,
             ThreadPoolExecutor(threads) as pool,
         ):
             for done, part in enumerate(stream.parts if self.targets else (), start=1):
@@ -67,7 +64,7 @@ class Filling:
                     found = chain.from_iterable(pool.map(fill, some))
                     file.write_table(pa.Table.from_batches(found, _SCHEMA))
                 engine.progress.advance(done / len(stream.parts))
-        return engine.store_file(path)
+        return engine.view("tasks/impute/ensemble/candidates", stored=engine.store_file(path))
 
     def _pieces(self, batch: Batch) -> Iterator[_Piece]:
         """The rows that have a hole to fill."""
@@ -78,7 +75,8 @@ class Filling:
         at = np.flatnonzero(holes.any(axis=1))
         rows, holes = standardised(batch.cells[at], self.ensemble.scales), holes[at]
         needed = self.ensemble.floats_needed(rows) + holes @ values * _FLOATS_PER_VALUE
-        ends = np.flatnonzero(np.diff(needed.cumsum() // _FLOATS_PER_PIECE, append=-1)) + 1
+        most = min(self.stream.engine.memory // _MEMORY_PER_FLOAT, _FLOATS_PER_PIECE)
+        ends = np.flatnonzero(np.diff(needed.cumsum() // most, append=-1)) + 1
         for piece in map(slice, [0, *ends], ends):
             yield batch.row_ids[at[piece]], rows[piece], holes[piece], batch.keys[at[piece]]
 
@@ -89,13 +87,11 @@ class Filling:
         type = self.stream.table.source.columns[column.index].type
         if numbers is not None and found.column in scales and type.lower() not in _ROOMY_TYPES:
             numbers = numbers.clip(*scales[found.column].numbers[[0, -1]])
-        arrays = [
-            row_ids[found.rows],
-            np.full(count, column.index, np.int32),
-            found.codes.astype(np.int32),
-            pa.nulls(count, pa.float64()) if numbers is None else numbers,
-            found.degrees,
-            np.full(count, found.is_chosen),
-            pa.repeat("model", count),
-        ]
-        return pa.record_batch(arrays, schema=_SCHEMA)
+        numbers_or_none = np.nan if numbers is None else numbers
+        fields = row_ids[found.rows], column.index, found.codes, numbers_or_none, found.degrees
+        arrays = []
+        for cells, dtype in zip((*fields, found.is_chosen), _TYPES.values(), strict=True):
+            # pa.array would import pandas, which takes 50 MB.
+            buffers = [None, pa.py_buffer(np.full(count, cells, dtype))]
+            arrays.append(pa.Array.from_buffers(pa.from_numpy_dtype(dtype), count, buffers))
+        return pa.RecordBatch.from_arrays(arrays, schema=_SCHEMA)

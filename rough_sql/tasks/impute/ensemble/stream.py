@@ -19,7 +19,7 @@ from rough_sql.tasks.impute.ensemble.drawing import Keys
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
 
 _BYTES_PER_CELL = 40
-_CELLS_PER_BATCH = 2**20
+_CELLS_PER_BATCH, _MEMORY_PER_CELL = 2**20, 500
 _MOST_TALLIED = 2**20
 """Of more combinations of codes, a tally has only this many of the most frequent."""
 
@@ -53,7 +53,8 @@ class Stream:
         """`among` has the row_id and key of the rows to take. No query may run until the last."""
         if among:
             part = self.engine.view("tasks/impute/ensemble/among", cells=part, among=among)
-        size = max(_CELLS_PER_BATCH // len(self.columns), 1)
+        cells = min(self.engine.memory // _MEMORY_PER_CELL, _CELLS_PER_BATCH)
+        size = max(cells // len(self.columns), 1)
         for batch in self.engine.batches(part):
             for start in range(0, len(batch), size):
                 yield self._arrays(batch.slice(start, size))
@@ -78,8 +79,8 @@ class Stream:
         rowset = self.engine.view(
             "tasks/impute/ensemble/tally", codes=self.codes, columns=columns, most=_MOST_TALLIED
         )
-        counted = pa.Table.from_batches(list(self.engine.batches(rowset)))
-        *codes, weights = (column.to_numpy().astype(np.int64) for column in counted.columns)
+        parts = [list(map(np.from_dlpack, part.columns)) for part in self.engine.batches(rowset)]
+        *codes, weights = np.hstack(parts, dtype=np.int64)
         return dict(zip(columns, codes, strict=True)), weights.astype(float)
 
     @cached_property
@@ -90,14 +91,16 @@ class Stream:
         return contents
 
     def _arrays(self, batch: pa.RecordBatch) -> Batch:
-        names, shape = set(batch.schema.names), (len(batch), len(self.columns))
+        # Arrow's own to_numpy would import pandas, which takes 50 MB.
+        arrays = dict(zip(batch.schema.names, map(np.from_dlpack, batch.columns), strict=True))
+        shape = len(batch), len(self.columns)
         cells = Rows(np.empty(shape, np.int32), np.full(shape, np.nan))
         for position in range(len(self.columns)):
-            cells.codes[:, position] = batch[f"v{position}"].to_numpy()
-            if f"n{position}" in names:
-                cells.numbers[:, position] = batch[f"n{position}"].to_numpy(zero_copy_only=False)
-        keys = batch["key"].to_numpy() if "key" in names else np.zeros(len(batch), np.uint64)
-        return Batch(batch["row_id"].to_numpy(), cells, keys)
+            cells.codes[:, position] = arrays[f"v{position}"]
+            if f"n{position}" in arrays:
+                cells.numbers[:, position] = arrays[f"n{position}"]
+        keys = arrays.get("key", np.zeros(len(batch), np.uint64))
+        return Batch(arrays["row_id"].astype(np.int64), cells, keys.copy())
 
 
 @contextmanager
