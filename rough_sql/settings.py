@@ -98,6 +98,8 @@ class Settings:
     title: ClassVar[str]
 
     def __init_subclass__(cls) -> None:
+        # Without a docstring, `dataclass` takes its time to make one from the long signature.
+        cls.__doc__ = cls.__doc__ or cls.__name__
         dataclass(cls, frozen=True, kw_only=True, eq=False, repr=False)
 
     def __post_init__(self) -> None:

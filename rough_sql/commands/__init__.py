@@ -1,5 +1,6 @@
 """The command line. Each command is made from its step's settings class, when it is run."""
 
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,6 +13,7 @@ from rough_sql import __version__
 from rough_sql.commands.output import discard_unwritten, failure_document, finish, prepare_streams
 from rough_sql.tasks.catalog import COMMANDS
 
+_OBJECTS_PER_COLLECTION = 100_000
 _RUN = "Run several steps over one load of a table. Options given here replace the file's."
 
 
@@ -89,8 +91,12 @@ def _options(
 
 
 def main() -> None:
+    # Start-up makes many objects and little garbage. Searching them for it would cost a small
+    # run a tenth of its time, both now and when Python exits.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     prepare_streams()
     try:
         app(prog_name="rough-sql")
     finally:
         discard_unwritten()
+        gc.freeze()
