@@ -44,7 +44,7 @@ if TYPE_CHECKING:
     from rough_sql.tasks.rules import rules as rules
     from rough_sql.tasks.rules.result import Rules as Rules
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that a command loads only what it runs.
 _MODULES = {
