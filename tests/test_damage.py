@@ -170,7 +170,7 @@ def test_job_files():
         step = {"command": command, **{key: needed[key] for key in own if key in needed}}
         for job in (
             {**top, "steps": quick, chance.choice(list(JobSettings.options())): value},
-            {**top, "steps": [{**step, chance.choice(own): value}]},
+            {**top, "steps": [{**step, chance.choice(own or ["command"]): value}]},
         ):
             if not job.keys() & unbounded and not job["steps"][0].keys() & unbounded:
                 cases.append((job, text(job)))
