@@ -51,3 +51,8 @@ def test_classes_and_rules_keep_their_labels():
 def test_with_no_rule_the_probabilities_are_the_classes_shares():
     fitted = RoughRuleClassifier().fit([[1], [2], [3], [np.nan]], list("qpqq"))
     assert fitted.predict_proba([[2]])[0] == pytest.approx([0.25, 0.75], abs=0.005)
+
+
+def test_a_missing_label_is_refused():
+    with pytest.raises(ValueError, match="y has missing labels"):
+        RoughRuleClassifier().fit([[1], [2], [3]], pl.Series(["a", None, "b"]))

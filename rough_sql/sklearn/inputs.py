@@ -25,6 +25,8 @@ def labelled_table(estimator: Any, X: Any, y: Any, **options: Any) -> tuple[Any,
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     y = column_or_1d(check_array(y, ensure_2d=False, dtype=None, input_name="y"), warn=True)
+    if y.dtype == object and any(label is None for label in y):
+        raise ValueError("y has missing labels. Leave those rows out.")
     check_classification_targets(y)
     X = validated(estimator, X, reset=True)
     if len(X) != len(y):
