@@ -134,3 +134,33 @@ def test_options_that_cannot_be_followed(cli, arguments, message):
     run = cli("impute", "in.csv", "--out", "out.csv", *arguments)
     assert (run.status, message in run.err) == (2, True), run.err
     assert not Path("out.csv").exists()
+
+
+@pytest.mark.parametrize("role", ["decision", "id"])
+def test_a_saved_model_never_takes_the_decision_or_id_for_an_attribute(role):
+    model = rough_sql.fit_imputer(flights(), attributes="status,gate")
+    with pytest.raises(rough_sql.InputError, match=f"--{role} names 'status'"):
+        rough_sql.impute(flights(), model=model, **{role: "status"})
+
+
+def test_fills_that_use_the_decision_unasked_say_so():
+    weights = [None, *(row % 40 + 0.5 for row in range(1, ROWS))]
+    table = flights().select("status", "gate", weight=pl.Series(weights))
+
+    def warns(**options):
+        notices = rough_sql.impute(table, decision="status", **options).notices
+        return any("give it away" in notice for notice in notices)
+
+    assert warns(method="mdvt")
+    assert not warns(method="mdvt", fill="gate")
+    assert warns(model=rough_sql.fit_imputer(table, decision="status", use_decision=True))
+    assert not warns(model=rough_sql.fit_imputer(table, decision="status"))
+
+
+def test_saving_the_model_still_reports_an_empty_column():
+    table = rough_sql.load(flights().select("status", "gate", empty=pl.lit(None, pl.String)))
+    direct = rough_sql.impute(table)
+    saved = rough_sql.impute(table, model=rough_sql.fit_imputer(table))
+    assert saved.unfilled == direct.unfilled == ROWS
+    assert saved.notices == direct.notices != []
+    assert saved.table.collect().equals(direct.table.collect())

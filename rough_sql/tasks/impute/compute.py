@@ -85,6 +85,19 @@ def _notices(
             "give it away. A model of it will score too well on this table: for that, use the "
             "ensemble, or name the column in --ignore."
         )
+    filled = {column.name for column in columns if column.filled}
+    continuous = [c.name for c in table.attributes if c.cuts is not None and c.name in filled]
+    if settings.method == "mdvt" and continuous:
+        notices.append(
+            f"The mdvt method takes numbers from rows of the same {decision.name!r}, so the fills "
+            f"of {listed(continuous)} give it away. To score a model of it, use the ensemble, "
+            "or name the column in --ignore."
+        )
+    if settings.model is not None and not settings.use_decision:
+        notices.append(
+            f"The saved model predicts from {decision.name!r}, so the fills give it away. "
+            "To score a model of it, fit the imputer again without --use-decision."
+        )
     if settings.draws:
         notices.append(
             f"The draws predict from {decision.name!r}, as valid inference needs. "

@@ -1,7 +1,7 @@
 """An ensemble that is fitted once, saved, and applied to later batches."""
 
 from collections.abc import Collection, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -72,18 +72,29 @@ class ImputerModel(Displayed):
                 raise InputError(
                     "The model was fitted without --ignore-case. Fit it again with it."
                 )
-            ignored = [column.index for column in source.named(options.ignore, "--ignore")]
+            passed = {"--ignore": source.named(options.ignore, "--ignore")}
+            for option, name in ("--decision", options.decision), ("--id", options.id):
+                # A batch may lack the decision.
+                with suppress(InputError):
+                    passed[option] = [source.column(name, option)] if name else []
             values = stored_values(engine, self.content, self.path)
             batch = self.codebook.encode(engine, source, options, values)
-            if needed := [column.name for column in batch.attributes if column.index in ignored]:
-                raise InputError(
-                    f"--ignore names {listed(needed)}, which the model uses. Leave it in."
-                )
+            for option, columns in passed.items():
+                indexes = {column.index for column in columns}
+                if needed := [c.name for c in batch.attributes if c.index in indexes]:
+                    raise InputError(
+                        f"{option} names {listed(needed)}, which the model uses as an attribute. "
+                        f"Leave it in, or fit the model again with that {option}."
+                    )
             return batch
 
         table = settings.load(encode)
         if isinstance(settings.source, Table):
-            table = encode(table.engine, table.source, table.options)
+            loaded, table = table, encode(table.engine, table.source, table.options)
+            if {c.index for c in loaded.attributes} == {c.index for c in table.attributes}:
+                # The columns that loading left out are reported as they are without a model.
+                notices = tuple(dict.fromkeys((*loaded.notices, *table.notices)))
+                table = replace(table, empty=loaded.empty, notices=notices)
         if self.path:
             # No output may replace the model either.
             paths = (*table.source.paths, self.path)
