@@ -182,3 +182,11 @@ def test_limits():
     assert len(texts(planted(0), max_rules=2)) == 2
     found = rough_sql.rules(planted(0), decision="d", min_support=400)
     assert (len(found), "with the support of 400 rows" in str(found)) == (0, True)
+
+
+def test_a_decisive_rule_survives_revision():
+    numbers = random.Random(0).choices(range(10), k=5_001)
+    table = {"x": numbers, "d": ["high" if x >= 5 else "low" for x in numbers]}
+    found = rough_sql.rules(table, decision="d")
+    assert [rule.confidence for rule in found.model.rules] == [1]
+    assert found.model.held_out.accuracy == 1

@@ -111,11 +111,20 @@ class _Selection:
         return self._first_loss - self._fit.loss > self._search.luck * sum(map(len, self._rules))
 
     def revised(self) -> Found:
-        """After taking out each rule in turn, and adding whichever is then best."""
+        """After taking out each rule in turn, and adding whichever is then best.
+
+        Without a decisive rule the fit can diverge, and the search then misses that rule. So the
+        first rules stay if the new ones have twice their loss, beyond what luck could explain.
+        """
+        first, restraint = list(self._rules), self._search.restraint
+        most_loss = 2 * self._fit.loss + self._search.luck * sum(map(len, first))
         for _ in range(len(self._rules) - 1):
             self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
             self._add_best(self._rules.pop(1))
-        return Found(self._rules, self._search.restraint)
+        fit = self._fit
+        if fit.loss > most_loss:
+            fit = Fit(fit.matched, fit.counts, fit.ridge).improve()
+        return Found(first if fit.loss > most_loss else self._rules, restraint)
 
     def _settle(self) -> bool:
         """Finish the fit if it is far from done, as the search then finds only old rules again."""

@@ -13,7 +13,8 @@ from rough_sql.tasks.rules.additive.conditions import Floats, Mask
 
 PRIOR_RIDGE = 0.01
 """Keeps the prior finite for a decision that has no row."""
-MOST_STEPS, MOST_HALVINGS = 25, 8
+MOST_STEPS, MOST_HALVINGS = 25, 40
+"""Where the probabilities are near 0 or 1, Newton's step can be many thousand times too long."""
 CONVERGED = 1e-5
 """The share of the loss that a step must remove for another to follow."""
 SETTLED = 0.05
