@@ -19,7 +19,7 @@ from rough_sql.engine import journal
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.folders import own_folder
 from rough_sql.io import write
-from rough_sql.io.outputs import staged
+from rough_sql.io.outputs import drafted
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and files")
 processes = pytest.importorskip("processes")
@@ -283,13 +283,13 @@ def test_drafts_replace_their_targets_only_on_success(tmp_path, monkeypatch, has
     table, page = tmp_path / "a.csv", tmp_path / "b.html"
     table.write_text("old")
     table.chmod(0o640)
-    with pytest.raises(ZeroDivisionError), staged([table, page]) as drafts:
+    with pytest.raises(ZeroDivisionError), drafted([table, page]) as drafts:
         drafts[0].write_text("half")
         assert (names(tmp_path) == ["a.csv"]) == has_nameless_files
         drafts[1].write_text(str(1 / 0))
     assert (names(tmp_path), table.read_text()) == (["a.csv"], "old")
 
-    with staged([table, None, page]) as drafts, staged([drafts[0]]) as (inner,):
+    with drafted([table, None, page]) as drafts, drafted([drafts[0]]) as (inner,):
         inner.write_text("new")
         drafts[2].write_text("page")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {

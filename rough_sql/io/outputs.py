@@ -59,7 +59,7 @@ def _is_same_file(output: Path, input: Path) -> bool:
 
 
 @contextmanager
-def staged(
+def drafted(
     targets: Sequence[PathLike | None], inputs: Sequence[Path] = (), *, streamed: bool = False
 ) -> Iterator[list[Path | None]]:
     """Yield a draft path for each target given. The drafts replace them if the block succeeds.
@@ -88,11 +88,11 @@ def staged(
 
 
 @contextmanager
-def staged_file(
+def drafted_file(
     target: PathLike, inputs: Sequence[Path] = (), *, streamed: bool = False
 ) -> Iterator[Path]:
-    """As `staged`, for one file."""
-    with staged([target], inputs, streamed=streamed) as (draft,):
+    """As `drafted`, for one file."""
+    with drafted([target], inputs, streamed=streamed) as (draft,):
         assert draft
         yield draft
 

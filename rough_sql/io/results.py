@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
-from rough_sql.io.outputs import output_format, staged_file
+from rough_sql.io.outputs import drafted_file, output_format
 from rough_sql.io.write import write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.options import PathLike
@@ -53,7 +53,7 @@ class ResultTable:
     def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
         """Write a user's file, whole or not at all, and never over one of `inputs`."""
         output_format(out)
-        with staged_file(out, inputs) as draft:
+        with drafted_file(out, inputs) as draft:
             self.write(draft)
 
     def write(self, path: Path) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, cast
 from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import check_targets, output_format, staged
+from rough_sql.io.outputs import check_targets, drafted, output_format
 from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.analyze.saving import save_analysis
@@ -117,7 +117,7 @@ class Analysis(Displayed):
         check_targets([*files.values(), db], self._table.source.paths)
         for path in filter(None, files.values()):
             output_format(path)
-        with staged(list(files.values())) as drafts:
+        with drafted(list(files.values())) as drafts:
             for name, draft in zip(files, drafts, strict=True):
                 if draft:
                     getattr(self.tables, name).write(draft)

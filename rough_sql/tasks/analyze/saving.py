@@ -15,7 +15,7 @@ from rough_sql.io.database import (
     damage_errors,
     is_in_place,
 )
-from rough_sql.io.outputs import staged_file
+from rough_sql.io.outputs import drafted_file
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
@@ -56,7 +56,7 @@ def save_analysis(
         # Built elsewhere, so that a kill leaves no partial database or log beside the target.
         built = writer.folder / "results.duckdb"
         _fill(writer, built, files, views, text_bytes)
-        with staged_file(db, table.source.paths, streamed=True) as draft:
+        with drafted_file(db, table.source.paths, streamed=True) as draft:
             shutil.copyfile(built, draft)
             # DuckDB would replay a deleted database's write-ahead log into the new one.
             Path(f"{Path(db).resolve()}.wal").unlink(missing_ok=True)

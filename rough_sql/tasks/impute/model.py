@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from rough_sql.display import Block, Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import staged_file
+from rough_sql.io.outputs import drafted_file
 from rough_sql.io.read import Source
 from rough_sql.options import LoadOptions, PathLike
 from rough_sql.settings import task
@@ -44,7 +44,7 @@ class ImputerModel(Displayed):
         return cls(FORMAT.read_bytes(Path(path)), Path(path))
 
     def write(self, out: PathLike) -> None:
-        with staged_file(out, self._inputs) as draft:
+        with drafted_file(out, self._inputs) as draft:
             draft.write_bytes(self.content)
 
     @property

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import staged
+from rough_sql.io.outputs import drafted
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
@@ -96,7 +96,7 @@ class Imputation(Displayed):
         """Write the filled table, the audit, or both."""
         engine = self._table.engine
         with (
-            staged([out, cells], self._table.source.paths) as (table_draft, cells_draft),
+            drafted([out, cells], self._table.source.paths) as (table_draft, cells_draft),
             engine.progress.stage("writing"),
         ):
             if table_draft:

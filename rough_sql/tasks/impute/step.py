@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import staged
+from rough_sql.io.outputs import drafted
 from rough_sql.options import PathLike
 from rough_sql.settings import Amount
 from rough_sql.tasks.impute import impute
@@ -45,7 +45,7 @@ class ImputeStep(SourceStep, ImputeSettings):
         fitted = table and fit_imputer(table, seed=self.seed, use_decision=self.use_decision)
         model, audit = fitted or self.model, self.cells is not None
         result = impute.run(replace(self.part(ImputeSettings), model=model, audit=audit))
-        with staged([self.save_model], table.source.paths if table else ()) as (draft,):
+        with drafted([self.save_model], table.source.paths if table else ()) as (draft,):
             if fitted and draft:
                 fitted.write(draft)
             result.write(self.out, cells=self.cells)

@@ -7,7 +7,7 @@ from typing import Any
 from rough_sql.display import Block, Displayed, Lines
 from rough_sql.display.html import render
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import staged_file
+from rough_sql.io.outputs import drafted_file
 from rough_sql.options import PathLike
 from rough_sql.tasks.report.findings import Findings
 
@@ -29,7 +29,7 @@ class Report(Findings, Displayed):
     def write(self, out: PathLike) -> None:
         check_page_name(out)
         content = self.html.encode(errors="replace")
-        with staged_file(out, self.analysis.tables.table.source.paths) as draft:
+        with drafted_file(out, self.analysis.tables.table.source.paths) as draft:
             draft.write_bytes(content)
 
     def summary(self) -> dict[str, Any]:

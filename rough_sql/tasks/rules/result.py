@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from rough_sql.display import Block, Displayed, Notices, as_text
-from rough_sql.io.outputs import staged
+from rough_sql.io.outputs import drafted
 from rough_sql.options import PathLike
 from rough_sql.tasks.rules import storage
 from rough_sql.tasks.rules.export import sql_expression
@@ -73,7 +73,7 @@ class Rules(Displayed):
     ) -> None:
         """Write the model, the text and the SQL. `out` is JSON, unless it ends in .txt or .sql."""
         extensions = (Path(out).suffix.lower() if out else "", ".txt", ".sql")
-        with staged([out, text, sql], self.inputs) as drafts:
+        with drafted([out, text, sql], self.inputs) as drafts:
             for extension, draft in zip(extensions, drafts, strict=True):
                 if draft:
                     draft.write_bytes(self._content(extension, sql_dialect).encode())

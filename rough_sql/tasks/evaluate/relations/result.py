@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.core.relations import RELATIONS
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import staged_file
+from rough_sql.io.outputs import drafted_file
 from rough_sql.options import PathLike
 from rough_sql.wording import counted
 
@@ -78,7 +78,7 @@ class RelationScores(Displayed):
         figure = Figure(figsize=(7, 4.2), layout="constrained")
         self.draw(figure.add_subplot())
         figure.legend(loc="outside right center", frameon=False)
-        with staged_file(path) as draft:
+        with drafted_file(path) as draft:
             figure.savefig(draft, format=plot_format(path), dpi=130)
 
     def _by_relation(self) -> dict[str, list[RelationScore]]:
