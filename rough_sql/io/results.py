@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.io.outputs import drafted_file, output_format
+from rough_sql.io.read import SourceColumn
 from rough_sql.io.write import write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.options import PathLike
@@ -60,6 +61,12 @@ class ResultTable:
         with self.engine.progress.stage("writing"):
             table = self.typed() if self.typed and has_types(path) else self
             write_table(self.engine, table.parts or [table.rowset], path, self.names)
+
+
+def row_header(id: SourceColumn | None, fields: Sequence[str]) -> list[str]:
+    """The names of a result that has a line per input row: `row`, the id if any, and the fields."""
+    id_name = unique_names([id.name], ["row", *fields]) if id else []
+    return ["row", *id_name, *fields]
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from rough_sql.core.concepts import Concepts
 from rough_sql.core.regions import Regions
-from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.io.results import ResultTable, row_header
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 from rough_sql.tasks.pairs import row_pairs
 
@@ -51,7 +51,6 @@ class AnalysisTables:
         fields += ["conflict_row", "conflict_degree"] if relation.graded else []
         fields += ["lower_degree"] if relation.fuzzy else []
         fields += ["evidence"]
-        id_name = unique_names([table.id.name], ["row", "decision", *fields]) if table.id else []
 
         def view(rows: range) -> str:
             return self._engine.view(
@@ -64,7 +63,7 @@ class AnalysisTables:
             )
 
         return ResultTable.in_row_order(
-            self._engine, table.rows, view, ["row", *id_name, "decision", *fields]
+            self._engine, table.rows, view, row_header(table.id, ["decision", *fields])
         )
 
     @property

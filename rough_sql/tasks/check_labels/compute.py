@@ -6,7 +6,7 @@ import numpy as np
 
 from rough_sql.core.concepts import find_concepts
 from rough_sql.engine.chunks import chunk_of
-from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.io.results import ResultTable, row_header
 from rough_sql.table import Table
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 from rough_sql.tasks.check_labels.evidence import worst_doubts
@@ -90,5 +90,4 @@ def _output(table: Table, checked: str, labels: str, typed: dict[int, TypedColum
             id=table.id,
         )
 
-    id_name = unique_names([table.id.name], ["row", *_FIELDS]) if table.id else []
-    return ResultTable.in_row_order(engine, table.rows, view, ["row", *id_name, *_FIELDS])
+    return ResultTable.in_row_order(engine, table.rows, view, row_header(table.id, _FIELDS))

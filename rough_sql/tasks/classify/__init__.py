@@ -7,7 +7,7 @@ from rough_sql.engine.chunks import chunk_of
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn, reading_errors
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.io.results import ResultTable, row_header
 from rough_sql.options import LoadOptions
 from rough_sql.settings import task
 from rough_sql.table import Table, opened
@@ -66,7 +66,7 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
         ) from error
     texts = engine.store(engine.constants({"rule": "int", "reason": "string"}, reasons))
 
-    names = ["row", *(unique_names([id.name], ["row", *_FIELDS]) if id else []), *_FIELDS]
+    names = row_header(id, _FIELDS)
 
     def output(input_rows: str, concepts: str) -> ResultTable:
         def view(rows: range) -> str:
