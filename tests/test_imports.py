@@ -13,6 +13,7 @@ LAYERS = """
     settings
     options
     display
+    secrets
     engine
     io
     table

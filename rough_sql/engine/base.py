@@ -16,6 +16,7 @@ from rough_sql.engine.folders import own_folder
 from rough_sql.engine.progress import Progress
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
+from rough_sql.secrets import hidden
 
 if TYPE_CHECKING:
     import polars as pl
@@ -172,7 +173,7 @@ class Engine(ABC):
 
     def _show(self, statement: str) -> None:
         if self.options.show_sql:
-            print(f"{statement};\n", file=sys.stderr)
+            print(f"{hidden(statement)};\n", file=sys.stderr)
 
     @abstractmethod
     def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":

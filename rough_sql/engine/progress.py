@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 
+from rough_sql.secrets import hidden
+
 _QUIET_SECONDS = 0.5
 """A stage that is shorter than this is not shown."""
 _SECONDS_PER_LOG_LINE = 30
@@ -15,7 +17,7 @@ def log(message: str) -> None:
     """Write a line to stderr, with the time unless it is a terminal."""
     stamp = "" if sys.stderr.isatty() else time.strftime("%Y-%m-%d %H:%M:%S ")
     with suppress(OSError):  # A full log is no reason to stop the job.
-        print(f"{stamp}{message}", file=sys.stderr, flush=True)
+        print(f"{stamp}{hidden(message)}", file=sys.stderr, flush=True)
 
 
 class Progress:

@@ -1,6 +1,6 @@
 """Result tables: views in the engine, which become lazy frames or files under the user's names."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +48,12 @@ class ResultTable:
         whole = view(range(1, rows + 1)) if parts[1:] else parts[0]
         return cls(engine, whole, names, parts)
 
+    @classmethod
+    def empty(cls, engine: Engine, columns: Mapping[str, str]) -> "ResultTable":
+        """A table with no rows. `columns` maps each name to its SQL type."""
+        types = {f"s{place}": type for place, type in enumerate(columns.values())}
+        return cls(engine, engine.constants(types, []), list(columns))
+
     def frame(self) -> "pl.LazyFrame":
         return self.engine.frame(self.rowset, self.names)
 
@@ -67,6 +73,12 @@ def row_header(id: SourceColumn | None, fields: Sequence[str]) -> list[str]:
     """The names of a result that has a line per input row: `row`, the id if any, and the fields."""
     id_name = unique_names([id.name], ["row", *fields]) if id else []
     return ["row", *id_name, *fields]
+
+
+def row_columns(id: SourceColumn | None, fields: Mapping[str, str]) -> dict[str, str]:
+    """As `row_header`, with each column's SQL type."""
+    types = ["bigint", *([id.type] if id else []), *fields.values()]
+    return dict(zip(row_header(id, list(fields)), types, strict=True))
 
 
 def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:

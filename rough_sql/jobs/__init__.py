@@ -7,8 +7,10 @@ from typing import Any
 
 from rough_sql.display import Block, Displayed, Group
 from rough_sql.jobs.file import parse_job, paths_from, read_keys
-from rough_sql.jobs.runner import JobSettings
+from rough_sql.jobs.runner import Job, JobSettings, blaming
+from rough_sql.jobs.variables import Variables
 from rough_sql.options import PathLike
+from rough_sql.secrets import hidden, keeping_secret
 from rough_sql.tasks.step import GATE_FAILED
 
 
@@ -37,10 +39,13 @@ class JobResult(Displayed):
         return self._groups
 
 
-def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
+def run(
+    job: PathLike | Mapping[str, Any], *, set: Mapping[str, object] | None = None, **settings: Any
+) -> JobResult:
     """Run several steps over one load of a table.
 
     `job` is a TOML file or a dict of the same shape, and `settings` replace its top-level keys.
+    `set` gives the value of each ${name}; the environment gives any others.
     A failed gate raises nothing: see `failed_gates`.
 
     >>> table = {"fever": ["high", "high", "low"], "flu": ["yes", "no", "no"]}
@@ -51,13 +56,18 @@ def run(job: PathLike | Mapping[str, Any], **settings: Any) -> JobResult:
     file = None if isinstance(job, Mapping) else Path(job)
     given = job if isinstance(job, Mapping) else read_keys(Path(job))
     kept = {key: value for key, value in given.items() if key.replace("-", "_") not in settings}
-    # A path from the caller is taken from the caller's folder, and not the job file's.
-    parsed = parse_job(kept | paths_from(Path.cwd(), settings, JobSettings), file)
-    outcomes, record = parsed.run(with_summaries=True)
-    done = list(zip(parsed.steps, parsed.labels, outcomes, strict=True))
-    return JobResult(
-        [{"command": step.command, **outcome.result.summary()} for step, _, outcome in done],
-        [f"{label}: {gate}" for _, label, outcome in done for gate in outcome.failed_gates],
-        record,
-        [Group(label, outcome.result.blocks()) for _, label, outcome in done],
-    )
+    variables = Variables(set or {})
+    with blaming(file.name if file else "The job"):
+        kept = variables.filled(kept)
+    with keeping_secret(variables.secrets):
+        # A path from the caller is taken from the caller's folder, and not the job file's.
+        return _result(parse_job(kept | paths_from(Path.cwd(), settings, JobSettings), file))
+
+
+def _result(job: Job) -> JobResult:
+    outcomes, record = job.run(with_summaries=True)
+    done = list(zip(job.steps, outcomes, strict=True))
+    steps = [{"command": one.step.command, **outcome.result.summary()} for one, outcome in done]
+    gates = [f"{one.label}: {gate}" for one, outcome in done for gate in outcome.failed_gates]
+    groups = [Group(one.label, outcome.result.blocks()) for one, outcome in done]
+    return JobResult(*hidden([steps, gates, record, groups]))

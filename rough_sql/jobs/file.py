@@ -9,11 +9,14 @@ from typing import Any
 
 from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError
-from rough_sql.jobs.runner import Job, JobSettings, blaming
-from rough_sql.options import BatchOptions
+from rough_sql.jobs.runner import Job, JobSettings, JobStep, blaming
+from rough_sql.options import BatchOptions, LoadOptions, ReadOptions, RunOptions
 from rough_sql.settings import Settings, did_you_mean
 from rough_sql.tasks.catalog import COMMANDS, step_class
 from rough_sql.tasks.step import SourceStep, Step
+
+_TABLE_KEYS = ["source", *(key for key in LoadOptions.options() if key not in RunOptions.options())]
+"""Those that a step may have if it reads a source of its own."""
 
 
 def read_keys(file: Path) -> dict[str, Any]:
@@ -42,7 +45,7 @@ def parse_job(keys: Mapping[str, Any], file: Path | None) -> Job:
         ):
             raise InputError('it needs at least one [[steps]] table, with command = "analyze".')
         settings = JobSettings(**paths_from(folder, given, JobSettings))
-    parsed, labels = [], []
+    parsed: list[JobStep] = []
     for number, step in enumerate(steps, start=1):
         command = step.get("command")
         if not isinstance(command, str) or command not in COMMANDS:
@@ -52,10 +55,10 @@ def parse_job(keys: Mapping[str, Any], file: Path | None) -> Job:
             raise InputError(
                 f"{name}, step {number}: {problem}. Choose from: {', '.join(COMMANDS)}."
             )
-        labels.append(f"step {number} ({command})")
-        with blaming(f"{name}, {labels[-1]}"):
-            parsed.append(_step(step_class(command), step, settings, folder))
-    return Job(settings, parsed, labels, file)
+        label = f"step {number} ({command})"
+        with blaming(f"{name}, {label}"):
+            parsed.append(_step(step_class(command), step, label, settings, folder))
+    return Job(settings, parsed, file)
 
 
 def paths_from(folder: Path, given: Mapping[str, Any], settings: type[Settings]) -> dict[str, Any]:
@@ -73,8 +76,13 @@ def _is_local_path(value: object) -> bool:
     return isinstance(value, str | Path) and value != "-" and "://" not in str(value)
 
 
-def _step(kind: type[Step], keys: Mapping[str, Any], job: JobSettings, folder: Path) -> Step:
+def _step(
+    kind: type[Step], keys: Mapping[str, Any], label: str, job: JobSettings, folder: Path
+) -> JobStep:
     own = kind.own_options()
+    has_source = "source" in keys and issubclass(kind, SourceStep)
+    if has_source:
+        own += [name for name in _TABLE_KEYS if name in kind.options()]
     for key in keys:
         if _field_name(key) in JobSettings.options().keys() - own:
             raise InputError(f"{key} holds for the whole job. Move it above the first [[steps]].")
@@ -83,13 +91,20 @@ def _step(kind: type[Step], keys: Mapping[str, Any], job: JobSettings, folder: P
     for name in own:
         if kind.options()[name].is_required and name not in given:
             raise InputError(f"the key {name!r} is needed.")
-    shared = {name: value for name, value in job.given().items() if name in kind.options()}
+    inherited = job.given()
+    if has_source:
+        if not isinstance(given.get("source"), str):
+            raise InputError('its source must be a name, such as source = "filled.parquet".')
+        # How the job's source is laid out says nothing of another file.
+        inherited = {k: v for k, v in inherited.items() if k not in ReadOptions.options()}
+        job = JobSettings(**inherited | {k: v for k, v in given.items() if k in _TABLE_KEYS})
+    shared = {name: value for name, value in inherited.items() if name in kind.options()}
     step = kind(**shared | given)
     if isinstance(step, SourceStep) and not step.needs_table:
         # The job's options for columns are there for its other steps; a model has its own.
-        settled = shared.keys() - {"source", *BatchOptions.options()}
-        return replace(step, **{name: kind.options()[name].default for name in settled})
-    return step
+        settled = shared.keys() - {"source", *given, *BatchOptions.options()}
+        step = replace(step, **{name: kind.options()[name].default for name in settled})
+    return JobStep(step, label, job if has_source else None)
 
 
 def _by_field(

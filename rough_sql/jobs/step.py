@@ -1,9 +1,11 @@
 """The `run` command."""
 
+from collections.abc import Sequence
 from dataclasses import field
 from pathlib import Path
 from typing import Annotated
 
+from rough_sql.errors import InputError
 from rough_sql.jobs import run
 from rough_sql.jobs.file import read_keys
 from rough_sql.options import PathLike, ResourceOptions
@@ -15,10 +17,18 @@ class RunStep(Step, ResourceOptions, WorkDir):
 
     job: Annotated[PathLike, "A TOML file of steps."] = field(kw_only=False)
     source: Annotated[str | None, "Read this in place of the job's."] = None
+    set: Annotated[
+        Sequence[str], "NAME=VALUE, for the file's ${NAME} (default: the environment). Repeatable."
+    ] = ()
 
     def run(self) -> Outcome:
+        # The entry is not quoted back, since it may be a secret.
+        if not all("=" in entry for entry in self.set):
+            raise InputError("--set must look like NAME=VALUE.")
+        values = dict(entry.split("=", 1) for entry in self.set)
         # A scheduler's log should show the steps, so progress is on unless it is turned off.
-        result = run(
-            **{"progress": read_keys(Path(self.job)).get("progress", True), **self.given()}
-        )
+        given = self.given() | {"set": values}
+        if "progress" not in read_keys(Path(self.job)):
+            given.setdefault("progress", True)
+        result = run(**given)
         return Outcome(result, result.failed_gates)

@@ -15,6 +15,7 @@ from rough_sql.engine import Engine
 from rough_sql.engine.files import changed, open_input
 from rough_sql.errors import InputError
 from rough_sql.options import LoadOptions
+from rough_sql.secrets import hidden
 from rough_sql.table import Table
 
 _BLOCK_BYTES = 1 << 20
@@ -37,9 +38,9 @@ def _record(
     source: str, digest: str | None, options: LoadOptions, seconds: Mapping[str, float]
 ) -> dict[str, Any]:
     return {
-        "source": source,
+        "source": hidden(source),
         "fingerprint": digest,
-        "options": options.given(),
+        "options": hidden(options.given()),
         "versions": versions(),
         "stage_seconds": {stage: round(spent, 3) for stage, spent in seconds.items()},
         "finished": datetime.now(UTC).isoformat(timespec="seconds"),

@@ -11,7 +11,7 @@ from rough_sql.display import Block, Displayed
 from rough_sql.io.outputs import output_format
 from rough_sql.options import LoadOptions, PathLike
 from rough_sql.settings import Settings
-from rough_sql.table import SourceSettings
+from rough_sql.table import SourceSettings, Table
 
 GATE_FAILED = 3
 """The exit status."""
@@ -100,6 +100,14 @@ class SourceStep(Step, SourceSettings, WorkDir):
     @property
     def needs_table(self) -> bool:
         return True
+
+    @property
+    def needs_rows(self) -> bool:
+        """Whether it has no answer for a loaded table that has no rows."""
+        return self.needs_table
+
+    def write_empty(self, table: Table) -> None:
+        """For such a table, in a job: write each of its table outputs with only a header."""
 
     @classmethod
     def own_options(cls) -> list[str]:

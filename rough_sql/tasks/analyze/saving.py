@@ -19,6 +19,7 @@ from rough_sql.io.outputs import drafted_file
 from rough_sql.io.results import ResultTable, unique_names
 from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
+from rough_sql.secrets import hidden
 from rough_sql.table.long_text import long_text_bytes
 from rough_sql.table.provenance import run_record
 from rough_sql.table.typed import typed_columns, typed_rows
@@ -77,7 +78,7 @@ def _tables(
             text_bytes,
         )
 
-    fields = {**run_record(table), "summary": summary}
+    fields = {**run_record(table), "summary": hidden(summary)}
     texts = [
         value if isinstance(value, str) else json_text(value, ensure_ascii=False)
         for value in fields.values()

@@ -3,11 +3,14 @@
 from dataclasses import replace
 from typing import Annotated
 
+from rough_sql.core.relations import relation_named
 from rough_sql.errors import InputError
 from rough_sql.options import PathLike
 from rough_sql.settings import Amount, Share
+from rough_sql.table import Table
 from rough_sql.tasks.analyze import analyze
 from rough_sql.tasks.analyze.settings import AnalyzeSettings
+from rough_sql.tasks.analyze.tables import empty_tables
 from rough_sql.tasks.plan import plan
 from rough_sql.tasks.plan.settings import PlanOnly, PlanSettings
 from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
@@ -36,6 +39,12 @@ class AnalyzeStep(SourceStep, AnalyzeSettings):
             raise InputError(
                 "--db-pairs needs --db. To write pairs to a file, run rough-sql pairs."
             )
+
+    def write_empty(self, table: Table) -> None:
+        results = empty_tables(table, relation_named(self.relation), self.concept is not None)
+        for out, result in zip((self.out, self.memberships, self.curve), results, strict=True):
+            if out and not self.plan:
+                result.publish(out, table.source.paths)
 
     def run(self) -> Outcome:
         if self.plan:

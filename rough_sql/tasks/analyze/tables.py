@@ -5,7 +5,9 @@ from functools import cached_property, partial
 
 from rough_sql.core.concepts import Concepts
 from rough_sql.core.regions import Regions
-from rough_sql.io.results import ResultTable, row_header
+from rough_sql.core.relations import Relation
+from rough_sql.io.results import ResultTable, row_columns, row_header
+from rough_sql.table import Table
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 from rough_sql.tasks.pairs import row_pairs
 
@@ -44,13 +46,10 @@ class AnalysisTables:
 
     def regions_with(self, typed: dict[int, TypedColumn]) -> ResultTable:
         """The regions, with the id and the decision typed if they are in `typed`."""
-        table, relation, verdicts = self.table, self.classes.relation, self._verdicts
+        table, verdicts = self.table, self._verdicts
         decision = typed.get(table.decision.index) if table.decision else None
         label = f"s{decision.read.index}" if decision and decision.type != "string" else "label"
-        fields = ["region", "class_size", "membership", "possible_decisions"]
-        fields += ["conflict_row", "conflict_degree"] if relation.graded else []
-        fields += ["lower_degree"] if relation.fuzzy else []
-        fields += ["evidence"]
+        fields = list(_region_fields(self.classes.relation))
 
         def view(rows: range) -> str:
             return self._engine.view(
@@ -106,3 +105,24 @@ class AnalysisTables:
         )
         view = self._engine.view(template, names=names, values=self.table.values, **rowsets)
         return ResultTable(self._engine, view)
+
+
+def empty_tables(table: Table, relation: Relation, is_by_condition: bool) -> list[ResultTable]:
+    """The regions, the memberships and the curve of a table that has no rows."""
+    label = "boolean" if is_by_condition else table.require_decision().type
+    labels = f"array<{label}>" if table.engine.dialect == "spark" else f"{label}[]"
+    regions = row_columns(table.id, {"decision": label, **_region_fields(relation, labels)})
+    memberships = {"row": "bigint", "concept": label, "membership": "double"}
+    memberships |= {"in_lower": "boolean", "in_upper": "boolean"}
+    curve = {"threshold": "double", "log_threshold": "double", "positive": "bigint"}
+    curve |= {"quality": "double", "confirmed": "bigint", "alone": "bigint"}
+    return [ResultTable.empty(table.engine, columns) for columns in (regions, memberships, curve)]
+
+
+def _region_fields(relation: Relation, labels: str = "string[]") -> dict[str, str]:
+    """The columns after the decision, with their types. `labels` is that of a list of decisions."""
+    fields = {"region": "string", "class_size": "bigint", "membership": "double"}
+    fields |= {"possible_decisions": labels}
+    fields |= {"conflict_row": "bigint", "conflict_degree": "double"} if relation.graded else {}
+    fields |= {"lower_degree": "double"} if relation.fuzzy else {}
+    return fields | {"evidence": "string"}

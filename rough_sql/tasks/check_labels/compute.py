@@ -17,7 +17,12 @@ from rough_sql.tasks.rules.additive.scoring import Scores
 
 _DOUBT_RATIO = 5
 """A doubtful label is this many times less probable than is usual for rows that have it."""
-_FIELDS = ["decision", "suggested", "probability", "doubtful"]
+
+
+def output_fields(table: Table) -> dict[str, str]:
+    """The columns after the row and the id, with their types."""
+    label = table.require_decision().type
+    return {"decision": label, "suggested": label, "probability": "double", "doubtful": "boolean"}
 
 
 def judge_labels(table: Table, committee: Committee, limit: int) -> LabelCheck:
@@ -90,4 +95,5 @@ def _output(table: Table, checked: str, labels: str, typed: dict[int, TypedColum
             id=table.id,
         )
 
-    return ResultTable.in_row_order(engine, table.rows, view, row_header(table.id, _FIELDS))
+    names = row_header(table.id, list(output_fields(table)))
+    return ResultTable.in_row_order(engine, table.rows, view, names)

@@ -2,8 +2,10 @@
 
 from rough_sql.errors import InputError
 from rough_sql.settings import task
+from rough_sql.table.empty import encode_even_if_empty
 from rough_sql.tasks.impute.compute import compute_imputation
 from rough_sql.tasks.impute.filled import DRAW
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills
 from rough_sql.tasks.impute.model import ImputerModel
 from rough_sql.tasks.impute.result import Imputation
 from rough_sql.tasks.impute.selection import select
@@ -27,11 +29,14 @@ def impute(settings: ImputeSettings) -> Imputation:
     """
     model = settings.model
     if model is None:
-        table = settings.load()
+        table = settings.load(encode_even_if_empty)
         if settings.draws and any(column.name.lower() == DRAW for column in table.source.columns):
             raise InputError(f"--draws adds a column {DRAW!r}, and the table has one. Rename that.")
         selection = select(table, settings.fill, settings.where, unfit=None)
-        fills = METHODS[settings.method](table, selection.wanted, settings)
+        if table.rows:
+            fills = METHODS[settings.method](table, selection.wanted, settings)
+        else:
+            fills = Fills([table.engine.empty(CANDIDATE_COLUMNS)])
         return compute_imputation(selection, fills, settings)
     model = model if isinstance(model, ImputerModel) else ImputerModel.read(model)
     if settings.use_decision and not model.codebook.decision:

@@ -40,6 +40,10 @@ class ImputeStep(SourceStep, ImputeSettings):
     def needs_table(self) -> bool:
         return self.model is None
 
+    @property
+    def needs_rows(self) -> bool:
+        return self.save_model is not None
+
     def run(self) -> Outcome:
         table = self.load() if self.save_model else None
         fitted = table and fit_imputer(table, seed=self.seed, use_decision=self.use_decision)

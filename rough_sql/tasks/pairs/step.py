@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from rough_sql.errors import InputError
+from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
+from rough_sql.table import Table
 from rough_sql.tasks.pairs import pairs
 from rough_sql.tasks.pairs.settings import PairsSettings
 from rough_sql.tasks.plan import plan
@@ -19,6 +21,11 @@ class PairsStep(SourceStep, PairsSettings):
         super().check()
         if not self.out and not self.plan:
             raise InputError("Name a file for the pairs with --out.")
+
+    def write_empty(self, table: Table) -> None:
+        if self.out and not self.plan:
+            columns = {"x": "bigint", "y": "bigint", "degree": "double"}
+            ResultTable.empty(table.engine, columns).publish(self.out, table.source.paths)
 
     def run(self) -> Outcome:
         if self.plan or not self.out:

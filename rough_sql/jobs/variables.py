@@ -1,0 +1,77 @@
+"""Putting values in place of a job file's ${name}."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import quote, unquote
+
+from rough_sql.errors import InputError
+from rough_sql.wording import listed
+
+_VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?")
+_SECRET_NAME = re.compile(
+    r"(?i)password|passwd|passphrase|secret|token|credential|(api|access|private)_?key"
+    r"|(^|_)(pass|pwd?)($|_)"
+)
+_BEFORE_PASSWORD = r"://[^/:\s]*:"
+_PASSWORD = re.compile(rf"{_BEFORE_PASSWORD}([^/\s]+)@|(?i:password|pwd)=([^\s&;]+)")
+
+
+class Variables:
+    """The values that were set, and else the environment's. It notes the secrets that it meets."""
+
+    def __init__(self, given: Mapping[str, object]) -> None:
+        self._values = {**os.environ, **{name: str(value) for name, value in given.items()}}
+        self._unset: dict[str, None] = {}
+        self.secrets: set[str] = set()
+
+    def filled(self, keys: Mapping[str, Any]) -> dict[str, Any]:
+        """A job's keys with their texts filled in. The TOML is parsed already, so it stays as is.
+
+        >>> Variables({"day": "monday"}).filled({"ignore": ["${day}", "$${day}", "$5"]})
+        {'ignore': ['monday', '${day}', '$5']}
+        """
+        # From Python, the source may be a dict of columns, whose cells are data.
+        filled = {
+            key: value if key == "source" and not isinstance(value, str) else self._filled(value)
+            for key, value in keys.items()
+        }
+        if self._unset:
+            raise InputError(
+                f"no value is set for {listed(list(self._unset))}. Pass --set NAME=VALUE, or set "
+                "it in the environment. For the text ${ itself, write $${."
+            )
+        return filled
+
+    def _filled(self, value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: self._filled(item) for key, item in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(self._filled, value))
+        if not isinstance(value, str):
+            return value
+        text = _VARIABLE.sub(self._value, value)
+        for password in (found[1] or found[2] for found in _PASSWORD.finditer(text)):
+            self.secrets |= {password, unquote(password)}
+        return text
+
+    def _value(self, found: re.Match[str]) -> str:
+        name, text = found[1], found.string
+        if found[0] == "$${":
+            return "${"
+        if not name:
+            raise InputError(
+                "a ${ is not followed by a name and }. A name has only letters, digits and _. "
+                "For the text ${ itself, write $${."
+            )
+        if name not in self._values:
+            self._unset[name] = None
+        value = self._values.get(name, "")
+        if _SECRET_NAME.search(name):
+            self.secrets.add(value)
+        # Unescaped, a password's @ or / would make a part of it the server's name.
+        is_password = re.search(f"{_BEFORE_PASSWORD}$", text[: found.start()])
+        if is_password and text[found.end() :].startswith("@"):
+            return quote(value, safe="", errors="surrogateescape")
+        return value
