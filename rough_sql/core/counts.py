@@ -1,10 +1,12 @@
 """Value frequencies and co-occurrence counts: all that the value probabilities need."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, combinations
 
 from rough_sql.core.profiles import Profiles, group_fields, patterns
+from rough_sql.engine import Engine
 
 _PAIRS_PER_QUERY = 32
 """Pairs of groups."""
@@ -14,6 +16,59 @@ _SMALL_GROUP, _LARGE_GROUP = 100, 200
 """Patterns. Larger groups mean fewer passes, but more pairs of patterns to take apart."""
 _LARGE_GROUPS_FROM = 200_000
 """Profiles."""
+COOCCURRENCES = {**dict.fromkeys("aubv", "int"), "together": "bigint"}
+
+
+def is_wide(rows: int, attributes: int) -> bool:
+    """Whether a table has more pairs of attributes than of rows, too many to count them all."""
+    return attributes > rows
+
+
+@dataclass(frozen=True)
+class Agreements:
+    """Where Eq. 14's sums of agreements come from. Both ways give the same integers."""
+
+    engine: Engine
+    rowset: str
+    """The co-occurrences or, with `by_rows`, all the table's cells."""
+    by_rows: bool = False
+
+    def sums(self, cells: str) -> str:
+        """A view of row_id, attribute, code and agreements, for the missing ones among `cells`."""
+        if self.by_rows:
+            return self.engine.view(
+                "mdvt/eq14_agreements_by_rows", cells=cells, table_cells=self.rowset
+            )
+        return self.engine.view(
+            "mdvt/eq14_agreements_by_counts", cells=cells, cooccurrences=self.rowset
+        )
+
+    def probabilities(self, cells: str, frequencies: str) -> str:
+        """A view of row_id, attribute, code, influence_weight and probability, under MDVT."""
+        return self.engine.view(
+            "mdvt/eq15_probability",
+            cells=cells,
+            frequencies=frequencies,
+            agreements=self.sums(cells),
+        )
+
+    def cooccurrences(self, own_cells: str) -> str:
+        """At least those between one row's known cells and its missing attributes."""
+        if self.by_rows:
+            return self.engine.view(
+                "core/counts/of_one_row", own_cells=own_cells, table_cells=self.rowset
+            )
+        return self.rowset
+
+
+def saved_agreements(
+    engine: Engine, schema: str, rows: int, attributes: Sequence[object]
+) -> Agreements:
+    """Those of a saved analysis, which holds no co-occurrences if its table is wide."""
+    if not is_wide(rows, len(attributes)):
+        return Agreements(engine, f"{schema}.coded_cooccurrences")
+    cells = engine.view("core/cells", coded=f"{schema}.coded_rows", attributes=attributes)
+    return Agreements(engine, cells, by_rows=True)
 
 
 class Counts:
@@ -23,6 +78,7 @@ class Counts:
         self._profiles = profiles
         self._engine = profiles.engine
         self.incomplete = {c.index for c in profiles.table.attributes if c.missing}
+        self.is_wide = is_wide(profiles.table.rows, len(profiles.fields))
         most_patterns = _LARGE_GROUP if profiles.count >= _LARGE_GROUPS_FROM else _SMALL_GROUP
         groups = group_fields(dict.fromkeys(profiles.fields, most_patterns))
         *firsts, _ = accumulate(map(patterns, groups), initial=0)
@@ -60,11 +116,30 @@ class Counts:
     @cached_property
     def frequencies(self) -> str:
         """attribute, code, k, frequency"""
-        return self._engine.create("mdvt/eq13_frequency", known_cells=self.digits)
+        engine = self._engine
+        if self.is_wide:
+            known_cells = engine.view("core/counts/known_cells", cells=self.cells)
+            return engine.create("mdvt/eq13_frequency", known_cells=known_cells)
+        return engine.create("mdvt/eq13_frequency", known_cells=self.digits)
+
+    @cached_property
+    def cells(self) -> str:
+        """row_id, attribute, code: the table in long form. It is stored if the table is wide."""
+        table = self._profiles.table
+        make = self._engine.create if self.is_wide else self._engine.view
+        return make("core/cells", coded=table.coded, attributes=table.attributes)
+
+    @property
+    def agreements(self) -> Agreements:
+        if self.is_wide:
+            return Agreements(self._engine, self.cells, by_rows=True)
+        return Agreements(self._engine, self.cooccurrences)
 
     @cached_property
     def cooccurrences(self) -> str:
         """a, u, b, v, together: the rows with a = u and b = v, for each incomplete attribute b."""
+        if not self.incomplete:
+            return self._engine.empty(COOCCURRENCES)
         has_missing = [
             any(digit.field.attribute in self.incomplete for digit in group)
             for group, _ in self.groups
@@ -102,16 +177,5 @@ class Counts:
         return cooccurrences
 
     def cell_probabilities(self) -> str:
-        """A view of row_id, attribute, code, influence_weight and probability, under MDVT."""
-        table = self._profiles.table
-        cells = self._engine.view(
-            "core/cells",
-            coded=table.coded,
-            attributes=table.attributes,
-        )
-        return self._engine.view(
-            "mdvt/eq15_probability",
-            cells=cells,
-            frequencies=self.frequencies,
-            cooccurrences=self.cooccurrences,
-        )
+        """As `Agreements.probabilities`, for the whole table."""
+        return self.agreements.probabilities(self.cells, self.frequencies)

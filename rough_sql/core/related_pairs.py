@@ -18,7 +18,9 @@ class RelatedPairs:
         self.join, self.relation = join, relation
         self.profiles = join.profiles
         self._engine = join.profiles.engine
-        matcher = relation.fast_matcher or (Graded if relation.graded else Crisp)
+        # The tuned degrees have SQL for each attribute, and need all the co-occurrences.
+        tuned = None if counts.is_wide and relation.data_driven else relation.fast_matcher
+        matcher = tuned or (Graded if relation.graded else Crisp)
         with self._engine.progress.stage("counting"):
             self.matcher = matcher(relation, join.profiles, counts)
             self.selves = self.matcher.selves()

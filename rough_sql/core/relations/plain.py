@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from rough_sql.core.counts import Counts
+from rough_sql.core.counts import Agreements, Counts
 from rough_sql.core.join import Chunk
 from rough_sql.core.profiles import Field, Profiles, by_word, places
 from rough_sql.core.relations.relation import Matcher, Relation
@@ -49,14 +49,14 @@ class Equations:
     domain_sizes: Mapping[int, int]
     """By attribute."""
     frequencies: str
-    cooccurrences: str
+    agreements: Agreements
 
     def probabilities(self, cells: str) -> str:
         """row_id, attribute, code, probability. MDVT's, unless the relation has its own."""
-        given = {"frequencies": self.frequencies, "cooccurrences": self.cooccurrences}
-        if self.relation.data_driven:
-            return self.relation.view(self.engine, "probabilities", cells=cells, **given)
-        return self.engine.view("mdvt/eq15_probability", cells=cells, **given)
+        if not self.relation.data_driven:
+            return self.agreements.probabilities(cells, self.frequencies)
+        given = {"frequencies": self.frequencies, "agreements": self.agreements.sums(cells)}
+        return self.relation.view(self.engine, "probabilities", cells=cells, **given)
 
     def factors(self, pairs: str, cells: str) -> str:
         """x, y, attribute, factor"""
@@ -96,12 +96,14 @@ class Graded(Matcher):
         super().__init__(relation, profiles, counts)
         sizes = {column.index: column.domain_size for column in profiles.table.attributes}
         self._equations = Equations(
-            self.engine, relation, sizes, counts.frequencies, counts.cooccurrences
+            self.engine, relation, sizes, counts.frequencies, counts.agreements
         )
 
     def match(self, chunk: Chunk) -> str:
-        cells = self.engine.view(
+        cells = self.engine.create(
             "core/matching/cells", profiles=chunk.profiles, fields=self.profiles.fields
         )
         factors = self._equations.factors(chunk.pairs, cells)
-        return self.engine.store(self._equations.degrees(chunk.pairs, cells, factors))
+        degrees = self.engine.store(self._equations.degrees(chunk.pairs, cells, factors))
+        self.engine.drop(cells)
+        return degrees

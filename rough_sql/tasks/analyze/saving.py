@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from rough_sql.core.counts import COOCCURRENCES, saved_agreements
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.database import (
@@ -132,7 +133,9 @@ def _tables(
         "coded_spellings": by_row(spellings),
         "coded_values": ResultTable(engine, table.values),
         "coded_frequencies": ResultTable(engine, counts.frequencies),
-        "coded_cooccurrences": ResultTable(engine, counts.cooccurrences),
+        "coded_cooccurrences": ResultTable(
+            engine, engine.constants(COOCCURRENCES, []) if counts.is_wide else counts.cooccurrences
+        ),
     }
     if analysis.classes.relation.graded:
         tables["quality_curve"] = analysis.quality_curve
@@ -149,12 +152,8 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
         coded=f"{SCHEMA}.coded_rows",
         attributes=table.attributes,
     )
-    probabilities = writer.view(
-        "mdvt/eq15_probability",
-        cells=cells,
-        frequencies=f"{SCHEMA}.coded_frequencies",
-        cooccurrences=f"{SCHEMA}.coded_cooccurrences",
-    )
+    agreements = saved_agreements(writer, SCHEMA, table.rows, table.attributes)
+    probabilities = agreements.probabilities(cells, f"{SCHEMA}.coded_frequencies")
     return writer.render(
         "tasks/analyze/cell_probabilities",
         probabilities=probabilities,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rough_sql.core.concepts import Concepts
-from rough_sql.core.counts import Counts
+from rough_sql.core.counts import Agreements, Counts, saved_agreements
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold
 from rough_sql.engine import Engine
@@ -44,7 +44,7 @@ class Context:
     decisions: str
     """row_id, label"""
     frequencies: str
-    cooccurrences: str
+    agreements: Agreements
     regions: str | None = None
     """The saved regions, where `approximation` may make them differ from what a class says."""
     approximation: str | None = None
@@ -61,12 +61,10 @@ class Context:
 def table_context(
     table: Table, concepts: Concepts, counts: Counts, relation: Relation, cut: Threshold | None
 ) -> Context:
-    engine, is_complete = table.engine, not any(c.missing for c in table.attributes)
+    engine = table.engine
     decided = concepts.of_rows or table.coded
     with engine.progress.stage("counting"):
-        no_counts = engine.constants(dict.fromkeys(("a", "u", "b", "v", "together"), "int"), [])
-        frequencies = counts.frequencies
-        cooccurrences = no_counts if is_complete else counts.cooccurrences
+        frequencies, agreements = counts.frequencies, counts.agreements
     return Context(
         engine,
         table.source.name,
@@ -84,7 +82,7 @@ def table_context(
         table.values,
         engine.view("tasks/explain/decisions", rows=decided, labels=concepts.labels),
         frequencies,
-        cooccurrences,
+        agreements,
         notices=table.notices,
     )
 
@@ -116,11 +114,14 @@ def saved_context(db: Path, options: RunOptions) -> Iterator[Context | None]:
                 spellings=f"{saved}.coded_spellings",
                 spelt={name for name, *_ in engine.execute(f"describe {saved}.coded_spellings")},
             )
+            shown = [
+                ShownAttribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes
+            ]
             yield Context(
                 engine,
                 db.name,
                 summary["rows"],
-                [ShownAttribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes],
+                shown,
                 id_index,
                 decision or "concept",
                 relation,
@@ -130,7 +131,7 @@ def saved_context(db: Path, options: RunOptions) -> Iterator[Context | None]:
                 f"{saved}.coded_values",
                 engine.view("tasks/explain/saved_decisions", regions=f"{saved}.regions", row=None),
                 f"{saved}.coded_frequencies",
-                f"{saved}.coded_cooccurrences",
+                saved_agreements(engine, saved, summary["rows"], shown),
                 None if is_plain else f"{saved}.regions",
                 None if is_plain else method,
                 summary["notices"],

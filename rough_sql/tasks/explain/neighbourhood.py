@@ -91,7 +91,7 @@ class Neighbourhood:
             context.relation,
             {a.index: a.domain_size for a in attributes},
             context.frequencies,
-            context.cooccurrences,
+            context.agreements,
         )
         self._factors: str | None = None
         degrees = None
@@ -179,7 +179,7 @@ class Neighbourhood:
             own_cells=own_cells,
             decision=self._decision,
             frequencies=context.frequencies,
-            cooccurrences=context.cooccurrences,
+            cooccurrences=context.agreements.cooccurrences(own_cells),
             values=context.values,
             most=MOST_CANDIDATES,
         ):

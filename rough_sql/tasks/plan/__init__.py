@@ -3,7 +3,7 @@
 import math
 import os
 
-from rough_sql.core.counts import Counts
+from rough_sql.core.counts import Counts, is_wide
 from rough_sql.core.join import Chunk, Join
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
@@ -51,7 +51,10 @@ def plan(settings: PlanSettings) -> Plan:
         _PER_ROW * table.rows
         + chosen.cost.per_cell * count * attributes
         + (_PER_PAIR + chosen.cost.per_factor * incomplete) * pairs
-        + chosen.cost.per_attribute_pair * attributes * incomplete
+        + chosen.cost.per_attribute_pair
+        * attributes
+        * incomplete
+        * (not is_wide(table.rows, attributes))
     )
     threads = engine.options.threads or os.cpu_count() or 1
     work_bytes = count * (_WORK_BYTES_PER_PROFILE + _WORK_BYTES_PER_CELL * attributes)

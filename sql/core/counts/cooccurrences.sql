@@ -13,4 +13,4 @@ select * from (
     union all select b, v, a, u, together from {{ across_groups }}
 {% endif %}
 ) as counts
-where b in ({{ (incomplete or [-1]) | join(', ') }})
+where b in ({{ incomplete | join(', ') }})

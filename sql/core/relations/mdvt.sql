@@ -1,5 +1,5 @@
 {# Modified data-driven valued tolerance: a missing cell's probabilities depend on its row. #}
 
-{% macro probabilities(cells, frequencies, cooccurrences) %}
+{% macro probabilities(cells, frequencies, agreements) %}
 {% include 'mdvt/eq15_probability.sql' %}
 {% endmacro %}
