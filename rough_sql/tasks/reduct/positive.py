@@ -8,6 +8,7 @@ from rough_sql.core.profiles import Profiles, build_profiles
 from rough_sql.core.regions import Approximation, Regions
 from rough_sql.core.relations import RELATIONS, Relation
 from rough_sql.core.threshold import Threshold
+from rough_sql.table import Table
 
 Subset = frozenset[int]
 """Attributes, by their columns' indexes."""
@@ -84,10 +85,12 @@ class PositiveRegion:
         with self._engine.scratch():
             return Regions(self._classes(subset, relation), Approximation()).evidence
 
-    def _classes(self, subset: Subset, relation: Relation) -> Classes:
+    def cut_down(self, subset: Subset) -> Table:
         table = self.profiles.table
-        cut_down = table.with_attributes(c for c in table.attributes if c.index in subset)
-        profiles = build_profiles(cut_down, kinds=relation.kinds)
+        return table.with_attributes(c for c in table.attributes if c.index in subset)
+
+    def _classes(self, subset: Subset, relation: Relation) -> Classes:
+        profiles = build_profiles(self.cut_down(subset), kinds=relation.kinds)
         return find_classes(profiles, relation, self.threshold if relation.graded else None)
 
     def _alike(self, subset: Subset, *, known_only: bool) -> str:

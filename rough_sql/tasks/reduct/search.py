@@ -5,12 +5,14 @@ from fractions import Fraction
 from functools import cached_property
 
 from rough_sql.core.relations import RELATIONS, Relation
+from rough_sql.tasks.reduct.bounds import Bounds
+from rough_sql.tasks.reduct.conflicts import Conflicts
 from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
 from rough_sql.tasks.reduct.witnesses import Witnesses
 
 _TOLERANCE = RELATIONS["tolerance"]
 _BLOCKS = 4
-"""The search for the core first tries to drop a whole quarter of the attributes at a time."""
+"""Attributes are tested a quarter at a time, so that the tests can share what they find."""
 
 
 class Search:
@@ -28,13 +30,15 @@ class Search:
         self._verdicts = {region.everything: True}
         self._safe: list[Subset] = []
         """Subsets that keep the region, as do all that hold one of them."""
+        self._conflicts = None if self.is_monotone or self.allowed else Conflicts(region)
+        """Only where a subset must keep every positive row, and witnesses are no proof."""
 
     def keeps(self, subset: Subset) -> bool:
         """Whether enough of the positive rows stay positive under `subset`."""
+        if self._is_known_safe(subset):
+            return True
         if subset not in self._verdicts:
-            self._verdicts[subset] = self._is_safe(subset) or (
-                not self.is_monotone and self._is_within(subset, self.region.relation)
-            )
+            self._verdicts[subset] = self._test(subset)
         return self._verdicts[subset]
 
     def reduct(self) -> Subset:
@@ -46,6 +50,7 @@ class Search:
         order += sorted(self.region.everything.difference(order))
         if not self.keeps(Subset(order[:longest])):
             shortest, longest = longest + 1, len(order)
+            self._find_conflicts(Subset(order[:shortest]))
         length = bisect_left(
             range(longest), True, lo=shortest, key=lambda n: self.keeps(Subset(order[:n]))
         )
@@ -53,24 +58,47 @@ class Search:
         # Unless the relation is monotone, dropping one attribute can make another needless.
         while subset != before:
             before = subset
-            for attribute in reversed(order):
-                if attribute in subset and self.keeps(subset - {attribute}):
-                    subset -= {attribute}
+            for block in _blocks([a for a in reversed(order) if a in subset]):
+                if any(subset - {attribute} not in self._verdicts for attribute in block):
+                    self._find_conflicts(subset.difference(block))
+                for attribute in block:
+                    if self.keeps(subset - {attribute}):
+                        subset -= {attribute}
         return subset
 
     def core(self, reduct: Subset) -> Subset:
         """The attributes that the whole table cannot do without, each taken alone."""
-        everything = self.region.everything
-        if len(everything) > max(2 * len(reduct), _BLOCKS):
-            # With so many to spare, one test is likely to clear a whole block.
-            for first in range(_BLOCKS):
-                self._is_safe(everything.difference(sorted(everything)[first::_BLOCKS]))
-        return Subset(a for a in sorted(everything) if not self.keeps(everything - {a}))
+        everything, core = self.region.everything, set[int]()
+        for first in range(_BLOCKS):
+            # Neighbouring columns are often alike, so they go in different blocks.
+            block = sorted(everything)[first::_BLOCKS]
+            if self._conflicts:
+                self._find_conflicts(everything.difference(block))
+            elif len(everything) > max(2 * len(reduct), _BLOCKS):
+                # With so many to spare, one test is likely to clear the whole block.
+                self._is_safe(everything.difference(block))
+            core.update(a for a in block if not self.keeps(everything - {a}))
+        return Subset(core)
 
     def lost(self, subset: Subset) -> int:
-        if self._is_known_safe(subset) and not self.allowed:
+        if not self.allowed and (self._verdicts.get(subset) or self._is_known_safe(subset)):
             return 0
         return self.region.loss(subset).lost
+
+    def _test(self, subset: Subset) -> bool:
+        region = self.region
+        if not self._conflicts or not region.needs_pairs(subset):
+            return self._is_safe(subset) or (
+                not self.is_monotone and self._is_within(subset, region.relation)
+            )
+        if not self._conflicts.are_stored_for(subset) and region.surely_lost(subset):
+            return False
+        conflicts, verdict = self._find_conflicts(subset), None
+        if self._is_known_safe(subset):
+            return True
+        if conflicts and region.relation.data_driven:
+            verdict = self._bounds.keeps(subset, conflicts)
+        return self._is_within(subset, region.relation) if verdict is None else verdict
 
     def _is_known_safe(self, subset: Subset) -> bool:
         return self.allowed >= self.region.positive or any(safe <= subset for safe in self._safe)
@@ -91,6 +119,18 @@ class Search:
             self._safe.append(subset)
         return is_safe
 
+    def _find_conflicts(self, subset: Subset) -> str | None:
+        """Find a subset's conflicts, which then serve the tests of all that hold it.
+
+        A subset that has none is safe.
+        """
+        if not self._conflicts or self._is_known_safe(subset):
+            return None
+        conflicts = self._conflicts.of(subset)
+        if conflicts and not self.region.profiles.engine.count(conflicts):
+            self._safe.append(subset)
+        return conflicts
+
     def _is_within(self, subset: Subset, relation: Relation) -> bool:
         """Whether `subset` loses no more positive rows than are allowed."""
         region = self.region
@@ -99,6 +139,15 @@ class Search:
         return region.loss(subset, relation).lost <= self.allowed
 
     @cached_property
+    def _bounds(self) -> Bounds:
+        return Bounds(self.region)
+
+    @cached_property
     def _tolerance_may_decide(self) -> bool:
         """Related rows are always tolerant, so what tolerance keeps, every relation keeps."""
         return self.region.loss(self.region.everything, _TOLERANCE).lost <= self.allowed
+
+
+def _blocks(attributes: list[int]) -> list[list[int]]:
+    size = max(len(attributes) // _BLOCKS, 1)
+    return [attributes[start : start + size] for start in range(0, len(attributes), size)]

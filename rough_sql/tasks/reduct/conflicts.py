@@ -1,0 +1,57 @@
+"""Conflicts: tolerant pairs of two decisions, of which one row or both are positive.
+
+Related rows are always tolerant, so a subset can lose a positive row only through a conflict.
+A subset's conflicts hold those of every larger subset, so one join serves many tests.
+"""
+
+from rough_sql.core.join import Join
+from rough_sql.core.profiles import build_profiles
+from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
+
+_MOST_STORED = 2_000_000
+_MOST_JOINED, _MOST_JOINED_PER_PROFILE = 10_000_000, 20
+"""Tolerant pairs. Past both limits, the conflicts are not looked for."""
+
+
+class Conflicts:
+    def __init__(self, region: PositiveRegion) -> None:
+        self._region, self._engine = region, region.profiles.engine
+        self._subset: Subset | None = None
+        self._stored: str | None = None
+        """The conflicts of `_subset`."""
+
+    def are_stored_for(self, subset: Subset) -> bool:
+        return self._subset is not None and self._subset <= subset
+
+    def of(self, subset: Subset) -> str | None:
+        """A view of x and y, as first rows, which lasts until the next call. None if too many."""
+        if not self.are_stored_for(subset):
+            if not subset or not (found := self._find(subset)):
+                return None
+            if self._stored:
+                self._engine.drop(self._stored)
+            self._subset, self._stored = subset, found
+        return self._engine.view(
+            "tasks/reduct/conflicts_left", conflicts=self._stored, masks=self._region.masks(subset)
+        )
+
+    def _find(self, subset: Subset) -> str | None:
+        engine, region = self._engine, self._region
+        words = range(len(region.profiles.words))
+        with engine.scratch() as kept:
+            labels = engine.view("tasks/reduct/own_labels", marked=region.marked)
+            join = Join(build_profiles(region.cut_down(subset), labels=labels))
+            if join.expected_pairs > max(_MOST_JOINED, _MOST_JOINED_PER_PROFILE * region.count):
+                return None
+            found = engine.empty(dict.fromkeys(["x", "y", *(f"d{w}" for w in words)], "bigint"))
+            for chunk in join.chunks():
+                engine.append(
+                    found,
+                    "tasks/reduct/conflicts",
+                    **vars(chunk),
+                    marked=region.marked,
+                    words=words,
+                )
+            if engine.count(found) <= _MOST_STORED:
+                kept.append(found)
+        return found if kept else None
