@@ -160,9 +160,12 @@ def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_pa
 
     odd = {"age": ["old", "30", None], "cough": [True, None, False], "nausea": [float("nan")] * 3}
     pl.DataFrame(odd).write_parquet("odd.parquet")
+    drift = {}
     for engine in "duckdb", "spark":
-        applying = "--model", "spark.model", "--engine", engine, "--out", f"odd-{engine}.csv"
-        assert cli("impute", "odd.parquet", *applying).status == 0
+        applying = "--model", f"{engine}.model", "--engine", engine, "--out", f"odd-{engine}.csv"
+        drift[engine] = cli("impute", "odd.parquet", *applying, "--json").json["drift"]
+    assert drift["spark"] == drift["duckdb"]
+    assert len(drift["spark"]["columns"]) == 3
     assert (tmp_path / "odd-spark.csv").read_text() == (tmp_path / "odd-duckdb.csv").read_text()
 
 

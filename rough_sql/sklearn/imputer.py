@@ -70,6 +70,7 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
             fill=self.model_.attributes,
             min_confidence=self.min_confidence,
             audit=False,
+            measure_drift=False,
         )
         if is_pandas(X):
             return result.to_pandas().set_axis(X.columns, axis="columns")

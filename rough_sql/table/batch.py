@@ -46,6 +46,9 @@ class LabelStyle(NamedTuple):
         )
 
 
+AS_NUMBERS = LabelStyle(true_label="1", false_label="0")
+
+
 class Coded(NamedTuple):
     rowset: str
     columns: dict[str, Column]
@@ -79,7 +82,7 @@ class Batch:
     def code(self, notations: Mapping[int, Notation] | None = None) -> Coded:
         """Read each column as it was saved, or else in the notation given for it."""
         columns = {
-            "decision" if old is self.saved_decision else f"c{new.index}": _as_read(
+            "decision" if old is self.saved_decision else f"c{new.index}": as_read(
                 new, old, (notations or {}).get(new.index, old.notation)
             )
             for new, old in self.saved.items()
@@ -244,7 +247,7 @@ class Batch:
         return self.engine.view("table/batch_values", values=self.saved_values, positions=positions)
 
 
-def _as_read(new: SourceColumn, old: Column, notation: Notation) -> Column:
+def as_read(new: SourceColumn, old: Column, notation: Notation) -> Column:
     """A column that is stored as the saved kind of number or time is read so; any other as text."""
     is_typed = new.kind == old.kind != "text"
     return replace(

@@ -9,7 +9,7 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
-from rough_sql.table.batch import Batch, LabelStyle
+from rough_sql.table.batch import AS_NUMBERS, Batch, LabelStyle
 from rough_sql.table.durations import in_saved_units
 from rough_sql.table.missing import missing_tokens
 from rough_sql.table.model import Column, Table
@@ -90,7 +90,7 @@ class Codebook:
 
     def style(self, column: Column, labels: Sequence[str]) -> LabelStyle:
         if column.kind != "text":
-            return LabelStyle(true_label="1", false_label="0")
+            return AS_NUMBERS
         return LabelStyle.of(labels if self._has_few_labels(column) else ())
 
     def _tokens_for(

@@ -6,10 +6,15 @@ from rough_sql.core.relations import RELATIONS, relation_named
 from rough_sql.core.threshold import given_threshold
 from rough_sql.engine import wants_spark
 from rough_sql.errors import InputError
+from rough_sql.options import Names
+from rough_sql.settings import Settings, Share
 from rough_sql.table import LoadSettings, SourceSettings, Table
 
 Concept = Annotated[str | None, "A SQL condition whose rows are the concept."]
 RelationName = Annotated[str, f"One of {', '.join(RELATIONS)}."]
+MaxDrift = Annotated[
+    Share | None, "Exit with 3 if a column has drifted further from the model's table, such as 0.2."
+]
 
 _ON_SPARK = ("analyze", "pairs", "impute")
 
@@ -31,6 +36,16 @@ class TaskSettings(SourceSettings):
 
 class TableSettings(TaskSettings, LoadSettings):
     """For a task that works on a coded table."""
+
+
+class DriftSettings(Settings):
+    """For a task that applies a saved model."""
+
+    drift_ignore: Annotated[
+        Names, "Columns that are expected to move, and are not compared for drift (a,b)."
+    ] = ()
+    measure_drift: bool = True
+    """Whether the batch is compared with the fitted table. If not, the result's `drift` is None."""
 
 
 class RelationSettings(TableSettings):

@@ -11,6 +11,7 @@ from rough_sql.io.results import ResultTable, row_header
 from rough_sql.options import LoadOptions
 from rough_sql.settings import task
 from rough_sql.table import Table, opened
+from rough_sql.table.drift.comparison import measure_drift
 from rough_sql.table.tokens import MissingTokens
 from rough_sql.table.typed import typed_columns, typed_rows
 from rough_sql.tasks.classify.result import Classification
@@ -20,6 +21,7 @@ from rough_sql.tasks.rules.methods import scoring
 from rough_sql.tasks.rules.model import MATCHES
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.text import rule_text
+from rough_sql.tasks.settings import DriftSettings
 
 _FIELDS = ("prediction", "confidence", "match", "rule", "reason")
 _NO_REASON = "no rule points to it, but the other decisions score lower"
@@ -30,22 +32,29 @@ def classify(settings: ClassifySettings) -> Classification:
     """Predict each row's decision. `model` is what `rules` returned, or the JSON that it wrote.
 
     The table needs the columns that the rules use, by name, and may have any others.
+    The result's `drift` says how far it has moved from the table that the rules were fitted to.
     """
     model, source, options = settings.model, settings.source, settings.part(LoadOptions)
     rules = model if isinstance(model, Rules) else Rules.read(model)
     if isinstance(source, Table):
-        return _predict(
-            rules, source.engine.branch(), source.source, replace(source.options, **options.given())
-        )
+        options = replace(source.options, **options.given())
+        return _predict(rules, source.engine.branch(), source.source, options, settings)
     with opened(source, options) as (engine, read):
-        return _predict(rules, engine, read, options)
+        return _predict(rules, engine, read, options, settings)
 
 
-def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions) -> Classification:
+def _predict(
+    rules: Rules, engine: Engine, source: Source, options: LoadOptions, settings: DriftSettings
+) -> Classification:
     model, coded = rules.model, CodedModel(rules.model)
     with engine.scratch() as kept:
         with engine.progress.stage("encoding"), reading_errors(source.name):
             batch = coded.encode(engine, source, options)
+            drift = (
+                measure_drift(batch, coded.codebook, model.baseline, settings.drift_ignore)
+                if settings.measure_drift
+                else None
+            )
         with engine.progress.stage("predicting"):
             predictions = engine.store(
                 scoring(batch, coded.rule_set(batch.attributes)).predictions()
@@ -99,7 +108,7 @@ def _predict(rules: Rules, engine: Engine, source: Source, options: LoadOptions)
     ):
         counts[model.labels[concept]][match] = rows
     inputs = [*rules.inputs, *source.paths]
-    return Classification(source.rows, list(batch.notices), counts, result, inputs)
+    return Classification(source.rows, list(batch.notices), drift, counts, result, inputs)
 
 
 def _typed_labels(batch: Table, labels: list[tuple[int, str]]) -> str:

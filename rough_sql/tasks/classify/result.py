@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
+from rough_sql.table.drift.result import Drift
 from rough_sql.tasks.rules.model import MATCHES
 from rough_sql.wording import counted
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 class Classification(Displayed):
     rows: int
     notices: list[str]
+    drift: Drift | None
+    """How far the table has moved from the one that the rules were fitted to."""
     _counts: dict[str, dict[str, int]]
     """The rows that got each prediction, by how they matched the rules."""
     _result: ResultTable
@@ -34,6 +37,7 @@ class Classification(Displayed):
             "rows": self.rows,
             "predictions": {label: sum(rows.values()) for label, rows in self._counts.items()},
             "matches": {m: sum(rows[m] for rows in self._counts.values()) for m in MATCHES},
+            "drift": self.drift and self.drift.summary(),
             "notices": self.notices,
         }
 
@@ -46,5 +50,6 @@ class Classification(Displayed):
         return [
             f"Classified {counted(self.rows, 'row')}.",
             Grid(header, lines),
+            *(self.drift.blocks() if self.drift else []),
             Notices(self.notices),
         ]

@@ -6,7 +6,7 @@ from typing import Annotated
 from rough_sql.options import PathLike
 from rough_sql.settings import Settings
 from rough_sql.tasks.rules.result import Rules
-from rough_sql.tasks.settings import TaskSettings
+from rough_sql.tasks.settings import DriftSettings, TaskSettings
 
 
 class _Model(Settings):
@@ -15,5 +15,5 @@ class _Model(Settings):
     model: Annotated[Rules | PathLike, "A model from rules --out."] = field(kw_only=False)
 
 
-class ClassifySettings(TaskSettings, _Model):
+class ClassifySettings(DriftSettings, TaskSettings, _Model):
     command = "classify"

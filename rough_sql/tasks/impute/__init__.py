@@ -1,7 +1,10 @@
 """Filling a table's missing cells."""
 
+from dataclasses import replace
+
 from rough_sql.errors import InputError
 from rough_sql.settings import task
+from rough_sql.table.drift.comparison import measure_drift
 from rough_sql.table.empty import encode_even_if_empty
 from rough_sql.tasks.impute.compute import compute_imputation
 from rough_sql.tasks.impute.filled import DRAW
@@ -24,6 +27,7 @@ def impute(settings: ImputeSettings) -> Imputation:
     A cell whose best candidate has a degree below `min_confidence` stays missing. Without
     `audit`, only the best candidate of each cell is kept, which is faster on a large table.
     A `model` from `fit_imputer`, or the path of a saved one, is applied in place of a new fit.
+    The result's `drift` then says how far the table has moved from the fitted one.
     Where the rough method's donors disagree, `weights` gives the candidates' degrees, and
     `leave_rough` leaves the cell missing.
     """
@@ -44,5 +48,10 @@ def impute(settings: ImputeSettings) -> Imputation:
     batch = model.coded(settings)
     table = widened(batch, model.codebook.attributes)
     selection = select(table, settings.fill, settings.where, model.unfit(batch))
+    drift = (
+        measure_drift(batch, model.codebook, model.baseline, settings.drift_ignore)
+        if settings.measure_drift
+        else None
+    )
     fills = model.fills(batch, selection.wanted, settings.audit)
-    return compute_imputation(selection, fills, settings)
+    return replace(compute_imputation(selection, fills, settings), drift=drift)

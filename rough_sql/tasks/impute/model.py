@@ -34,7 +34,7 @@ class ImputerModel(Displayed):
         self, content: bytes, path: Path | None = None, inputs: Sequence[Path] = ()
     ) -> None:
         self.content, self.path, self._inputs = content, path, inputs
-        self.codebook, self.ensemble, self._unfit = unpack(content, path)
+        self.codebook, self.ensemble, self._unfit, self.baseline = unpack(content, path)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.content, self.path, self._inputs)

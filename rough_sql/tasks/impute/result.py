@@ -11,6 +11,7 @@ from rough_sql.io.outputs import drafted
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
+from rough_sql.table.drift.result import Drift
 from rough_sql.tasks.impute.filled import FilledTable
 from rough_sql.tasks.impute.method import HeldOut
 from rough_sql.tasks.impute.selection import Reason
@@ -60,6 +61,8 @@ class Imputation(Displayed):
     missing_together: list[MissingTogether]
     notices: list[str]
     _output: FilledTable
+    drift: Drift | None = None
+    """With a saved model: how far the table has moved from the fitted one."""
 
     @property
     def missing(self) -> int:
@@ -116,13 +119,15 @@ class Imputation(Displayed):
             "draws": len(self._output.draws) or None,
             "columns": [asdict(column) for column in self.columns],
             "missing_together": [asdict(group) for group in self.missing_together],
+            "drift": self.drift and self.drift.summary(),
             "notices": self.notices,
         }
 
     def blocks(self) -> list[Block]:
         rows, notices = counted(self._table.rows, "row"), Notices(self.notices)
+        drift = self.drift.blocks() if self.drift else []
         if not self.missing:
-            return [f"No attribute has a missing cell in {rows}.", notices]
+            return [f"No attribute has a missing cell in {rows}.", *drift, notices]
         holes, draws = counted(self.missing, "missing cell"), len(self._output.draws)
         how = f"{self.method}, {counted(draws, 'draw')}" if draws else self.method
         left_out = f" --fill or --where left out {self.excluded:,}." if self.excluded else ""
@@ -130,6 +135,7 @@ class Imputation(Displayed):
             f"Filled {self.filled:,} of {holes} in {rows} ({how}).{left_out}",
             *self._column_blocks(),
             *self._together_blocks(),
+            *drift,
             notices,
         ]
 

@@ -10,7 +10,7 @@ from rough_sql.tasks.impute.mdvt import mdvt_fills
 from rough_sql.tasks.impute.method import FillSettings, Method
 from rough_sql.tasks.impute.model import ImputerModel
 from rough_sql.tasks.impute.rough import rough_fills
-from rough_sql.tasks.settings import TableSettings
+from rough_sql.tasks.settings import DriftSettings, TableSettings
 
 METHODS: dict[str, Method] = {
     "ensemble": ensemble_fills,
@@ -19,7 +19,7 @@ METHODS: dict[str, Method] = {
 }
 
 
-class ImputeSettings(FillSettings, TableSettings):
+class ImputeSettings(DriftSettings, FillSettings, TableSettings):
     command = "impute"
 
     method: Annotated[str, "ensemble, rough or mdvt."] = "ensemble"
@@ -45,6 +45,8 @@ class ImputeSettings(FillSettings, TableSettings):
         for name in ("use_decision", "draws"):
             if getattr(self, name) and self.method != "ensemble":
                 raise InputError(f"{flag(name)} is for the ensemble. Leave out --method.")
+        if self.drift_ignore and self.model is None:
+            raise InputError("--drift-ignore is for a saved model. Name one with --model.")
         if self.draws and self.model is not None:
             raise InputError("--draws fits the ensemble anew for each draw. Leave out --model.")
         if self.draws and self.min_confidence:

@@ -10,6 +10,7 @@ from rough_sql.settings import Amount
 from rough_sql.tasks.impute import impute
 from rough_sql.tasks.impute.model import fit_imputer
 from rough_sql.tasks.impute.settings import ImputeSettings
+from rough_sql.tasks.settings import MaxDrift
 from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
 
 
@@ -26,9 +27,12 @@ class ImputeStep(SourceStep, ImputeSettings):
     max_unfilled: Annotated[
         Amount | None, "Exit with 3 if more cells stay missing (below 1: a share of the missing)."
     ] = None
+    max_drift: MaxDrift = None
 
     def check(self) -> None:
         super().check()
+        if self.max_drift is not None and self.model is None:
+            raise InputError("--max-drift compares with a saved model. Name one with --model.")
         if self.save_model and (self.model or self.method != "ensemble"):
             raise InputError("--save-model fits a new ensemble. Leave out --model and --method.")
         if self.draws and (self.cells or self.save_model):
@@ -48,12 +52,13 @@ class ImputeStep(SourceStep, ImputeSettings):
         table = self.load() if self.save_model else None
         fitted = table and fit_imputer(table, seed=self.seed, use_decision=self.use_decision)
         model, audit = fitted or self.model, self.cells is not None
-        result = impute.run(replace(self.part(ImputeSettings), model=model, audit=audit))
+        settings = replace(self.part(ImputeSettings), model=model, audit=audit)
+        result = impute.run(replace(settings, measure_drift=not fitted))
+        failed = result.drift.failed_gates(self.max_drift) if result.drift else []
         with drafted([self.save_model], table.source.paths if table else ()) as (draft,):
             if fitted and draft:
                 fitted.write(draft)
             result.write(self.out, cells=self.cells)
-        failed = []
         # A hole that --fill or --where leaves out was never meant to be filled.
         unfilled, asked = result.unfilled - result.excluded, result.missing - result.excluded
         if exceeds(unfilled, asked, self.max_unfilled):

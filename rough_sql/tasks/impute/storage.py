@@ -24,6 +24,8 @@ from rough_sql.io.write import write_table
 from rough_sql.options import DateOrder, DecimalMark
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import Codebook
+from rough_sql.table.drift.baseline import Baseline
+from rough_sql.table.drift.fitting import fit_baseline
 from rough_sql.table.durations import duration_unit
 from rough_sql.table.notation import notation_options
 from rough_sql.table.tokens import LOST, MissingTokens, SavedTokens
@@ -59,6 +61,7 @@ class _Manifest(Struct, omit_defaults=True):
     digest: str | None = None
     """Ties the ensemble to the columns. Version 1 has predictors instead."""
     unfit: dict[str, Reason] = {}
+    baseline: Baseline | None = None
     predictors: Sequence[Predictor] = field(name="plans", default=())
 
     def __post_init__(self) -> None:
@@ -90,6 +93,7 @@ class Saved(NamedTuple):
     codebook: Codebook
     ensemble: Ensemble | ChainModel
     unfit: dict[str, Reason]
+    baseline: Baseline | None = None
 
 
 def pack(table: Table, ensemble: Ensemble, values: str, unfit: dict[str, Reason]) -> bytes:
@@ -105,7 +109,8 @@ def pack(table: Table, ensemble: Ensemble, values: str, unfit: dict[str, Reason]
     attributes = tuple(replace(c, unit=duration_unit(table.source, c)) for c in table.attributes)
     codebook = _Codebook(attributes, table.decision, options)
     fitted = msgspec.msgpack.encode(ensemble, enc_hook=_array_bytes)
-    manifest = _Manifest(codebook, _digest(codebook, fitted), dict(sorted(unfit.items())))
+    baseline = fit_baseline(table, listed={column.index for column in table.attributes})
+    manifest = _Manifest(codebook, _digest(codebook, fitted), dict(sorted(unfit.items())), baseline)
     with TemporaryDirectory(dir=engine.folder) as folder, zipfile.ZipFile(content, "w") as archive:
         write_table(engine, [values], Path(folder, _VALUES))
         _add(archive, _MANIFEST, FORMAT.encode(manifest).encode())
@@ -145,7 +150,7 @@ def unpack(content: bytes, path: Path | None) -> Saved:
         if manifest.digest != _digest(saved, parts[0]):
             raise ValueError("the ensemble is not the one that was saved")
         ensemble = msgspec.msgpack.decode(parts[0], type=Ensemble, dec_hook=_array)
-        return Saved(codebook, ensemble, manifest.unfit)
+        return Saved(codebook, ensemble, manifest.unfit, manifest.baseline)
 
 
 def stored_values(engine: Engine, content: bytes, path: Path | None) -> str:

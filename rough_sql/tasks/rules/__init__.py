@@ -1,7 +1,7 @@
 """Learning a rule set from a table."""
 
 from rough_sql.settings import task
-from rough_sql.tasks.rules.decoding import decoded
+from rough_sql.tasks.rules.decoding import decoded, with_baseline
 from rough_sql.tasks.rules.methods import fit, rule_table
 from rough_sql.tasks.rules.result import Rules
 from rough_sql.tasks.rules.settings import RulesSettings
@@ -20,4 +20,5 @@ def rules(settings: RulesSettings) -> Rules:
     table = rule_table(settings.load())
     with table.engine.scratch():
         fitted = fit(table, settings, assess=True)
-        return Rules(decoded(fitted), fitted.table.notices, table.source.paths)
+        model = with_baseline(decoded(fitted), table)
+        return Rules(model, fitted.table.notices, table.source.paths)

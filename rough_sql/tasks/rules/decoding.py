@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import cast, get_args
 
-from rough_sql.table import Column
+from rough_sql.table import Column, Table
 from rough_sql.table.codebook import FEW_LABELS
+from rough_sql.table.drift.fitting import fit_baseline
 from rough_sql.table.durations import duration_unit
 from rough_sql.tasks.rules.model import Condition, DecisionType, Fitted, Model, RuleColumn
 
@@ -21,7 +22,7 @@ def decoded(fitted: Fitted) -> Model:
     wanted |= {(c.attribute, int(c.value)) for c in conditions if c.operator in ("=", "!=")}
     labels, numbers = {}, {}
     for index, code, label, number in table.engine.fetch(
-        "tasks/rules/labels",
+        "table/wanted_labels",
         values=table.values,
         wanted=table.engine.constants({"attribute": "int", "code": "int"}, sorted(wanted)),
     ):
@@ -63,3 +64,13 @@ def decoded(fitted: Fitted) -> Model:
         tokens=table.tokens,
         ignore_case=table.options.ignore_case,
     )
+
+
+def with_baseline(model: Model, table: Table) -> Model:
+    """The model with what drift needs. That adds no label to those that it holds."""
+    used = {attribute.name: attribute for attribute in model.attributes}
+    listed = {c.index for c in table.attributes if c.name in used and used[c.name].values}
+    # Only the durations that the rules use are converted to the fitted unit.
+    unused = (column for column in table.attributes if column.name not in used)
+    unknown = {column.index for column in unused if duration_unit(table.source, column)}
+    return replace(model, baseline=fit_baseline(table, listed, unknown))

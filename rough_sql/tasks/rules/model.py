@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, get_args
 
 from rough_sql.io.read import Kind
 from rough_sql.io.types import DurationUnit
+from rough_sql.table.drift.baseline import Baseline
 from rough_sql.table.model import Column, Notation, Table
 from rough_sql.table.tokens import MissingTokens
 
@@ -193,3 +194,5 @@ class Model(RuleSet):
     attributes: tuple[RuleColumn, ...]
     tokens: MissingTokens
     ignore_case: bool
+    baseline: Baseline | None = None
+    """For drift. It covers every attribute of the table, whether or not a rule uses it."""

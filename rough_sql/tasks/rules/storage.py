@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, to_builtins
 
 from rough_sql.io.models import ModelFormat
 from rough_sql.settings import Share
+from rough_sql.table.drift.baseline import Baseline
 from rough_sql.table.model import MISSING_KINDS, MissingKind
 from rough_sql.table.tokens import MissingTokens, SavedTokens
 from rough_sql.tasks.rules.model import (
@@ -117,6 +118,7 @@ class _Document(Struct, kw_only=True):
     attributes: list[RuleColumn]
     rules: list[_Rule]
     column_tokens: SavedTokens | None = None
+    baseline: Baseline | None = None
 
 
 FORMAT = ModelFormat(
@@ -159,6 +161,7 @@ def _read_model(saved: _Document) -> Model:
             {token: codes[name] for token, name in saved.missing.items()}, saved.column_tokens
         ),
         ignore_case=saved.ignore_case,
+        baseline=saved.baseline,
     )
 
 
@@ -177,6 +180,7 @@ def to_json(model: Model) -> str:
         attributes=list(model.attributes),
         rules=_rules(model),
         column_tokens=model.tokens.saved(),
+        baseline=model.baseline,
     )
     return FORMAT.encode(document, indent=1) + "\n"
 
