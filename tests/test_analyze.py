@@ -16,7 +16,7 @@ from oracle import SYMMETRIC, Oracle
 from tables import as_columns, close, load, random_table
 
 import rough_sql
-from rough_sql.core.join import Join
+from rough_sql.core.join.tiles import Join
 from rough_sql.display.text import cell_text
 
 PATIENTS = "--decision", "diagnosis", "--id", "patient"
@@ -229,11 +229,10 @@ def test_strategy_chunks_threads_and_memory_never_change_a_bit(tmp_path):
     assert all(other == written[0] for other in written[1:])
 
 
-def test_the_profiles_that_reach_a_block_are_joined_in_runs(monkeypatch):
+def test_only_the_profiles_that_reach_a_block_are_joined(monkeypatch):
     table = clustered(6000, 14, 0.1)
     expected = rough_sql.pairs(table, relation="tolerance", join="scan").frame.collect()
     monkeypatch.setattr("rough_sql.core.join.bitmap._ROWS_TO_SHARE", 10)
-    monkeypatch.setattr("rough_sql.core.join.bitmap._BYTES_PER_ALIVE", 1_000_000)
     options = {"join": "bitmap", "memory_limit": "1GB", "chunk_size": 1000}
     assert rough_sql.pairs(table, relation="tolerance", **options).frame.collect().equals(expected)
 

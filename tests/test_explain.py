@@ -63,7 +63,7 @@ def test_every_relation_matches_the_oracle(relation):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_the_threshold_found_without_a_pass_is_exact(seed, monkeypatch):
-    monkeypatch.setattr("rough_sql.core.threshold._FIRST_BATCHES", {"first": 1, "second": 1})
+    monkeypatch.setattr("rough_sql.core.threshold_search._FIRST_BATCHES", {"first": 1, "second": 1})
     rows, decisions = random_table(seed, rows=24, attributes=4, values=2)
     relation = GRADED[seed % 3]
     table = load(rows, decisions)

@@ -110,7 +110,7 @@ def test_bitmap_join_over_several_blocks_and_groups(monkeypatch, relation):
 @pytest.mark.parametrize("guess_is_wrong", [False, True])
 def test_pairs_that_are_too_many_to_store(monkeypatch, seed, guess_is_wrong):
     monkeypatch.setattr(related_pairs, "_MOST_STORED_PAIRS", -1000)
-    monkeypatch.setattr("rough_sql.core.threshold._GUESS_SHARE", 100)
+    monkeypatch.setattr("rough_sql.core.threshold_search._GUESS_SHARE", 100)
     if guess_is_wrong:
         monkeypatch.setattr(classes, "likely_threshold", lambda _: Threshold(-0.01, 0.99))
     rows, decisions = random_table(400 + seed, rows=20)

@@ -1,12 +1,13 @@
 """Value frequencies and co-occurrence counts: all that the value probabilities need."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, combinations
 
 from rough_sql.core.profiles import Profiles, group_fields, patterns
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE
 
 _PAIRS_PER_QUERY = 32
 """Pairs of groups."""
@@ -94,6 +95,8 @@ class Counts:
     @cached_property
     def pattern_counts(self) -> str:
         """pattern, weight"""
+        if not self._profiles.shards.is_whole:
+            return self._over_shards(lambda counts: counts.pattern_counts, ["pattern"], "weight")
         return self._engine.create(
             "core/counts/pattern_counts", patterned=self._patterned, groups=self.groups
         )
@@ -140,6 +143,8 @@ class Counts:
         """a, u, b, v, together: the rows with a = u and b = v, for each incomplete attribute b."""
         if not self.incomplete:
             return self._engine.empty(COOCCURRENCES)
+        if not self._profiles.shards.is_whole:
+            return self._over_shards(lambda counts: counts.cooccurrences, list("aubv"), "together")
         has_missing = [
             any(digit.field.attribute in self.incomplete for digit in group)
             for group, _ in self.groups
@@ -179,3 +184,12 @@ class Counts:
     def cell_probabilities(self) -> str:
         """As `Agreements.probabilities`, for the whole table."""
         return self.agreements.probabilities(self.cells, self.frequencies)
+
+    def _over_shards(self, counted: Callable[["Counts"], str], key: list[str], count: str) -> str:
+        engine, one_shard = self._engine, replace(self._profiles, shards=WHOLE)
+        [pieces] = engine.map(
+            self._profiles.shards, lambda _: [counted(Counts(one_shard))], [WHOLE]
+        )
+        summed = engine.create("engine/summed", rowset=pieces, key=key, sums=[count])
+        engine.drop(pieces)
+        return summed

@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rough_sql.engine import Engine
+from rough_sql.engine.chunks import chunk_of
+from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.table import Column, Table
 from rough_sql.table.tokens import CONCEPT_VALUE
 
 _WORD_BITS = 63
+_SAMPLE_FOR_COUNT = 10_000
+"""Profiles. So many tell the number of distinct ones to about a hundredth."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,9 @@ class Profiles:
     `rowset` has profile, first_row, weight (its number of rows), decision, the words v0, v1, ...
     and the masks m0, m1, ..., which cover the fields that are known. With `kinds`, it also has
     `class` (the table's own decision) and the masks lost0, ... and concept0, ....
+
+    If they are cut into `shards`, each has the profiles of its own rows. Equal profiles in several
+    shards are twins: the join takes them as one, and gives each the same results.
     """
 
     table: Table
@@ -58,6 +65,8 @@ class Profiles:
     packed_rows: str
     rowset: str
     count: int
+    """An estimate if there are shards, since twins count as one."""
+    shards: Shards = WHOLE
 
     @property
     def engine(self) -> Engine:
@@ -87,22 +96,41 @@ class Profiles:
         """A view of the profiles with these numbers."""
         return self.engine.view("core/profiles/span", profiles=self.rowset, spans=spans)
 
+    def sample(self, every: int) -> list[tuple[int, ...]]:
+        """The words of about one profile in `every`, each with a hash of its key."""
+        found = self.engine.fetch_each(
+            self.shards,
+            "core/profiles/sample",
+            profiles=self.rowset,
+            words=self.words,
+            key=self.key,
+            every=every,
+        )
+        return sorted(set(found))
+
     def members(self, rowset: str | None = None, rows: range | None = None) -> str:
-        """A view of `rowset` (one row per profile), repeated for each row_id of the profile."""
+        """A view of `rowset` (one row per profile), repeated for each row_id of the profile.
+
+        If there are shards, `rows` must be one of them.
+        """
+        assert self.shards.is_whole or rows in self.shards.rows
         return self.engine.view(
             "core/profiles/members",
             profiles=rowset or self.rowset,
             packed_rows=self.packed_rows,
             key=self.key,
             rows=rows,
+            is_shard=not self.shards.is_whole,
         )
 
 
-def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = None) -> Profiles:
+def build_profiles(
+    table: Table, *, kinds: bool = False, labels: str | None = None, sharded: bool = False
+) -> Profiles:
     """Group a table's rows.
 
     `kinds` keeps the kinds of missing cell apart. `labels` is a rowset (row_id, decision) that
-    takes the place of the table's decision.
+    takes the place of the table's decision. With `sharded`, many profiles are cut into shards.
     """
     engine, fields = table.engine, lay_out({c.index: c.size for c in table.attributes})
     words = by_word(fields)
@@ -113,14 +141,25 @@ def build_profiles(table: Table, *, kinds: bool = False, labels: str | None = No
         kinds=kinds,
         labels=labels,
     )
+    shards = engine.row_shards(table.rows) if sharded else WHOLE
+    shape = {"words": words, "key": _key(len(words), kinds)}
+
+    def group(shard: int) -> list[str]:
+        rows = chunk_of(engine, packed_rows, shards.rows[shard]) if shards.rows else packed_rows
+        return [engine.view("core/profiles/profiles", rows=rows, are_profiles=False, **shape)]
+
     with engine.progress.stage("grouping"):
-        rowset = engine.create(
-            "core/profiles/profiles",
-            packed_rows=packed_rows,
-            words=words,
-            key=_key(len(words), kinds),
-        )
-    return Profiles(table, fields, kinds, packed_rows, rowset, engine.count(rowset))
+        [rowset] = engine.map(shards, group, [shards])
+        profiles = Profiles(table, fields, kinds, packed_rows, rowset, engine.count(rowset), shards)
+        if shards.is_whole:
+            return profiles
+        every = math.ceil(profiles.count / _SAMPLE_FOR_COUNT)
+        count = len(profiles.sample(every)) * every
+        if count > engine.shard_rows:
+            return replace(profiles, count=min(count, profiles.count))
+        merged = engine.create("core/profiles/profiles", rows=rowset, are_profiles=True, **shape)
+        engine.drop(rowset)
+        return replace(profiles, rowset=merged, count=engine.count(merged), shards=WHOLE)
 
 
 def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None) -> list[Group]:

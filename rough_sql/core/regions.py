@@ -1,12 +1,14 @@
 """Lower and upper approximations of the concepts, and the regions that they make."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 from rough_sql.core.classes import PACKING, Classes
 from rough_sql.core.evidence import Evidence, chance_quality
+from rough_sql.core.join import Chunk
 from rough_sql.core.relations import graded_names
 from rough_sql.core.threshold import SLACK
 from rough_sql.errors import InputError, check_choice
@@ -39,12 +41,15 @@ class Regions:
 
     def __init__(self, classes: Classes, approximation: Approximation) -> None:
         self.classes, self.approximation = classes, approximation
-        self._engine = classes.profiles.engine
+        engine = self._engine = classes.profiles.engine
+        shards = self._shards = classes.profiles.shards
         self._tables = {
             "tally": classes.tally,
             "class_ids": classes.class_ids,
             "profiles": classes.profiles.rowset,
-            "class_sizes": self._engine.create("core/regions/class_sizes", tally=classes.tally),
+            "class_sizes": engine.create_each(
+                shards, "core/regions/class_sizes", tally=classes.tally
+            ),
         }
         self.approximations = self._approximate()
         """profile, decision, weight, concept, in_lower: the members of each upper approximation."""
@@ -54,13 +59,15 @@ class Regions:
             may_overlap=approximation.alpha < 1,
         )
         """profile, weight"""
-        self.positive = int(self._engine.fetch("core/regions/total", profiles=self.positives)[0][0])
+        totals = engine.fetch_each(shards, "core/regions/total", profiles=self.positives)
+        self.positive = sum(int(total) for (total,) in totals)
         """The number of rows in the positive region."""
 
     @cached_property
     def evidence(self) -> Evidence:
         by_class_size, by_concept = Counter[int](), Counter[int]()
-        for size, decision, rows in self._engine.fetch("core/regions/evidence", **self._tables):
+        found = self._engine.fetch_each(self._shards, "core/regions/evidence", **self._tables)
+        for size, decision, rows in found:
             by_class_size[size] += rows
             by_concept[decision] += rows
         has_chance = self.approximation == Approximation()
@@ -68,19 +75,24 @@ class Regions:
         return Evidence(by_concept.total(), self.positive, by_class_size[1], chance)
 
     def concepts(self, labels: str) -> str:
-        return self._engine.view(
-            "core/regions/concepts",
+        sums = self._engine.gather(
+            self._shards,
+            "core/regions/concept_sums",
             approximations=self.approximations,
-            labels=labels,
             **self._tables,
         )
+        return self._engine.view("core/regions/concepts", sums=sums, labels=labels)
 
     def verdicts(self, labels: str) -> str:
+        shards = self._shards
+        return self._engine.map(shards, lambda _: [self._verdicts(labels)], [shards])[0]
+
+    def _verdicts(self, labels: str) -> str:
         engine, verdicts = self._engine, None
-        # Lists cannot spill, so the classes' possible decisions are gathered a part at a time.
+        # Lists cannot spill, so the classes' possible decisions are gathered a slice at a time.
         further = engine.count(self.classes.tally) - engine.count(self._tables["class_sizes"])
-        parts = 1 + further * _BYTES_PER_LISTED_LABEL // engine.memory
-        for part in range(parts):
+        slices = 1 + further * _BYTES_PER_LISTED_LABEL // engine.memory
+        for number in range(slices):
             verdicts = engine.append(
                 verdicts,
                 "core/regions/verdicts",
@@ -89,8 +101,8 @@ class Regions:
                 positives=self.positives,
                 conflicts=self.conflicts,
                 fuzzy=self._fuzzy,
-                part=part,
-                parts=parts,
+                number=number,
+                slices=slices,
                 **self._tables,
             )
         assert verdicts is not None
@@ -120,12 +132,12 @@ class Regions:
             **self._tables,
         )
 
-    @cached_property
+    @property
     def conflicts(self) -> str | None:
         """profile, weight, log_degree, conflict_row; only for a graded relation."""
         if not self.classes.relation.graded:
             return None
-        return self._engine.create("core/regions/conflicts", **self._tables, **PACKING)
+        return self._engine.view("core/regions/conflicts", **self._tables, **PACKING)
 
     @property
     def _fuzzy(self) -> str | None:
@@ -135,16 +147,30 @@ class Regions:
 
     def _approximate(self) -> str:
         engine, kind = self._engine, self.approximation.kind
-        singleton = engine.create(
-            "mdvt/eq22_23_approximations", alpha=self.approximation.alpha, **self._tables
+        singleton = engine.create_each(
+            self._shards,
+            "mdvt/eq22_23_approximations",
+            alpha=self.approximation.alpha,
+            **self._tables,
         )
         # Equivalence classes do not overlap, so their unions add nothing.
-        if kind == "singleton" or self.classes.related_pairs is None:
+        if kind == "singleton" or not self.classes.relation.needs_pairs:
             return singleton
-        starts = {"singleton": singleton, "own_concept_only": kind == "concept"}
-        unions = engine.create("core/regions/class_unions", pairs=None, **starts)
-        for chunk in self.classes.related():
-            engine.append(unions, "core/regions/class_unions", pairs=chunk.pairs, **starts)
-        merged = engine.create("core/regions/merged_unions", unions=unions, **self._tables)
+        own_only = kind == "concept"
+
+        def unions_of(chunks: Iterator[Chunk], starts: str) -> str:
+            unions = engine.empty({"profile": "int", "concept": "int", "in_lower": "boolean"})
+            for chunk in chunks:
+                given = {"pairs": chunk.pairs, "singleton": starts, "own_concept_only": own_only}
+                engine.append(unions, "core/regions/class_unions", **given)
+            return unions
+
+        unions = self.classes.map_related(unions_of, ["profile"], given=[singleton])
+        own = engine.view(
+            "core/regions/class_unions", pairs=None, singleton=singleton, own_concept_only=own_only
+        )
+        merged = engine.create_each(
+            self._shards, "core/regions/merged_unions", unions=unions, own=own, **self._tables
+        )
         engine.drop(singleton, unions)
         return merged

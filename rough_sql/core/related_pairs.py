@@ -1,62 +1,147 @@
-"""A relation's pairs of profiles, as a stream of chunks that can be read more than once."""
+"""A relation's pairs of profiles, which can be read more than once, a part at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Concatenate
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import PAIRS, Chunk, Join
+from rough_sql.core.join import PAIRS, Chunk, Part, Parts
 from rough_sql.core.relations import DEGREES, Relation
+from rough_sql.core.relations.fast import Tolerance
 from rough_sql.core.relations.plain import Crisp, Graded
+from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE
+
+PairWork = Callable[Concatenate[Iterator[Chunk], ...], str]
+"""Takes chunks of pairs, and the tables that it was given. Gives a rowset about their profiles."""
 
 _BYTES_PER_STORED_PAIR = 32
 _MOST_STORED_PAIRS = 60_000_000
+"""In each part."""
+_SHARE_TO_ROUTE = 0.08
+"""Of the time of a first pass over several parts."""
 
 
 class RelatedPairs:
     """Pairs are kept for the next reading while they are few; otherwise they are found again."""
 
-    def __init__(self, join: Join, counts: Counts, relation: Relation) -> None:
-        self.join, self.relation = join, relation
-        self.profiles = join.profiles
-        self._engine = join.profiles.engine
+    def __init__(self, parts: Parts, counts: Counts, relation: Relation) -> None:
+        self.parts, self.relation, self.profiles = parts, relation, parts.profiles
+        engine = self._engine = parts.profiles.engine
         # The tuned degrees have SQL for each attribute, and need all the co-occurrences.
         tuned = None if counts.is_wide and relation.data_driven else relation.fast_matcher
         matcher = tuned or (Graded if relation.graded else Crisp)
-        with self._engine.progress.stage("counting"):
-            self.matcher = matcher(relation, join.profiles, counts)
-            self.selves = self.matcher.selves()
-            """Each profile's pair with itself."""
+        with engine.progress.stage("counting"):
+            self.matcher = (matcher if relation.needs_pairs else Tolerance)(
+                relation, self.profiles, counts
+            )
+            self.matcher.expect(parts.expected_pairs)
         # In pairs. As many as there are profiles cost no more than the profiles themselves.
-        self._budget = self.profiles.count + min(
-            self._engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
+        self._budget = self.profiles.count / parts.shards.count + min(
+            engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
         )
-        self.are_few = join.expected_pairs <= self._budget
-        self._stored: str | None = None
+        self.are_few = parts.expected_pairs <= self._budget * parts.shards.count
+        self._stored: list[str] = []
+        """The pairs, the numbers of the parts that kept theirs, and their profiles and twins."""
+        self._kept: set[int] = set()
 
-    def chunks(self, *, again: bool = False) -> Iterator[Chunk]:
-        """The pairs of different profiles (x, y) with y in R(x), before any threshold.
+    @property
+    def are_stored(self) -> bool:
+        return len(self._kept) == self.parts.shards.count
 
-        `again` says that they will be read once more.
+    def map(
+        self,
+        work: PairWork,
+        columns: Sequence[str],
+        given: Sequence[str] = (),
+        *,
+        again: bool = False,
+    ) -> str:
+        """Run `work` on each part, and put its results together in the profiles' shards.
+
+        It gets every pair (x, y) with y in R(x), before any threshold. A profile is paired with
+        itself if it has several rows. It also gets the `given` tables, which have a column
+        `profile`. `columns` are those of its result that hold profiles: see `Part.returned`.
+        `again` says that the pairs will be read once more.
         """
+        engine, parts = self._engine, self.parts
+        stores = again and self.are_few and not self._stored
+        is_split = not parts.shards.is_whole
+        routing = _SHARE_TO_ROUTE if is_split and not self._stored else 0
+        with engine.progress.portion(0, routing):
+            routed = parts.routed
+        with engine.progress.portion(routing, routing):
+            sent = list(map(parts.send, given))
+
+        def on_part(number: int) -> list[str]:
+            store = _Store(engine, self.relation, self._budget, number) if stores else None
+            if number in self._kept:
+                pairs, _, *own = self._stored
+                part = Part(engine, *(own or [self.profiles.rowset]))
+                chunks = iter([Chunk(self._directed(pairs), part.profiles)])
+            else:
+                part, tolerant = parts.open(routed)
+                chunks = self._matched(part, tolerant, store)
+            result = work(chunks, *map(part.received, sent))
+            return [part.returned(result, columns), *(store.tables(part) if store else ())]
+
+        into = [parts.shards, WHOLE, *[parts.shards] * 2 * is_split] if stores else []
+        with engine.progress.portion(routing, 1):
+            result, *stored = engine.map(parts.shards, on_part, [self.profiles.shards, *into])
+        if stores:
+            self._stored = stored
+            self._kept = {number for (number,) in engine.fetch("engine/copy", rowset=stored[1])}
+        if is_split:
+            engine.drop(*sent)
+        return result
+
+    def _matched(
+        self, part: Part, tolerant: Iterator[Chunk], store: "_Store | None"
+    ) -> Iterator[Chunk]:
         engine = self._engine
-        if self._stored:
-            yield Chunk(self._directed(self._stored), self.profiles.rowset)
-            return
-        columns = DEGREES if self.relation.graded else PAIRS
-        store = engine.empty(columns) if again and self.are_few else None
-        for chunk in self.join.chunks():
+
+        def directed(pairs: str, profiles: str) -> Chunk:
+            if store:
+                store.add(pairs)
+            return Chunk(self._directed(pairs), profiles)
+
+        with engine.scratch():
+            repeated = engine.create(
+                "core/profiles/repeated", profiles=part.profiles, is_part=bool(part.twins)
+            )
+            if engine.count(repeated):
+                yield directed(self.matcher.selves(repeated), repeated)
+        for chunk in tolerant:
             if not self.relation.symmetric:
                 both_ways = engine.view("core/join/both_ways", pairs=chunk.pairs, graded=False)
                 chunk = Chunk(both_ways, chunk.profiles)
-            pairs = engine.store(self.matcher.match(chunk))
-            if store and engine.count(store) + engine.count(pairs) > self._budget:
-                engine.drop(store)
-                store = None
-            if store:
-                engine.append(store, "engine/copy", rowset=pairs)
-            yield Chunk(self._directed(pairs), chunk.profiles)
-        self._stored = store
+            yield directed(engine.store(self.matcher.match(chunk)), chunk.profiles)
 
     def _directed(self, pairs: str) -> str:
         if not self.relation.symmetric:
             return pairs
         return self._engine.view("core/join/both_ways", pairs=pairs, graded=self.relation.graded)
+
+
+class _Store:
+    """One part's pairs, unless they turn out to be too many."""
+
+    def __init__(self, engine: Engine, relation: Relation, budget: float, number: int) -> None:
+        self._engine, self._budget, self._kept = engine, budget, [(number,)]
+        self._columns = DEGREES if relation.graded else PAIRS
+        self._pairs = self._engine.empty(self._columns)
+
+    def add(self, pairs: str) -> None:
+        engine = self._engine
+        if self._kept and engine.count(self._pairs) + engine.count(pairs) > self._budget:
+            engine.replace(self._pairs, "engine/constants", columns=self._columns, rows=[])
+            self._kept = []
+        if self._kept:
+            engine.append(self._pairs, "engine/copy", rowset=pairs)
+
+    def tables(self, part: Part) -> list[str]:
+        engine = self._engine
+        tables = [self._pairs, engine.constants({"part": "int"}, self._kept)]
+        if part.twins:
+            involved = engine.view("core/join/involved", profiles=part.profiles, pairs=self._pairs)
+            tables += [involved, part.twins]
+        return tables

@@ -1,25 +1,24 @@
 """The threshold λ that cuts a graded relation: given, or found by Eq. 20."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
+from rough_sql.core.join import Chunk
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, graded_names
+from rough_sql.engine.shards import WHOLE
 from rough_sql.errors import InputError
 
 SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
-# A contender is a profile that may yet set the first or the second term of Eq. 20. They are tried
-# in batches that grow. The first term's are nearly empty rows, which have far more pairs.
-_FIRST_BATCHES = {"first": 32, "second": 128}
-_GROWTH = {"first": 2, "second": 4}
-_MOST_CONTENDERS = 4096
-_GUESS_SHARE = 0.15
-"""The share of a full pass over the pairs that a guess may cost."""
-_SCANS_PER_PAIR = 300
-"""Testing this many pairs for tolerance takes as long as one degree."""
+EXTREMES = {"class_id": "int", "highest": "double", "lowest": "double"}
+_ALL_SELVES_UP_TO = 5000
+"""Profiles. For so few, bounding their degrees with themselves costs more than it saves."""
+_FIRST_SELVES = 16
+"""For each term: the profiles that are tried first, to rule out the others."""
 
 
 @dataclass(frozen=True)
@@ -61,76 +60,58 @@ def given_threshold(threshold: float | str, relation: Relation) -> Threshold | N
 def automatic_threshold(related_pairs: RelatedPairs) -> Threshold:
     """Eq. 20, in one pass over the pairs."""
     engine = related_pairs.profiles.engine
+
+    def extremes_of(chunks: Iterator[Chunk]) -> str:
+        found = engine.empty(EXTREMES)
+        for chunk in chunks:
+            engine.append(found, "core/threshold/extremes", pairs=chunk.pairs)
+        return found
+
     with engine.progress.stage("pairing"):
-        extremes = engine.create("core/threshold/own_extremes", selves=related_pairs.selves)
-        for chunk in related_pairs.chunks(again=True):
-            engine.append(extremes, "core/threshold/extremes", pairs=chunk.pairs)
-        threshold = threshold_from(related_pairs, extremes)
+        extremes = related_pairs.map(extremes_of, ["class_id"], again=True)
+    threshold = threshold_from(related_pairs, extremes)
     engine.drop(extremes)
     return threshold
 
 
-def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
-    """Eq. 20, for a job that needs no classes. If no contender is left, the guess is exact."""
-    found = likely_threshold(related_pairs, share=1)
-    return automatic_threshold(related_pairs) if found.is_guess else found
-
-
 def threshold_from(related_pairs: RelatedPairs, extremes: str) -> Threshold:
-    """Eq. 20, from each profile's highest and lowest degrees."""
-    found = related_pairs.profiles.engine.fetch(
-        "mdvt/eq20_threshold",
-        extremes=extremes,
-        profiles=related_pairs.profiles.rowset,
-        slack=SLACK,
-    )
+    """Eq. 20, from each profile's highest and lowest degrees with others.
+
+    Its degree with itself counts too, but is worked out only where it could set a term.
+    """
+    profiles, matcher = related_pairs.profiles, related_pairs.matcher
+    engine = profiles.engine
+
+    def exact(bounds: str, chosen: str) -> str:
+        selves = matcher.selves(chosen)
+        return engine.create("core/threshold/with_selves", extremes=bounds, selves=selves)
+
+    def decisive(_: int) -> list[str]:
+        if floors is None:
+            found = exact(extremes, profiles.rowset)
+        else:
+            shape = {"profiles": profiles.rowset, "slack": SLACK}
+            bounds = engine.create(
+                "mdvt/fast/threshold/self_bounds",
+                extremes=extremes,
+                profiles=profiles.rowset,
+                words=profiles.words,
+                attributes=len(profiles.fields),
+                floors=floors,
+            )
+            shape |= {"bounds": bounds, "count": _FIRST_SELVES}
+            found = exact(
+                bounds, engine.create("mdvt/fast/threshold/doubtful", found=None, **shape)
+            )
+            rest = engine.create("mdvt/fast/threshold/doubtful", found=found, **shape)
+            if engine.count(rest):
+                engine.append(found, "engine/copy", rowset=exact(bounds, rest))
+        given = {"extremes": found, "profiles": profiles.rowset, "slack": SLACK}
+        return [engine.view("core/threshold/decisive", **given)]
+
+    with engine.progress.stage("threshold"), engine.scratch():
+        floors = matcher.self_floors() if profiles.count > _ALL_SELVES_UP_TO else None
+        [rows] = engine.map(profiles.shards, decisive, [WHOLE])
+        found = engine.fetch("mdvt/eq20_threshold", extremes=rows, slack=SLACK)
     log, row = found[0] if found else (0.0, None)
     return Threshold(log, min(math.exp(log), 1.0), row)
-
-
-def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) -> Threshold:
-    """A guess at λ that spares a pass over many pairs when it is right. It must be checked.
-
-    The pairs seen so far bound every row's highest degree from below and its lowest from above.
-    Each round finds all the pairs of the rows that are likeliest to set a term of Eq. 20, until
-    no row is left that could, or the search has cost `share` of a pass.
-    """
-    engine = related_pairs.profiles.engine
-    terms = {"first": 0.0, "second": -math.inf}
-    batches = dict(_FIRST_BATCHES)
-    budget = (share or _GUESS_SHARE) * related_pairs.join.expected_pairs
-    with engine.progress.stage("threshold"), engine.scratch():
-        bounds = engine.create("core/threshold/own_extremes", selves=related_pairs.selves)
-        tried = engine.empty({"profile": "int"})
-        while batches and budget > 0:
-            for term, count in list(batches.items()):
-                with engine.scratch():
-                    contenders = engine.create(
-                        "mdvt/fast/threshold/contenders",
-                        bounds=bounds,
-                        tried=tried,
-                        term=term,
-                        best=terms[term],
-                        count=count,
-                    )
-                    # λ is the smaller term, and the second can only rise.
-                    is_settled = term == "second" and terms["second"] >= terms["first"]
-                    if is_settled or not (found := engine.count(contenders)):
-                        del batches[term]
-                        continue
-                    degrees = related_pairs.matcher.match(related_pairs.join.around(contenders))
-                    budget -= (
-                        engine.count(degrees)
-                        + found * related_pairs.profiles.count / _SCANS_PER_PAIR
-                    )
-                    engine.replace(
-                        bounds, "mdvt/fast/threshold/bounds", bounds=bounds, degrees=degrees
-                    )
-                    engine.append(tried, "engine/copy", rowset=contenders)
-                [found_terms] = engine.fetch(
-                    "mdvt/fast/threshold/terms", bounds=bounds, tried=tried
-                )
-                terms = dict(zip(terms, found_terms, strict=True))
-                batches[term] = min(count * _GROWTH[term], _MOST_CONTENDERS)
-    best = min(term for term in terms.values() if term > -math.inf)
-    return Threshold(best, min(math.exp(best), 1.0), is_guess=bool(batches))

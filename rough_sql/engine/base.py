@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Self
 from rough_sql.engine import templates
 from rough_sql.engine.folders import own_folder
 from rough_sql.engine.progress import Progress
+from rough_sql.engine.shards import WHOLE, Shards, ShardWork
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
 from rough_sql.secrets import hidden
@@ -32,6 +33,10 @@ class Engine(ABC):
     """What the engine raises for SQL that is wrong, as a user's may be, or for a damaged file."""
     memory: int
     """Bytes that one query may use; stages size their chunks from it."""
+    shard_rows = sys.maxsize
+    """The most rows, or profiles, that are worked on at once."""
+    workers = 1
+    """How many shards are worked on at the same time."""
     joins_per_query = 72
     """Each join reserves some memory, however small its table, so long chains of them are split."""
 
@@ -112,17 +117,43 @@ class Engine(ABC):
         path.unlink()
         return table
 
-    def spread(self, rowset: str) -> str:
-        """A rowset whose rows will each cost much, shared out among a cluster's cores."""
-        return rowset
+    def row_shards(self, rows: int) -> Shards:
+        return Shards.by_row(rows, self.shard_rows)
 
-    def lookup(self, rowset: str) -> str:
-        """A rowset of at most `lookup_memory` bytes, which all of a cluster's cores will read."""
-        return rowset
+    def map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
+        """Run `work` on each shard, and store its rowsets as tables that are cut as `into` says.
 
-    @property
-    def lookup_memory(self) -> int:
-        return self.memory
+        Inside `work`, the name of a table that is cut into `shards` stands for the one shard. Any
+        other name stands for its whole table, as every name does outside. The tables that `work`
+        makes are dropped, and it must change nothing else, since it may run on another machine.
+
+        A row goes to the shard that its column `shard` names. Without that column it stays in its
+        own, or is gathered with the others if the table is WHOLE.
+        """
+        if shards.is_whole and all(cut.is_whole for cut in into):
+            with self.scratch() as kept:
+                kept += map(self.store, work(0))
+            return kept
+        return self._map(shards, work, into)
+
+    def create_each(self, shards: Shards, template: str, /, **parameters: Any) -> str:
+        """As `create`, shard by shard."""
+        if shards.is_whole:
+            return self.create(template, **parameters)
+        view = self.view(template, **parameters)
+        return self.map(shards, lambda _: [view], [shards])[0]
+
+    def gather(self, shards: Shards, template: str, /, **parameters: Any) -> str:
+        """A template's few rows from each shard, as one rowset."""
+        view = self.view(template, **parameters)
+        return view if shards.is_whole else self.map(shards, lambda _: [view], [WHOLE])[0]
+
+    def fetch_each(self, shards: Shards, template: str, /, **parameters: Any) -> list[Row]:
+        """As `fetch`, with each shard's rows after those of the one before."""
+        if shards.is_whole:
+            return self.fetch(template, **parameters)
+        with self.scratch():
+            return self.fetch("engine/copy", rowset=self.gather(shards, template, **parameters))
 
     def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
         """A template's rows, in Python. Only for summaries and bounded samples."""
@@ -158,7 +189,7 @@ class Engine(ABC):
     def render(self, template: str, /, **parameters: Any) -> str:
         return templates.render(self.dialect, template, parameters)
 
-    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str]) -> "pl.LazyFrame":
+    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> "pl.LazyFrame":
         """Rowsets as one frame, one after another."""
         import polars as pl
 
@@ -167,6 +198,9 @@ class Engine(ABC):
     def _new_table(self, stem: str, query: str) -> str:
         table = f"{stem}_{next(self._serial)}"
         self._create(table, query)
+        return self._adopt(table)
+
+    def _adopt(self, table: str) -> str:
         self._tables.append(table)
         self._made_here.append(table)
         return table
@@ -182,6 +216,9 @@ class Engine(ABC):
     @abstractmethod
     def read(self, path: Path) -> str:
         """A Parquet file in the work folder, as a rowset."""
+
+    @abstractmethod
+    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]: ...
 
     @abstractmethod
     def _create(self, table: str, query: str) -> None: ...

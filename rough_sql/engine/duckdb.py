@@ -1,6 +1,8 @@
 """The DuckDB engine."""
 
+import itertools
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -13,6 +15,8 @@ from rough_sql.engine.files import check_unchanged
 from rough_sql.engine.hints import Hints
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.scans import parquet_scan
+from rough_sql.engine.shard_files import ShardFiles, bytes_in, flush, write_shards
+from rough_sql.engine.shards import Shards, ShardWork
 from rough_sql.engine.signals import interruptible
 from rough_sql.engine.templates import literal
 from rough_sql.engine.watched import WatchedView
@@ -27,9 +31,15 @@ if TYPE_CHECKING:
 MIN_MEMORY = 32_000_000
 _BYTES_PER_THREAD = 100_000_000
 _BYTES_PER_JOIN = 8_000_000
+_BYTES_PER_SHARD_ROW = 900
+# A larger shard keeps more threads busy, but its join costs more for each row.
+_SHARD_ROWS_PER_THREAD = 2**19
+_CHUNKS_PER_SHARD = 4
 _BATCH_ROWS = 61_440
 # Each thread holds a few of them, and copies of those, while it reads or writes Parquet.
 _ROW_GROUPS_IN_MEMORY = 32
+_TASK_SERIALS = 10**9
+"""Above the number of any table outside a task."""
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 
 
@@ -56,6 +66,9 @@ class DuckDBEngine(Engine):
         self.connection.execute("attach ':memory:' as work (row_group_size 32768)")
         self.connection.execute(_SESSION)
         self._hints = Hints(self.connection)
+        self._sharded: dict[str, ShardFiles] = {}
+        self._shard_bytes: dict[Path, int] = {}
+        """The size of each folder of shards, which counts as spill."""
         self._limit_resources()
 
     def _limit_resources(self) -> None:
@@ -74,9 +87,18 @@ class DuckDBEngine(Engine):
         self.connection.execute(f"set threads = {threads}")
         joins = self.memory // threads // _BYTES_PER_JOIN
         self.joins_per_query = min(max(joins, 6), self.joins_per_query)
+        fitting = min(self.memory // _BYTES_PER_SHARD_ROW, _SHARD_ROWS_PER_THREAD * max(threads, 2))
+        self.shard_rows = _CHUNKS_PER_SHARD * (self.options.chunk_size or 0) or fitting
+        self._limit_spill()
+
+    def _limit_spill(self) -> None:
         if self.options.max_spill is not None:
             cap = parse_size("--max-spill", self.options.max_spill)
-            self.connection.execute(f"set max_temp_directory_size = '{cap}B'")
+            room = cap - sum(self._shard_bytes.values())
+            if room < 0:
+                raise self._too_much_spill()
+            with self._resource_errors():
+                self.connection.execute(f"set max_temp_directory_size = '{room}B'")
 
     def branch(self) -> Self:
         # A resumed job writes its earlier steps' outputs again, from their saved tables.
@@ -153,6 +175,74 @@ class DuckDBEngine(Engine):
         self.connection.execute(f"create view {view} as from {parquet_scan(path)}")
         return self.store(view)
 
+    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
+        folder = self.new_file("shards")
+        if self.journal:
+            folder = self.journal.folder_for(repr((folder.name, shards, into)))
+        tasks = [folder / str(shard) for shard in range(shards.count)]
+        outputs = [[task / str(number) for task in tasks] for number in range(len(into))]
+        for shard, task in enumerate(tasks):
+            with self.progress.portion(shard / len(tasks), (shard + 1) / len(tasks)):
+                if not task.exists():
+                    self._run_task(shards, shard, work, into, task)
+                elif self.journal:
+                    self.journal.reused += 1
+            self._shard_bytes.update({made[shard]: bytes_in(made[shard]) for made in outputs})
+            self._limit_spill()
+        return list(map(self._sharded_table, map(ShardFiles, into, outputs)))
+
+    def _run_task(
+        self, shards: Shards, shard: int, work: ShardWork, into: Sequence[Shards], folder: Path
+    ) -> None:
+        """The folder appears whole, so a resumed job knows by it that the task is done."""
+        draft = folder.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        with self._resource_errors():
+            draft.mkdir(parents=True)
+        with self._unrecorded(), self._narrowed(shards, shard), self.scratch():
+            for number, (rowset, cut) in enumerate(zip(work(shard), into, strict=True)):
+                with self._resource_errors():
+                    write_shards(self, rowset, draft / str(number), shard if cut == shards else 0)
+        if self.journal:
+            flush(draft)
+        draft.rename(folder)
+
+    @contextmanager
+    def _unrecorded(self) -> Iterator[None]:
+        """Leave no trace in the journal, nor in later tables' names: a resumed job skips this."""
+        journal, serial = self.journal, self._serial
+        if journal:
+            journal.catch_up()
+            self.journal, self._serial = None, itertools.count(_TASK_SERIALS)
+        try:
+            yield
+        finally:
+            self.journal, self._serial = journal, serial
+
+    @contextmanager
+    def _narrowed(self, shards: Shards, shard: int) -> Iterator[None]:
+        """A temporary view hides the whole table, and only from this connection."""
+        names = [name for name, files in self._sharded.items() if files.shards == shards]
+        names = [] if shards.is_whole else names
+        try:
+            for name in names:
+                self.execute(f"create temp view {name} as from {self._sharded[name].scan(shard)}")
+            yield
+        finally:
+            for name in names:
+                self.connection.execute(f"drop view if exists temp.{name}")
+
+    def _sharded_table(self, files: ShardFiles) -> str:
+        name = f"shards_{next(self._serial)}"
+        with self._resource_errors():
+            self.connection.execute(f"create view {name} as from {files.scan()}")
+        self._sharded[name] = files
+        if not files.shards.is_whole:
+            return self._adopt(name)
+        table = self.store(name)
+        self._drop(name)
+        return table
+
     def _create(self, table: str, query: str) -> None:
         self._step(f"create table {table} as\n{query}", table)
 
@@ -166,7 +256,16 @@ class DuckDBEngine(Engine):
         return self._step(query)
 
     def _drop(self, table: str) -> None:
-        self._step(f"drop table {table}", table)
+        files = self._sharded.pop(table, None)
+        if files is None:
+            self._step(f"drop table {table}", table)
+        # Under a journal they stay, since a statement that is replayed now may have to run later.
+        elif not self.journal:
+            self.execute(f"drop view {table}")
+            for folder in files.folders:
+                shutil.rmtree(folder)
+                del self._shard_bytes[folder]
+            self._limit_spill()
 
     def _step(self, statement: str, table: str | None = None) -> list[Row]:
         return self.journal.run(statement, table) if self.journal else self.execute(statement)
@@ -191,6 +290,12 @@ class DuckDBEngine(Engine):
     def _watched_in(self, sql: str) -> WatchedView | None:
         return self.watched if self.watched and self.watched.rowset in sql else None
 
+    def _too_much_spill(self) -> ResourceError:
+        return ResourceError(
+            f"The job needs more spill space than it may use in {self.folder.parent}. "
+            "Raise --max-spill or --memory-limit, or name a larger disk with --temp-dir."
+        )
+
     @contextmanager
     def _resource_errors(self) -> Iterator[None]:
         try:
@@ -203,10 +308,7 @@ class DuckDBEngine(Engine):
         except (duckdb.OperationalError, duckdb.FatalException, OSError) as error:
             message = str(error)
             if "max_temp_directory_size" in message:
-                raise ResourceError(
-                    f"The job needs more spill space than it may use in {self.folder.parent}. "
-                    "Raise --max-spill or --memory-limit, or name a larger disk with --temp-dir."
-                ) from error
+                raise self._too_much_spill() from error
             if re.search("No space left|quota exceeded|File too large", message):
                 raise ResourceError(
                     f"The disk is full ({message.splitlines()[0]}). "

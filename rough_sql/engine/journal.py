@@ -7,6 +7,9 @@ one transaction.
 The next run goes through the same code. While its statements match the notes, they are replayed:
 they get the noted answer, and are not run. At the first that does not match, the saved tables are
 restored and real work goes on. So work is reused only if the very same SQL made it.
+
+Work on shards is not noted. Its results are files, in a folder that is named after all the
+statements before it, and a shard whose files are there is done.
 """
 
 import hashlib
@@ -42,6 +45,8 @@ class Journal:
         self._is_catching_up = False
         self._position = 0
         """The number of the next statement."""
+        self._history = hashlib.sha256()
+        """Of all the statements so far."""
         self._versions: dict[str, int] = {}
         """The tables that the job has at this point, whether it ran or replayed its statements."""
         self._in_engine: dict[str, int] = {}
@@ -52,7 +57,7 @@ class Journal:
         """The notes since the last save."""
         self._next_save = time.monotonic() + LEAST_SECONDS_APART
         self.reused = 0
-        """The number of statements that did not have to run again."""
+        """The number of statements and shards that did not have to run again."""
         try:
             self._notes, self._saved = self._open()
         except (duckdb.Error, pickle.UnpicklingError):
@@ -68,6 +73,7 @@ class Journal:
     def run(self, statement: str, table: str | None) -> list[Row]:
         """Run or replay a statement that changes `table`, or only reads."""
         digest = hashlib.sha256(statement.encode(errors="replace")).hexdigest()
+        self._history.update(digest.encode())
         if self.is_replaying and self._notes[self._position][0] == digest:
             answer = self._notes[self._position][1]
             self._skipped += [statement] if table else []
@@ -83,6 +89,11 @@ class Journal:
             self._versions[table] = self._position
         self._position += 1
         return answer
+
+    def folder_for(self, work: str) -> Path:
+        """Where the shards of this work go, in this run and in any that came the same way."""
+        self._history.update(work.encode())
+        return self._file.with_suffix(".shards") / self._history.hexdigest()[:32]
 
     def catch_up(self) -> None:
         """Give the engine the tables that the replayed statements would have left in it."""

@@ -31,6 +31,7 @@ class Progress:
         """How much of the outermost stage is done. At 0 and at 1, no time left is shown."""
         self._visible = visible
         self._depth = 0
+        self._portion = 0.0, 1.0
         self._start = self._last_advance = 0.0
 
     @contextmanager
@@ -44,13 +45,29 @@ class Progress:
             self._depth -= 1
         self.on_piece_done()
 
+    @contextmanager
+    def portion(self, start: float, end: float) -> Iterator[None]:
+        """A block that takes the work from one share to another. Shares inside it are its own."""
+        outer = self._portion
+        self._portion = self._of_stage(start), self._of_stage(end)
+        try:
+            yield
+        finally:
+            self._portion = outer
+        self.advance(end)
+
     def advance(self, share_done: float) -> None:
         """Say how much of the current stage is done. Only the outermost stage's share is shown."""
+        share_done = self._of_stage(share_done)
         if self._depth == 1 and share_done != self.share_done:
             self._last_advance = time.monotonic()
             # A stage that starts over has an unknown number of passes to go.
             self.share_done = share_done if share_done > self.share_done else 1.0
         self.on_piece_done()
+
+    def _of_stage(self, share: float) -> float:
+        start, end = self._portion
+        return round(start + share * (end - start), 12)
 
     @contextmanager
     def _timed(self, name: str) -> Iterator[None]:

@@ -18,6 +18,7 @@ from pyspark.sql.types import StructType
 from rough_sql.engine.base import Engine, Row
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.scans import parquet_scan
+from rough_sql.engine.shards import Shards, ShardWork
 from rough_sql.engine.spark_folder import SharedFolder, as_pattern
 from rough_sql.engine.spark_session import (
     check_shared,
@@ -48,7 +49,6 @@ class SparkEngine(Engine):
     query_errors = (errors.PySparkException,)
     memory = 2**40
     """Spark partitions and spills a query by itself, and each one has a high fixed cost."""
-    lookup_memory = 600_000_000
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -96,12 +96,6 @@ class SparkEngine(Engine):
         with cluster_errors():
             return self.name_frame(self.uploaded(path))
 
-    def spread(self, rowset: str) -> str:
-        return self.view("engine/spread", rowset=rowset, partitions=self._partitions())
-
-    def lookup(self, rowset: str) -> str:
-        return self.view("engine/lookup", rowset=rowset)
-
     def count(self, rowset: str) -> int:
         stored = self._stored.get(rowset)
         if stored is None:
@@ -124,7 +118,7 @@ class SparkEngine(Engine):
         ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
         return ordered.toDF(*names) if names else ordered
 
-    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str]) -> Any:
+    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> Any:
         return reduce(lambda rows, more: rows.union(more), (self.frame(r, names) for r in rowsets))
 
     @contextmanager
@@ -144,6 +138,9 @@ class SparkEngine(Engine):
                 for name in rows.columns
             )
             yield writer, f"(select {cells} from {parquet_scan(*files)})"
+
+    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
+        raise AssertionError("Spark's tables are never cut into shards.")
 
     def _create(self, table: str, query: str) -> None:
         with self._running(query) as rows:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
+from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.io.outputs import drafted_file, output_format
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.write import write_table
@@ -26,7 +27,7 @@ class ResultTable:
     names: Sequence[str] | None = None
     """The columns' names for the user, if they are not the rowset's own."""
     parts: Sequence[str] = ()
-    """The rowset again, in consecutive parts that are each small enough to sort in memory."""
+    """The rows in consecutive parts, each small enough to sort. `rowset` is the first."""
     typed: Callable[[], "ResultTable"] | None = None
     """Gives the table for a file that has types, if some of the input's text should get them."""
 
@@ -38,15 +39,16 @@ class ResultTable:
         view: Callable[[range], str],
         names: Sequence[str] | None = None,
         text_bytes: float = 0,
+        shards: Shards = WHOLE,
     ) -> "ResultTable":
         """A table with `rows` input rows. `view` gives the part for a range of row numbers.
 
-        `text_bytes` is what long text adds to the memory in which a row is sorted.
+        `text_bytes` is what long text adds to the memory in which a row is sorted. If the view
+        reads tables that are cut into `shards`, the ranges are theirs.
         """
-        chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
+        chunks = shards.rows or row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
         parts = list(map(view, chunks))
-        whole = view(range(1, rows + 1)) if parts[1:] else parts[0]
-        return cls(engine, whole, names, parts)
+        return cls(engine, parts[0], names, parts)
 
     @classmethod
     def empty(cls, engine: Engine, columns: Mapping[str, str]) -> "ResultTable":
@@ -55,7 +57,7 @@ class ResultTable:
         return cls(engine, engine.constants(types, []), list(columns))
 
     def frame(self) -> "pl.LazyFrame":
-        return self.engine.frame(self.rowset, self.names)
+        return self.engine.joined_frame(self.parts or [self.rowset], self.names)
 
     def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
         """Write a user's file, whole or not at all, and never over one of `inputs`."""

@@ -46,6 +46,9 @@ def resuming(table: Table, work_dir: Path, job: object) -> Iterator[Journal | No
             for file in folder.glob("*.duckdb*"):
                 if not file.name.startswith(content):
                     file.unlink()
+            for shards in folder.glob("*.shards"):
+                if shards.stem != content:
+                    shutil.rmtree(shards)
             journal = engine.journal = Journal(engine.execute, folder / f"{content}.duckdb")
             if journal.is_replaying:
                 log(f"Resuming from the work saved in {work_dir}.")

@@ -16,9 +16,6 @@ from rough_sql.core.profiles import Digit, Group, Profiles, patterns
 BLOCK_SIZE = 63
 MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
 """DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
-_HITS = {"x": "int", "first_y": "int", "word": "bigint"}
-_BYTES_PER_ALIVE = 400
-"""In a hash table. A profile is alive while some block still tolerates its prefix."""
 _LEAST_SHARING = 2
 """A level of the tree pays off while a prefix stands for this many profiles."""
 _FIRST_LEVELS = 2
@@ -76,10 +73,8 @@ class BitmapJoin:
             )
             for group in self._groups
         ]
-        lookups = list(zip(map(engine.lookup, words), map(patterns, self._groups), strict=True))
-        return partial(
-            self._candidates, lookups, {"digit_words": engine.spread(digit_words), **shape}
-        )
+        lookups = list(zip(words, map(patterns, self._groups), strict=True))
+        return partial(self._candidates, lookups, {"digit_words": digit_words, **shape})
 
     def _candidates(
         self, lookups: Sequence[tuple[str, int]], shape: dict[str, object], span_of_xs: range
@@ -89,32 +84,24 @@ class BitmapJoin:
         `lookups` has each group's words and its number of patterns.
         """
         engine, depth, shifts = self._engine, len(self._tree), path_shifts(self._groups)
-        levels = [(engine.lookup(tree), *lookups[level]) for level, tree in enumerate(self._tree)]
+        levels = [(tree, *lookups[level]) for level, tree in enumerate(self._tree)]
         steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
-        reached, stored = self._store_levels(levels, {"xs": span_of_xs, **shape})
-
+        shape = {"xs": span_of_xs, **shape}
+        reached, stored = self._store_levels(levels, shape)
+        xs = self._profiles.span(span_of_xs)
         # Among many xs, it pays to drop those that reached no block before they are looked up.
-        hits, runs = engine.empty(_HITS), [span_of_xs]
-        if is_large := len(span_of_xs) > _ROWS_TO_SHARE:
-            runs = self._alive_runs(self._tree[stored - 1], reached, span_of_xs)
-        for run in runs:
-            with engine.scratch():
-                xs = self._profiles.span(run)
-                if is_large:
-                    shift = shifts[stored - 1]
-                    xs = engine.create(
-                        "core/join/alive", xs=xs, reached=reached, shift=shift, steps=steps
-                    )
-                rest = {"reached": engine.spread(reached), "levels": levels[stored:], "xs": run}
-                engine.append(
-                    hits,
-                    "core/join/bitmap",
-                    reached=engine.view("core/join/descend", **rest, **shape),
-                    xs=engine.lookup(xs),
-                    prefix_shift=shifts[depth - 1],
-                    steps=steps,
-                    **shape,
-                )
+        if len(span_of_xs) > _ROWS_TO_SHARE:
+            shift = shifts[stored - 1]
+            xs = engine.create("core/join/alive", xs=xs, reached=reached, shift=shift, steps=steps)
+        hits = engine.create(
+            "core/join/bitmap",
+            **{**shape, "xs": xs},
+            reached=engine.view(
+                "core/join/descend", reached=reached, levels=levels[stored:], **shape
+            ),
+            prefix_shift=shifts[depth - 1],
+            steps=steps,
+        )
         return engine.create("core/join/set_bits", words=hits)
 
     def _store_levels(
@@ -130,20 +117,10 @@ class BitmapJoin:
         while stored < len(levels):
             if stored == len(levels) - 1 and engine.count(reached) >= _ROWS_TO_SHARE:
                 break
-            step = {"reached": engine.spread(reached), "levels": [levels[stored]]}
+            step = {"reached": reached, "levels": [levels[stored]]}
             engine.replace(reached, "core/join/descend", **step, **shape)
             stored += 1
         return reached, stored
-
-    def _alive_runs(self, prefixes: str, reached: str, xs: range) -> list[range]:
-        """Cut the xs into ranges whose alive profiles fit in a hash table."""
-        most = self._engine.lookup_memory // _BYTES_PER_ALIVE
-        if len(xs) <= most:
-            return [xs]
-        runs = self._engine.fetch(
-            "core/join/alive_runs", prefixes=prefixes, reached=reached, most=most
-        )
-        return [range(max(first, xs.start), min(last + 1, xs.stop)) for first, last in runs]
 
     def _grow_tree(self) -> list[str]:
         tree: list[str] = []

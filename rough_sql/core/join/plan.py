@@ -89,12 +89,7 @@ def _most_selective_first(profiles: Profiles) -> list[tuple[Field, float]]:
     Columns are often correlated, so each is judged on the sampled pairs that the ones before it
     left. A set of pairs is one long integer with a bit per pair.
     """
-    sample = profiles.engine.fetch(
-        "core/profiles/sample",
-        profiles=profiles.rowset,
-        columns=[f"v{word}" for word in range(len(profiles.words))],
-        every=math.ceil(profiles.count / SAMPLE),
-    )
+    sample = profiles.sample(every=math.ceil(profiles.count / SAMPLE))
     tolerant = [_tolerant_pairs([row[f.word] & f.mask for row in sample]) for f in profiles.fields]
     # To start with: all pairs, less each profile's pair with itself.
     left = _tolerant_pairs([0] * len(sample)) & ~_tolerant_pairs(range(1, len(sample) + 1))

@@ -1,6 +1,7 @@
 """Where along the sorted profiles the pairs are expected, so that chunks come out even."""
 
 import math
+import sys
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
@@ -13,6 +14,12 @@ _UNIT = 10**12
 """Shares are added as whole multiples of 1 / this."""
 
 
+def expected_pairs(profiles: Profiles, rates: Mapping[Field, float]) -> float:
+    """As `Workload.pairs`, for profiles in any order. A twin's pairs count again."""
+    load = sum(_loads(profiles, rates, sys.maxsize)) if rates else profiles.count
+    return load * profiles.count / 2
+
+
 class Workload:
     """A profile's partners are estimated from the attributes that it knows.
 
@@ -23,15 +30,7 @@ class Workload:
         self._count = profiles.count
         self._step = math.ceil(self._count / _RUNS)
         if rates:
-            log_rates = {field: math.log(rate) for field, rate in rates.items()}
-            runs = profiles.engine.fetch(
-                "core/join/loads",
-                profiles=profiles.rowset,
-                step=self._step,
-                unit=_UNIT,
-                log_rates=log_rates,
-            )
-            loads = [int(load) / _UNIT for _, load in runs]
+            loads = _loads(profiles, rates, self._step)
         else:
             loads = [self._step] * math.ceil(self._count / self._step)
         # A profile y is paired only with the profiles after it.
@@ -49,3 +48,15 @@ class Workload:
         """How many profiles from `start` on have about this many pairs."""
         ends = range(start, self._count + 1)
         return bisect_right(ends, self.before(start) + pairs, key=self.before) - 1
+
+
+def _loads(profiles: Profiles, rates: Mapping[Field, float], step: int) -> list[float]:
+    runs = profiles.engine.fetch_each(
+        profiles.shards,
+        "core/join/loads",
+        profiles=profiles.rowset,
+        step=step,
+        unit=_UNIT,
+        log_rates={field: math.log(rate) for field, rate in rates.items()},
+    )
+    return [int(load) / _UNIT for _, load in runs]

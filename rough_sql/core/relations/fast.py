@@ -45,8 +45,8 @@ class Dvt(DataDriven):
     def match(self, chunk: Chunk) -> str:
         return self._score(self.agreement(chunk.pairs, chunk.profiles), selves=False)
 
-    def selves(self) -> str:
-        return self._score(self.agreement(None, self.profiles.rowset), selves=True)
+    def selves(self, profiles: str) -> str:
+        return self._score(self.agreement(None, profiles), selves=True)
 
     def _score(self, chunk: Chunk, *, selves: bool) -> str:
         fields, step = list(self.profiles.incomplete), self.engine.joins_per_query

@@ -29,6 +29,7 @@ _MOST_LOOKUPS = 20
 class Mdvt(DataDriven):
     def __init__(self, relation: Relation, profiles: Profiles, counts: Counts) -> None:
         super().__init__(relation, profiles, counts)
+        self._counts = counts
         fields = sorted(profiles.incomplete, key=lambda field: field.size)
         narrow = [_NarrowFactors(profiles, counts, batch) for batch in _batches(fields)]
         broad = [_BroadFactors(profiles, counts, f) for f in fields if f.size > NARROW_UP_TO]
@@ -37,31 +38,54 @@ class Mdvt(DataDriven):
         self._most_profiles = math.ceil(self.engine.memory / 2 / needed)
 
     def match(self, chunk: Chunk) -> str:
-        return self._in_parts(chunk, sides="xy")
+        return self._in_slices(chunk, sides="xy")
 
-    def selves(self) -> str:
-        degrees = self.engine.empty(DEGREES)
-        for start in range(0, self.profiles.count, self._most_profiles):
-            with self.engine.scratch():
-                span = self.profiles.span(range(start, start + self._most_profiles))
-                scored = self._score(self.agreement(None, span), selves=True)
-                self.engine.append(degrees, "engine/copy", rowset=scored)
+    def selves(self, profiles: str) -> str:
+        engine, degrees = self.engine, None
+        slices = max(math.ceil(engine.count(profiles) / self._most_profiles), 1)
+        for number in range(slices):
+            with engine.scratch() as kept:
+                some = engine.view(
+                    "core/join/slice", rowset=profiles, by="profile", slices=slices, number=number
+                )
+                scored = self._score(self.agreement(None, some), selves=True)
+                if degrees:
+                    engine.append(degrees, "engine/copy", rowset=scored)
+                else:
+                    kept.append(degrees := scored)
+        assert degrees
         return degrees
 
-    def _in_parts(self, chunk: Chunk, sides: str) -> str:
+    def expect(self, pairs: float) -> None:
+        for factors in self._factors:
+            if isinstance(factors, _BroadFactors):
+                factors.expect(pairs)
+
+    def self_floors(self) -> dict[Field, float]:
+        counts = self._counts
+        found: dict[int, float] = dict(
+            self.engine.fetch(
+                "mdvt/fast/threshold/floors",
+                frequencies=counts.frequencies,
+                cooccurrences=counts.cooccurrences,
+            )
+        )
+        return {field: found[field.attribute] for field in self.profiles.incomplete}
+
+    def _in_slices(self, chunk: Chunk, sides: str) -> str:
         """Split a chunk by one side and then the other, while its probabilities would not fit."""
         engine = self.engine
-        parts = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
-        if parts <= 1 or not sides:
+        slices = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
+        if slices <= 1 or not sides:
             return self._score(self.agreement(chunk.pairs, chunk.profiles))
         degrees = engine.empty(DEGREES)
-        for part in range(parts):
+        for number in range(slices):
             with engine.scratch():
                 pairs = engine.create(
-                    "core/join/part", pairs=chunk.pairs, side=sides[0], parts=parts, part=part
+                    "core/join/slice", rowset=chunk.pairs, by=sides[0], slices=slices, number=number
                 )
                 profiles = engine.create("core/join/involved", profiles=chunk.profiles, pairs=pairs)
-                scored = self._in_parts(Chunk(pairs, profiles), sides[1:])
+                scored = self._in_slices(Chunk(pairs, profiles), sides[1:])
                 engine.append(degrees, "engine/copy", rowset=scored)
         return degrees
 
@@ -170,16 +194,27 @@ class _BroadFactors:
             "fields": profiles.fields,
             "stride": stride,
             "weights": weights,
-            "products": engine.create("mdvt/fast/broad/products", weights=weights),
         }
-        self.bytes_per_profile = (
-            _BYTES_PER_CUE * len(profiles.fields) * _missing_share(profiles, field)
-        )
+        self._products: str | None = None
+        self._share = _missing_share(profiles, field)
+        [(products,)] = engine.fetch("mdvt/fast/broad/product_count", weights=weights)
+        self._pairs_worth_products = products / (len(profiles.fields) * field.size)
+        """So many pairs of missing cells take as long to add up by value as the products do."""
+        self.bytes_per_profile = _BYTES_PER_CUE * len(profiles.fields) * self._share
+
+    def expect(self, pairs: float) -> None:
+        if pairs * self._share**2 > self._pairs_worth_products:
+            self._products = self._engine.create("mdvt/fast/broad/products", **self._shape)
 
     def apply(self, chunk: Chunk) -> str:
-        given = {"profiles": chunk.profiles, **self._shape}
-        cues = self._engine.create("mdvt/fast/broad/cues", **given)
-        return self._engine.create("mdvt/fast/broad/factors", pairs=chunk.pairs, cues=cues, **given)
+        engine, products = self._engine, self._products
+        given = {**vars(chunk), **self._shape}
+        if not products:
+            [(both_missing,)] = engine.fetch("mdvt/fast/broad/both_missing", **given)
+            if both_missing > self._pairs_worth_products:
+                products = engine.create("mdvt/fast/broad/products", **given)
+        cues = engine.create("mdvt/fast/broad/cues", **given)
+        return engine.create("mdvt/fast/broad/factors", cues=cues, products=products, **given)
 
     apply_to_selves = apply
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import PAIRS, Chunk
-from rough_sql.core.profiles import Profiles
+from rough_sql.core.profiles import Field, Profiles
 from rough_sql.engine import Engine
 
 DEGREES = {**PAIRS, "log_degree": "double"}
@@ -70,10 +70,19 @@ class Matcher(ABC):
     def match(self, chunk: Chunk) -> str:
         """x, y and, if the relation is graded, log_degree. Pairs of degree 0 are left out."""
 
-    def selves(self) -> str:
-        """As `match`, for each profile paired with itself. A crisp relation keeps them all."""
-        profiles = self.profiles.rowset
+    def selves(self, profiles: str) -> str:
+        """As `match`, for some profiles paired with themselves. A crisp relation keeps them all."""
         pairs = self.engine.view("core/join/selves", profiles=profiles)
         if not self.relation.graded:
             return pairs
         return self.engine.store(self.match(Chunk(pairs, profiles)))
+
+    def expect(self, pairs: float) -> None:  # noqa: B027
+        """Prepare whatever pays off over about so many pairs."""
+
+    def self_floors(self) -> dict[Field, float] | None:
+        """For each incomplete attribute, a floor under ln of a missing cell's factor with itself.
+
+        None if the profiles' degrees with themselves cost too little to be worth avoiding.
+        """
+        return None

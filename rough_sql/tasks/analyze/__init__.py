@@ -30,7 +30,7 @@ def analyze(settings: AnalyzeSettings) -> Analysis:
     table = settings.load()
     method = Approximation.parse(settings.approximation, settings.alpha)
     concepts = find_concepts(table, settings.concept)
-    profiles = build_profiles(table, kinds=relation.kinds, labels=concepts.of_rows)
+    profiles = build_profiles(table, kinds=relation.kinds, labels=concepts.of_rows, sharded=True)
     classes = find_classes(
         profiles, relation, threshold, check_room_ahead if settings.with_pairs else None
     )

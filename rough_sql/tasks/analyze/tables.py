@@ -1,5 +1,6 @@
 """The tables that an analysis can give, under the user's names and values."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -61,24 +62,23 @@ class AnalysisTables:
                 rows=rows,
             )
 
-        return ResultTable.in_row_order(
-            self._engine, table.rows, view, row_header(table.id, ["decision", *fields])
-        )
+        return self._by_row(view, row_header(table.id, ["decision", *fields]))
 
     @property
     def memberships(self) -> ResultTable:
-        view = partial(self.approximated.memberships, self._labels)
-        return ResultTable.in_row_order(self._engine, self.table.rows, view)
+        return self._by_row(partial(self.approximated.memberships, self._labels))
 
     def concept_rows(self, code: int, region: str) -> ResultTable:
-        view = self._engine.view(
-            "mdvt/eq24_25_26_regions",
-            members=self.classes.profiles.members(),
-            approximations=self.approximated.approximations,
-            code=code,
-            region=region,
-        )
-        return ResultTable(self._engine, view, ["row"])
+        def view(rows: range) -> str:
+            return self._engine.view(
+                "mdvt/eq24_25_26_regions",
+                members=self.classes.profiles.members(rows=rows),
+                approximations=self.approximated.approximations,
+                code=code,
+                region=region,
+            )
+
+        return self._by_row(view, ["row"])
 
     @property
     def quality_curve(self) -> ResultTable:
@@ -97,6 +97,10 @@ class AnalysisTables:
     def cell_probabilities(self) -> ResultTable:
         probabilities = self.classes.counts.cell_probabilities()
         return self._named("tasks/analyze/cell_probabilities", probabilities=probabilities)
+
+    def _by_row(self, view: Callable[[range], str], names: list[str] | None = None) -> ResultTable:
+        shards = self.classes.profiles.shards
+        return ResultTable.in_row_order(self._engine, self.table.rows, view, names, shards=shards)
 
     def _named(self, template: str, **rowsets: str) -> ResultTable:
         names = self._engine.constants(

@@ -4,11 +4,12 @@ from pathlib import Path
 
 from rough_sql.core.concepts import find_concepts
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Join
+from rough_sql.core.join import Parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
-from rough_sql.core.threshold import Threshold, given_threshold, threshold_alone
+from rough_sql.core.threshold import Threshold, given_threshold
+from rough_sql.core.threshold_search import threshold_alone
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.database import may_hold_results
@@ -72,11 +73,11 @@ def _context(
     table: Table, concept: str | None, relation: Relation, cut: Threshold | None
 ) -> Context:
     concepts = find_concepts(table, concept)
-    profiles = build_profiles(table)
+    profiles = build_profiles(table, sharded=True)
     if relation.graded and not cut:
-        join = Join(profiles)
-        counts = Counts(join.profiles)
-        cut = threshold_alone(RelatedPairs(join, counts, relation))
+        parts = Parts(profiles)
+        counts = Counts(parts.profiles)
+        cut = threshold_alone(RelatedPairs(parts, counts, relation))
     else:
         counts = Counts(profiles)
     return table_context(table, concepts, counts, relation, cut)

@@ -16,14 +16,15 @@ def pairs(settings: PairsSettings) -> Pairs:
     relation = relation_named(settings.relation)
     threshold = given_threshold(settings.threshold, relation)
     table = settings.load()
-    profiles = build_profiles(table, kinds=relation.kinds)
+    profiles = build_profiles(table, kinds=relation.kinds, sharded=True)
     return row_pairs(find_classes(profiles, relation, threshold, before_join=check_room_ahead))
 
 
 def row_pairs(classes: Classes) -> Pairs:
     """Counts the related pairs. They are listed only when they are asked for."""
-    table = classes.profiles.table
-    [(ordered,)] = table.engine.fetch(
-        "tasks/pairs/pair_count", tally=classes.tally, class_ids=classes.class_ids, rows=table.rows
+    profiles = classes.profiles
+    sums = profiles.engine.fetch_each(
+        profiles.shards, "tasks/pairs/class_rows", tally=classes.tally, class_ids=classes.class_ids
     )
-    return Pairs(classes, int(ordered) // (2 if classes.relation.symmetric else 1))
+    ordered = sum(int(rows) for (rows,) in sums) - profiles.table.rows
+    return Pairs(classes, ordered // (2 if classes.relation.symmetric else 1))

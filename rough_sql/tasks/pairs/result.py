@@ -1,9 +1,11 @@
 """The related pairs of rows."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.core.classes import Classes
+from rough_sql.core.join import Chunk
 from rough_sql.core.relations import DEGREES
 from rough_sql.display import Block, Displayed, Notices
 from rough_sql.io.results import ResultTable
@@ -48,14 +50,37 @@ class Pairs(Displayed):
     def result(self) -> ResultTable:
         engine, classes = self._table.engine, self._classes
         check_room(engine, self.count)
-        with engine.progress.stage("pairing"):
-            related = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
-            for chunk in classes.related():
-                engine.append(related, "engine/copy", rowset=chunk.pairs)
-        view = engine.view(
-            "tasks/pairs/row_pairs",
-            pairs=related,
-            members=classes.profiles.members(),
-            symmetric=classes.relation.symmetric,
-        )
-        return ResultTable(engine, view)
+        profiles, shards = classes.profiles, classes.profiles.shards
+
+        def listed(chunks: Iterator[Chunk]) -> str:
+            pairs = engine.empty({**DEGREES, "x": "bigint", "y": "bigint"})
+            for chunk in chunks:
+                engine.append(pairs, "engine/copy", rowset=chunk.pairs)
+            return pairs
+
+        def with_partner_rows(rows: range | None) -> str:
+            members = profiles.members(rows=rows)
+            return engine.view(
+                "tasks/pairs/partner_rows", pairs=related, members=members, is_shard=bool(rows)
+            )
+
+        def in_order(rows: range | None) -> str:
+            return engine.view(
+                "tasks/pairs/row_pairs",
+                pairs=partners,
+                members=profiles.members(rows=rows),
+                rows=rows,
+                symmetric=classes.relation.symmetric,
+            )
+
+        with engine.progress.stage("listing"):
+            related = classes.map_related(listed, ["y", "x"])
+        if shards.is_whole:
+            partners = with_partner_rows(None)
+            return ResultTable(engine, in_order(None))
+        with engine.progress.stage("expanding"):
+            [partners] = engine.map(
+                shards, lambda shard: [with_partner_rows(shards.rows[shard])], [shards]
+            )
+        engine.drop(related)
+        return ResultTable.in_row_order(engine, self._table.rows, in_order, shards=shards)

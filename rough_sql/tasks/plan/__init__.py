@@ -4,11 +4,12 @@ import math
 import os
 
 from rough_sql.core.counts import Counts, is_wide
-from rough_sql.core.join import Chunk, Join
+from rough_sql.core.join import Chunk, Parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
-from rough_sql.core.threshold import Threshold, likely_threshold
+from rough_sql.core.threshold import Threshold
+from rough_sql.core.threshold_search import likely_threshold
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.settings import task
@@ -41,9 +42,9 @@ def plan(settings: PlanSettings) -> Plan:
     table = settings.load()
     engine = table.engine
     with engine.scratch():
-        join = Join(build_profiles(table, kinds=chosen.kinds))
-        pairs, row_pairs = _Sample(join).scaled_up()
-    count, attributes = join.profiles.count, len(table.attributes)
+        parts = Parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
+        pairs, row_pairs = _Sample(parts).scaled_up()
+    count, attributes = parts.profiles.count, len(table.attributes)
     if not chosen.needs_pairs:
         pairs = 0
     incomplete = sum(column.missing > 0 for column in table.attributes)
@@ -62,7 +63,7 @@ def plan(settings: PlanSettings) -> Plan:
         rows=table.rows,
         distinct_rows=count,
         relation=relation,
-        join=join.plan.strategy if chosen.needs_pairs else "none",
+        join=parts.plan.strategy if chosen.needs_pairs else "none",
         tolerant_pairs=_rounded(pairs),
         row_pairs=_rounded(row_pairs),
         seconds=round(_START_SECONDS + microseconds / 1e6 / threads**_SCALING, 1),
@@ -84,35 +85,41 @@ def check_room(engine: Engine, row_pairs: float) -> None:
         )
 
 
-def check_room_ahead(join: Join, relation: Relation, threshold: Threshold | None) -> None:
+def check_room_ahead(parts: Parts, relation: Relation, threshold: Threshold | None) -> None:
     """As `check_room`, from a sample, before the join runs. Cheaper bounds are tried first."""
-    engine = join.profiles.engine
+    engine = parts.profiles.engine
     most = _room(engine) / BYTES_PER_PAIR
-    if join.profiles.table.rows**2 <= most:
+    if parts.profiles.table.rows**2 <= most:
         return
     with engine.progress.stage("planning"), engine.scratch():
-        sample = _Sample(join)
+        sample = _Sample(parts)
         if sample.scaled_up()[1] > most:
-            related_pairs = RelatedPairs(join, Counts(join.profiles), relation)
+            related_pairs = RelatedPairs(parts, Counts(parts.profiles), relation)
             if relation.graded:
                 threshold = threshold or likely_threshold(related_pairs)
             check_room(engine, sample.scaled_up(related_pairs, threshold)[1])
 
 
 class _Sample:
-    def __init__(self, join: Join) -> None:
-        profiles = join.profiles
+    def __init__(self, parts: Parts) -> None:
+        profiles = parts.profiles
         self._engine, (least, most) = profiles.engine, _SAMPLE_SIZES
-        wanted = profiles.count * math.sqrt(_SAMPLED_PAIRS / max(join.expected_pairs, 1))
-        self._profiles = self._engine.create(
+        wanted = profiles.count * math.sqrt(_SAMPLED_PAIRS / max(parts.expected_pairs, 1))
+        sample = self._engine.gather(
+            profiles.shards,
             "tasks/plan/sample",
             profiles=profiles.rowset,
             words=profiles.words,
             every=math.ceil(profiles.count / min(max(wanted, least), most)),
-            notable=_NOTABLE,
+            notable=math.ceil(_NOTABLE / math.sqrt(profiles.shards.count)),
         )
+        self._profiles = self._engine.store(sample)
         self._pairs = self._engine.create(
-            "core/join/scan", xs=self._profiles, ys=self._profiles, words=profiles.words, half=True
+            "core/join/scan",
+            xs=self._profiles,
+            ys=self._profiles,
+            words=profiles.words,
+            unlike=None,
         )
         self._engine.append(self._pairs, "core/join/selves", profiles=self._profiles)
 

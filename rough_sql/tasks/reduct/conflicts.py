@@ -4,8 +4,13 @@ Related rows are always tolerant, so a subset can lose a positive row only throu
 A subset's conflicts hold those of every larger subset, so one join serves many tests.
 """
 
-from rough_sql.core.join import Join
+from collections.abc import Iterator
+
+from rough_sql.core.counts import Counts
+from rough_sql.core.join import Chunk, Parts
 from rough_sql.core.profiles import build_profiles
+from rough_sql.core.related_pairs import RelatedPairs
+from rough_sql.core.relations import RELATIONS
 from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
 
 _MOST_STORED = 2_000_000
@@ -38,20 +43,21 @@ class Conflicts:
     def _find(self, subset: Subset) -> str | None:
         engine, region = self._engine, self._region
         words = range(len(region.profiles.words))
+
+        def conflicts_in(chunks: Iterator[Chunk]) -> str:
+            found = engine.empty(dict.fromkeys(["x", "y", *(f"d{w}" for w in words)], "bigint"))
+            for chunk in chunks:
+                given = {"marked": region.marked, "words": words, **vars(chunk)}
+                engine.append(found, "tasks/reduct/conflicts", **given)
+            return found
+
         with engine.scratch() as kept:
             labels = engine.view("tasks/reduct/own_labels", marked=region.marked)
-            join = Join(build_profiles(region.cut_down(subset), labels=labels))
-            if join.expected_pairs > max(_MOST_JOINED, _MOST_JOINED_PER_PROFILE * region.count):
+            parts = Parts(build_profiles(region.cut_down(subset), labels=labels))
+            if parts.expected_pairs > max(_MOST_JOINED, _MOST_JOINED_PER_PROFILE * region.count):
                 return None
-            found = engine.empty(dict.fromkeys(["x", "y", *(f"d{w}" for w in words)], "bigint"))
-            for chunk in join.chunks():
-                engine.append(
-                    found,
-                    "tasks/reduct/conflicts",
-                    **vars(chunk),
-                    marked=region.marked,
-                    words=words,
-                )
+            tolerant = RelatedPairs(parts, Counts(parts.profiles), RELATIONS["tolerance"])
+            found = tolerant.map(conflicts_in, columns=[])
             if engine.count(found) <= _MOST_STORED:
                 kept.append(found)
         return found if kept else None

@@ -73,6 +73,7 @@ def _worst_conflicts(
         tally=classes.tally,
         class_ids=classes.class_ids,
         conflicts=tables.approximated.conflicts,
+        key=classes.profiles.key,
         most=_TRIED_CONFLICTS,
     ):
         if row not in shown and len(pairs) < _SHOWN_CONFLICTS:

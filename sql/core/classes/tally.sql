@@ -1,6 +1,6 @@
 {{ joins_as_written() }}
 -- Eq. 19 and 21 for all profiles at once, as counts, so that no class has to be stored.
--- For each profile x and each decision: `weight` rows of other profiles with it are in R(x).
+-- For each profile x and each decision: `weight` other rows with it are in R(x).
 --
 -- A graded relation adds three columns, taken over all of x's pairs whether or not they reach the
 -- threshold: the `highest` and `lowest` log_degree, and the `strongest` partner.
@@ -9,7 +9,7 @@ with partners as (
         pairs.*,
         other.decision{{ ' * cast(other.decision = own.decision as int) as decision' if own_only }},
         other.first_row,
-        other.weight as others
+        other.weight - cast(x = y as int) as others
     from {{ pairs }} as pairs
     inner join {{ profiles }} as other on other.profile = y
 {% if own_only %}

@@ -11,4 +11,4 @@ from {{ packed_rows }} as packed_rows
 inner join {{ profiles }} as profiles
     on {% for column in key %}{{ ' and ' if not loop.first }}profiles.{{ column }} = packed_rows.{{ column }}{% endfor %}
 
-where weight > 1 and row_id {{ wanted }}
+where weight > 1 and row_id {{ wanted }}{{ ' and first_row ' ~ wanted if is_shard }}

@@ -1,10 +1,11 @@
--- One row per distinct packed row.
+-- One row per distinct packed row. The `rows` may be profiles already, with twins among them.
 {% from 'macros/packed.sql' import masks %}
+{% set first_row = 'min(rows.first_row)' if are_profiles else 'min(row_id)' %}
 select
-    min(row_id) as profile,
-    min(row_id) as first_row,
-    count(*) as weight,
+    {{ first_row }} as profile,
+    {{ first_row }} as first_row,
+    cast({{ 'sum(weight)' if are_profiles else 'count(*)' }} as bigint) as weight,
     {{ masks(words) }},
     {{ key | join(', ') }}
-from {{ packed_rows }} as packed_rows
+from {{ rows }} as rows
 group by {{ key | join(', ') }}

@@ -1,11 +1,11 @@
 -- One row per profile: all that is reported about each of its rows. With several
--- `parts`, only the profiles whose class is in this `part`.
+-- `slices`, only the profiles whose class is in the one with this `number`.
 -- Most classes have one decision, so lists and memberships are worked out only for the others.
 with mixed as (
     select tally.class_id, decision, weight
     from {{ tally }} as tally
     inner join {{ class_sizes }} as sizes on sizes.class_id = tally.class_id
-    where is_mixed and weight > 0{{ ' and tally.class_id %% %d = %d' % (parts, part) if parts > 1 }}
+    where is_mixed and weight > 0{{ ' and tally.class_id %% %d = %d' % (slices, number) if slices > 1 }}
 ),
 
 possible as (
@@ -56,6 +56,6 @@ left join {{ conflicts }} as conflicts on conflicts.profile = x.profile
 {% if fuzzy %}
 left join {{ fuzzy }} as fuzzy on fuzzy.class_id = x.class_id and concept = x.decision
 {% endif %}
-{% if parts > 1 %}
-where x.class_id % {{ parts }} = {{ part }}
+{% if slices > 1 %}
+where x.class_id % {{ slices }} = {{ number }}
 {% endif %}

@@ -1,6 +1,8 @@
--- The related pairs of profiles as pairs of rows.
-{% from 'macros/packed.sql' import with_profiles %}
-select x.row_id as x, y.row_id as y, least(exp(log_degree), 1) as degree
-from {{ with_profiles(pairs, members) }}
-where x.row_id {{ '<' if symmetric else '!=' }} y.row_id
-order by x.row_id, y.row_id
+-- The related pairs of rows, from those of partner_rows.sql.
+select row_id as x, y, least(exp(log_degree), 1) as degree
+from {{ pairs }} as pairs
+inner join {{ members }} as members on members.profile = pairs.x
+where row_id {{ '<' if symmetric else '!=' }} y
+{# Said twice, so that only one shard's pairs are read. #}
+{{ 'and pairs.x between %d and %d' % (rows.start, rows.stop - 1) if rows }}
+order by row_id, y

@@ -5,6 +5,7 @@
 {% from 'macros/packed.sql' import with_profiles %}
 with first_rows as (
     select x.first_row as x, y.first_row as y from {{ with_profiles(pairs, profiles) }}
+    where pairs.x > pairs.y
 )
 
 select

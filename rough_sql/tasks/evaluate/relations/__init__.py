@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 
 from rough_sql.core.classes import Classes, classes_on, find_classes
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Join
+from rough_sql.core.join import Parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import RELATIONS
 from rough_sql.errors import InputError
@@ -67,10 +67,10 @@ def evaluate_relations(settings: EvaluateRelationsSettings) -> RelationScores:
 def _classes(hidden: Table, truth: str, names: Sequence[str]) -> Iterator[Classes]:
     if not hidden.attributes:
         raise InputError("Every cell was hidden. Use a lower --rates, or a larger table.")
-    join = Join(build_profiles(hidden, labels=truth))
-    counts = Counts(join.profiles)
+    parts = Parts(build_profiles(hidden, labels=truth))
+    counts = Counts(parts.profiles)
     for relation in (RELATIONS[name] for name in dict.fromkeys(names)):
         if relation.needs_pairs:
-            yield classes_on(join, counts, relation, None, own_only=True)
+            yield classes_on(parts, counts, relation, None, own_only=True)
         else:
-            yield find_classes(join.profiles, relation, None)
+            yield find_classes(parts.profiles, relation, None)

@@ -3,9 +3,10 @@
 Identical rows stay identical through all rounds, so the rounds work on profiles.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from rough_sql.core.join import Chunk
 from rough_sql.table import Table
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
 from rough_sql.tasks.impute.pools import observed, pools, stored
@@ -13,6 +14,8 @@ from rough_sql.tasks.impute.rough.donors import Donors
 from rough_sql.tasks.impute.rough.votes import Votes
 
 _CELL = {"attribute": "int", "code": "int", "number": "double", "weight": "bigint"}
+_VOTED = dict.fromkeys(("profile", "attribute", "code"), "int")
+_VOTES = dict.fromkeys(("upper_rows", "lower_rows"), "bigint")
 _FILLS = {
     "profile": "int",
     "decision": "int",
@@ -50,8 +53,7 @@ class _Rounds:
         self._fills, self._round = engine.empty(_FILLS), 0
         with engine.progress.stage("pairing"):
             self._numbers = self._collect_numbers()
-            for chunk in self._donors.everywhere():
-                self._vote(self._donors.offers(chunk, self._fills, 0), withdrawn=None)
+            self._vote(self._donors.everywhere(self._votes_of, "profile", [self._fills]))
 
     def fill(self, basis: str) -> bool:
         """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
@@ -61,9 +63,7 @@ class _Rounds:
             if not engine.count(cells):
                 return False
             self._settle(cells)
-            for chunk in donors.touching(cells):
-                before = donors.offers(chunk, self._fills, self._round - 1)
-                self._vote(donors.offers(chunk, self._fills, self._round), withdrawn=before)
+            self._vote(donors.touching(cells, self._votes_of, "profile", [self._fills]))
         return True
 
     def conclude(self, settings: FillSettings, candidates: str) -> None:
@@ -101,8 +101,21 @@ class _Rounds:
                 **leaving,
             )
 
-    def _vote(self, offers: str, withdrawn: str | None) -> None:
-        votes = self._engine.create("tasks/impute/rough/votes", offers=offers, withdrawn=withdrawn)
+    def _votes_of(self, chunks: Iterator[Chunk], fills: str) -> str:
+        """The votes that the last round added or withdrew; before any, all of them."""
+        engine, offers, rounds = self._engine, self._donors.offers, self._round
+        votes, merged_size = engine.empty({**_VOTED, **_VOTES}), 0
+        for chunk in chunks:
+            # Merging now and then keeps the table's size in step with the cells, not the pairs.
+            if engine.count(votes) > 2 * merged_size + self._profiles.count:
+                engine.replace(votes, "engine/summed", rowset=votes, key=_VOTED, sums=_VOTES)
+                merged_size = engine.count(votes)
+            withdrawn = offers(chunk, fills, rounds - 1) if rounds else None
+            given = {"offers": offers(chunk, fills, rounds), "withdrawn": withdrawn}
+            engine.append(votes, "tasks/impute/rough/votes", **given)
+        return votes
+
+    def _vote(self, votes: str) -> None:
         for counted in self._votes.values():
             counted.add(votes, self._round)
         self._engine.drop(votes)
@@ -126,16 +139,17 @@ class _Rounds:
         cells = engine.view("tasks/impute/rough/of_attributes", rowset=cells, attributes=cut)
         if not engine.count(cells):
             return None
-        numbers = engine.empty({"owner": "int", **_CELL})
-        for chunk in donors.touching(cells):
-            engine.append(
-                numbers,
-                "tasks/impute/rough/donor_numbers",
-                offers=donors.offers(chunk, self._fills, self._round),
-                cells=cells,
-                numbers=self._numbers,
-                fills=self._fills,
-            )
+
+        def numbers_of(chunks: Iterator[Chunk], cells: str, observed: str, fills: str) -> str:
+            found = engine.empty({"owner": "int", **_CELL})
+            for chunk in chunks:
+                offers = donors.offers(chunk, fills, self._round)
+                given = {"offers": offers, "cells": cells, "numbers": observed, "fills": fills}
+                engine.append(found, "tasks/impute/rough/donor_numbers", **given)
+            return found
+
+        assert self._numbers
+        numbers = donors.touching(cells, numbers_of, "owner", [cells, self._numbers, self._fills])
         return engine.view("tasks/impute/pools/medians", numbers=numbers)
 
     def _collect_numbers(self) -> str | None:

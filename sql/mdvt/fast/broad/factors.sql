@@ -1,5 +1,6 @@
 -- Eq. 16 and 17 for one attribute with too many values to list each cell's probabilities. A missing
--- cell against a known one needs p for that one value. Two missing cells need only products.sql.
+-- cell against a known one needs p for that one value. Two missing cells need only products.sql,
+-- if they are many. A few are added up value by value, which gives the same integers.
 {% from 'macros/packed.sql' import code, with_profiles %}
 with coded as (
     select pairs.*, {{ code(field, 'x.') }} as x_code, {{ code(field, 'y.') }} as y_code
@@ -20,6 +21,7 @@ one_missing as (
     group by wanted.profile, wanted.v
 ),
 
+{% if products %}
 both_missing as (
     select coded.x, coded.y, cast(sum(product) as double) / (max(s.total) * max(t.total)) as factor
     from coded
@@ -29,6 +31,24 @@ both_missing as (
     where x_code = 0 and y_code = 0
     group by coded.x, coded.y
 )
+{% else %}
+by_value as (
+    select profile, v, sum({{ huge('weight') }}) as weight, max(total) as total
+    from {{ cues }} as cues
+    inner join {{ weights }} as weights on weights.cue = cues.cue
+    where profile in (select {{ unnest(array(['x', 'y'])) }} from coded where x_code = 0 and y_code = 0)
+    group by profile, v
+),
+
+both_missing as (
+    select coded.x, coded.y, cast(sum(s.weight * t.weight) as double) / (max(s.total) * max(t.total)) as factor
+    from coded
+    inner join by_value as s on s.profile = coded.x
+    inner join by_value as t on t.profile = coded.y and t.v = s.v
+    where x_code = 0 and y_code = 0
+    group by coded.x, coded.y
+)
+{% endif %}
 
 select x, y, log_degree from coded where x_code != 0 and y_code != 0
 
