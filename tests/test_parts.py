@@ -137,7 +137,7 @@ def test_the_rough_method_fills_the_same_in_parts(monkeypatch):
     columns["n"] = [None if x % 4 == 0 else x * 7 % 31 + 0.5 for x in range(len(rows))]
 
     def filled(**options):
-        return rough_sql.impute(columns, decision="d", method="rough", bins=2, **options).frame
+        return rough_sql.impute(columns, decision="d", method="rough", bins=2, **options).table
 
     expected = filled().collect()
     monkeypatch.setattr("rough_sql.tasks.impute.rough.donors._TESTS_PER_PAIR", 0)
