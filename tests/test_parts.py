@@ -174,7 +174,7 @@ def test_a_work_dir_resumes_by_part(monkeypatch, tmp_path):
     stop_at = None
     rough_sql.run(job)
     count, expected = len(opened), (tmp_path / "a.csv").read_text()
-    assert count > 4
+    assert count > 3
 
     opened, stop_at = [], 3
     with pytest.raises(KeyboardInterrupt):

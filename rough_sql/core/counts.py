@@ -1,6 +1,6 @@
 """Value frequencies and co-occurrence counts: all that the value probabilities need."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, combinations
@@ -96,7 +96,7 @@ class Counts:
     def pattern_counts(self) -> str:
         """pattern, weight"""
         if not self._profiles.shards.is_whole:
-            return self._over_shards(lambda counts: counts.pattern_counts, ["pattern"], "weight")
+            return self._over_shards[0]
         return self._engine.create(
             "core/counts/pattern_counts", patterned=self._patterned, groups=self.groups
         )
@@ -144,7 +144,7 @@ class Counts:
         if not self.incomplete:
             return self._engine.empty(COOCCURRENCES)
         if not self._profiles.shards.is_whole:
-            return self._over_shards(lambda counts: counts.cooccurrences, list("aubv"), "together")
+            return self._over_shards[1]
         has_missing = [
             any(digit.field.attribute in self.incomplete for digit in group)
             for group, _ in self.groups
@@ -185,11 +185,19 @@ class Counts:
         """As `Agreements.probabilities`, for the whole table."""
         return self.agreements.probabilities(self.cells, self.frequencies)
 
-    def _over_shards(self, counted: Callable[["Counts"], str], key: list[str], count: str) -> str:
+    @cached_property
+    def _over_shards(self) -> tuple[str, str]:
+        """The pattern counts and the co-occurrences, from one pass."""
         engine, one_shard = self._engine, replace(self._profiles, shards=WHOLE)
-        [pieces] = engine.map(
-            self._profiles.shards, lambda _: [counted(Counts(one_shard))], [WHOLE]
+
+        def counted(_: int) -> list[str]:
+            counts = Counts(one_shard)
+            return [counts.pattern_counts, counts.cooccurrences]
+
+        patterns, pairs = engine.map(self._profiles.shards, counted, [WHOLE, WHOLE])
+        summed = (
+            engine.create("engine/summed", rowset=patterns, key=["pattern"], sums=["weight"]),
+            engine.create("engine/summed", rowset=pairs, key=list("aubv"), sums=["together"]),
         )
-        summed = engine.create("engine/summed", rowset=pieces, key=key, sums=[count])
-        engine.drop(pieces)
+        engine.drop(patterns, pairs)
         return summed

@@ -145,8 +145,10 @@ def build_profiles(
     shape = {"words": words, "key": _key(len(words), kinds)}
 
     def group(shard: int) -> list[str]:
-        rows = chunk_of(engine, packed_rows, shards.rows[shard]) if shards.rows else packed_rows
-        return [engine.view("core/profiles/profiles", rows=rows, are_profiles=False, **shape)]
+        if shards.is_whole:
+            return [engine.create("core/profiles/profiles", rows=packed_rows, **shape)]
+        rows = chunk_of(engine, packed_rows, shards.rows[shard])
+        return [engine.view("core/profiles/profiles", rows=rows, **shape)]
 
     with engine.progress.stage("grouping"):
         [rowset] = engine.map(shards, group, [shards])

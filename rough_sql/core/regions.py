@@ -84,10 +84,7 @@ class Regions:
         return self._engine.view("core/regions/concepts", sums=sums, labels=labels)
 
     def verdicts(self, labels: str) -> str:
-        shards = self._shards
-        return self._engine.map(shards, lambda _: [self._verdicts(labels)], [shards])[0]
-
-    def _verdicts(self, labels: str) -> str:
+        """A table of all that is reported about each profile: inside a `map`, those of a shard."""
         engine, verdicts = self._engine, None
         # Lists cannot spill, so the classes' possible decisions are gathered a slice at a time.
         further = engine.count(self.classes.tally) - engine.count(self._tables["class_sizes"])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,11 +24,10 @@ _BYTES_PER_SORTED_ROW = 50
 @dataclass(frozen=True)
 class ResultTable:
     engine: Engine
-    rowset: str
+    rows: str | Callable[[], Sequence[str]]
+    """A rowset, or a function that gives several to read one after another."""
     names: Sequence[str] | None = None
     """The columns' names for the user, if they are not the rowset's own."""
-    parts: Sequence[str] = ()
-    """The rows in consecutive parts, each small enough to sort. `rowset` is the first."""
     typed: Callable[[], "ResultTable"] | None = None
     """Gives the table for a file that has types, if some of the input's text should get them."""
 
@@ -44,11 +44,13 @@ class ResultTable:
         """A table with `rows` input rows. `view` gives the part for a range of row numbers.
 
         `text_bytes` is what long text adds to the memory in which a row is sorted. If the view
-        reads tables that are cut into `shards`, the ranges are theirs.
+        reads tables that are cut into `shards`, it is run as their `map`.
         """
-        chunks = shards.rows or row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
-        parts = list(map(view, chunks))
-        return cls(engine, parts[0], names, parts)
+        if shards.is_whole:
+            chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
+            return cls(engine, lambda: list(map(view, chunks)), names)
+        stored = partial(engine.map, shards, lambda shard: [view(shards.rows[shard])], [shards])
+        return cls(engine, cache(stored), names)
 
     @classmethod
     def empty(cls, engine: Engine, columns: Mapping[str, str]) -> "ResultTable":
@@ -56,8 +58,12 @@ class ResultTable:
         types = {f"s{place}": type for place, type in enumerate(columns.values())}
         return cls(engine, engine.constants(types, []), list(columns))
 
+    @property
+    def rowsets(self) -> Sequence[str]:
+        return [self.rows] if isinstance(self.rows, str) else self.rows()
+
     def frame(self) -> "pl.LazyFrame":
-        return self.engine.joined_frame(self.parts or [self.rowset], self.names)
+        return self.engine.joined_frame(self.rowsets, self.names)
 
     def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
         """Write a user's file, whole or not at all, and never over one of `inputs`."""
@@ -68,7 +74,7 @@ class ResultTable:
     def write(self, path: Path) -> None:
         with self.engine.progress.stage("writing"):
             table = self.typed() if self.typed and has_types(path) else self
-            write_table(self.engine, table.parts or [table.rowset], path, self.names)
+            write_table(self.engine, table.rowsets, path, self.names)
 
 
 def row_header(id: SourceColumn | None, fields: Sequence[str]) -> list[str]:

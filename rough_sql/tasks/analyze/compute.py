@@ -10,7 +10,7 @@ _CONCEPT_FIELDS = ("decision", "size", "lower", "upper", "boundary", "negative",
 
 def compute_analysis(regions: Regions, concepts: Concepts) -> Analysis:
     tables = AnalysisTables(regions, concepts)
-    rows = tables.table.engine.fetch("engine/copy", rowset=tables.concepts.rowset)
+    rows = tables.table.engine.fetch("engine/copy", rowset=tables.concepts.rows)
     return Analysis(
         tables, regions.evidence, [dict(zip(_CONCEPT_FIELDS, row, strict=True)) for row in rows]
     )

@@ -47,7 +47,9 @@ class AnalysisTables:
 
     def regions_with(self, typed: dict[int, TypedColumn]) -> ResultTable:
         """The regions, with the id and the decision typed if they are in `typed`."""
-        table, verdicts = self.table, self._verdicts
+        table, profiles = self.table, self.classes.profiles
+        # A shard's verdicts are used once, where they are made.
+        stored = self._verdicts if profiles.shards.is_whole else None
         decision = typed.get(table.decision.index) if table.decision else None
         label = f"s{decision.read.index}" if decision and decision.type != "string" else "label"
         fields = list(_region_fields(self.classes.relation))
@@ -55,7 +57,7 @@ class AnalysisTables:
         def view(rows: range) -> str:
             return self._engine.view(
                 "tasks/analyze/regions",
-                members=self.classes.profiles.members(verdicts, rows),
+                members=profiles.members(stored or self.approximated.verdicts(self._labels), rows),
                 columns=[label, *fields],
                 source=typed_rows(table, typed) if table.id or label != "label" else None,
                 id=table.id,

@@ -55,7 +55,7 @@ def _information(tables: AnalysisTables, context: Context) -> dict[str, float]:
 def _curve(tables: AnalysisTables, context: Context) -> list[tuple[float, float, float]]:
     if not context.relation.graded:
         return []
-    curve = tables.quality_curve.rowset
+    [curve] = tables.quality_curve.rowsets
     return context.engine.fetch(
         "tasks/report/curve", curve=curve, points=_CURVE_RANGES, labelled=tables.labelled
     )
