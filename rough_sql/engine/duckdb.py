@@ -121,7 +121,7 @@ class DuckDBEngine(Engine):
         watched = self._watched_in(rowset)
         stamps = watched.stamps if watched else {}
         check_unchanged(stamps)
-        with self._resource_errors():
+        with self.resource_errors():
             cursor = self.connection.cursor()
         cursor.execute(_SESSION)
         frame = guarded(cursor.sql(f"select * from {rowset}").pl(lazy=True), self, stamps)
@@ -280,7 +280,7 @@ class DuckDBEngine(Engine):
         self._show(statement)
         watched = self._watched_in(statement)
         with (
-            self._resource_errors(),
+            self.resource_errors(),
             interruptible(self.connection.interrupt),
             watched.reading(self.connection) if watched else nullcontext(),
         ):
@@ -297,7 +297,8 @@ class DuckDBEngine(Engine):
         )
 
     @contextmanager
-    def _resource_errors(self) -> Iterator[None]:
+    def resource_errors(self) -> Iterator[None]:
+        """Name the option to change when the block runs out of memory or of work space."""
         try:
             yield
         except duckdb.ConnectionException as error:

@@ -64,7 +64,10 @@ class Declarations:
 class Source:
     name: str
     rowset: str
-    """row_id (from 1, in input order) and s0, s1, ..., exactly as stored."""
+    """row_id (from 1, in input order) and s0, s1, ..., exactly as stored.
+
+    On DuckDB it is a plain scan, which gives the rows in that order.
+    """
     rows: int
     columns: Sequence[SourceColumn]
     paths: Sequence[Path] = ()

@@ -48,7 +48,9 @@ def one_batch(engine: DuckDBEngine, rows: str) -> pa.RecordBatch:
     schema = _stored_schema(engine, rows)
     # An ordinary array holds no more than 2 GB of text.
     wide = pa.schema(f.with_type(pa.large_string()) if is_text(f.type) else f for f in schema)
-    batches = [pa.RecordBatch.from_pylist([], schema), *engine.batches(rows)]
+    # An empty batch from Python lists would import pandas.
+    empty = pa.RecordBatch.from_arrays([pa.nulls(0, type) for type in schema.types], schema=schema)
+    batches = [empty, *engine.batches(rows)]
     return pa.concat_batches([batch.cast(wide) for batch in batches])
 
 

@@ -56,6 +56,11 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
         least,
         sorted(filled),
         is_batch,
+        complete={
+            index
+            for index, column in zip(sorted(missing), columns, strict=True)
+            if not column.unfilled
+        },
         flagged=sorted(flagged, key=lambda c: c.index) if settings.indicators else (),
         draws=each if settings.draws else (),
     )

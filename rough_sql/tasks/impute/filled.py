@@ -1,18 +1,21 @@
 """The input with its holes filled, as a file or a frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.results import unique_names
 from rough_sql.io.write import on_this_machine, write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.table import Column, Table
 from rough_sql.table.long_text import long_text_bytes
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
+from rough_sql.tasks.impute.lookup import fills_function
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,6 +39,8 @@ class FilledTable:
     """The indexes of the columns in which a cell was filled."""
     is_batch: bool
     """Whether a saved model filled it."""
+    complete: Collection[int] = ()
+    """The indexes of the attributes that are left with no hole."""
     flagged: Sequence[Column] = ()
     """The columns that each get one more, which says where they had a hole."""
     draws: Sequence[str] = ()
@@ -58,14 +63,25 @@ class FilledTable:
         )
 
     def write(self, path: Path) -> None:
-        parts = self._parts(as_spelt=not has_types(path))
-        write_table(self.table.engine, parts, path, self.names, self._types)
+        engine, typed = self.table.engine, self._typed if has_types(path) else {}
+        types = self._types
+        # Flags come from the codes, by a join.
+        if len(self._chunks) == 1 or self.flagged or not isinstance(engine, DuckDBEngine):
+            write_table(engine, self._parts(typed), path, self.names, types)
+            return
+        with ExitStack() as stack:
+            parts = []
+            for draw in self._draw_numbers:
+                chunks = [(rows, self._fills(rows, draw, typed)) for rows in self._chunks]
+                lookup = stack.enter_context(fills_function(engine, chunks))
+                parts.append(self._rows(typed_rows(self.table, typed), typed, draw, lookup=lookup))
+            write_table(engine, parts, path, self.names, types)
 
     def frame(self) -> "pl.LazyFrame":
         from rough_sql.io.types.to_frames import to_polars
 
         engine = self.table.engine
-        frame = engine.joined_frame(self._parts(), self.names)
+        frame = engine.joined_frame(self._parts(self._typed), self.names)
         return to_polars(frame, self._types) if self._types and engine.dialect != "spark" else frame
 
     def to_pandas(self) -> Any:
@@ -73,7 +89,9 @@ class FilledTable:
 
         types = self._types
         if not types or types.pandas is None:
-            return to_pandas(self._in_memory(self._parts()).rename_columns(self.names), types)
+            return to_pandas(
+                self._in_memory(self._parts(self._typed)).rename_columns(self.names), types
+            )
         if self.draws:
             import pandas as pd
 
@@ -81,7 +99,7 @@ class FilledTable:
             return pd.concat(frame.assign(**{DRAW: n}) for n, frame in enumerate(each, start=1))
         frame = with_fills(types.pandas, self.columns())
         if self.flagged:
-            whole = self._in_memory(self._parts())
+            whole = self._in_memory(self._parts(self._typed))
             for place in range(len(self.table.source.columns), len(self.names)):
                 frame[self.names[place]] = whole[place].to_numpy(zero_copy_only=False)
         return frame
@@ -91,7 +109,7 @@ class FilledTable:
         from rough_sql.io.types.to_frames import FilledColumn
 
         assert self._types
-        whole = self._in_memory(self._parts())
+        whole = self._in_memory(self._parts(self._typed))
         chosen = self.table.engine.view("tasks/impute/filled_cells", cells=self._chosen)
         rows, attributes = (cells.to_numpy() for cells in self._in_memory([chosen]).columns)
         for index in self.filled:
@@ -122,34 +140,60 @@ class FilledTable:
     def _typed(self) -> dict[int, TypedColumn]:
         source = self.table.source
         columns = source.columns if source.declared.is_text else ()
-        return typed_columns(self.table, columns, is_batch=self.is_batch)
+        typed = typed_columns(self.table, columns, is_batch=self.is_batch)
+        # Typing text only turns its holes into nulls, and looking for them is slow.
+        return {
+            index: column
+            for index, column in typed.items()
+            if column.read.kind != "text" or index not in self.complete
+        }
 
-    def _parts(self, *, as_spelt: bool = False) -> list[str]:
+    @cached_property
+    def _chunks(self) -> list[range]:
         engine, source = self.table.engine, self.table.source
-        typed = {} if as_spelt else self._typed
-        rowset = typed_rows(self.table, typed)
-        retyped = [typed[i] for i in self.filled if i in typed and typed[i].type != "string"]
-
-        def part(rows: range, draw: int | None) -> str:
-            cells = self.cells(rows, True, self.draws[draw - 1] if draw else None)
-            if retyped:
-                cells = engine.view("tasks/impute/typed_cells", cells=cells, columns=retyped)
-            return engine.view(
-                "tasks/impute/filled",
-                source=chunk_of(engine, rowset, rows),
-                columns=source.columns,
-                typed=typed,
-                filled=self.filled,
-                cells=cells,
-                flagged=self.flagged,
-                coded=chunk_of(engine, self.table.coded, rows),
-                draw=draw,
-            )
-
         row_bytes = len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source)
-        chunks = row_chunks(engine, source.rows, row_bytes)
-        draws = range(1, len(self.draws) + 1) or [None]
-        return [part(rows, draw) for draw in draws for rows in chunks]
+        return row_chunks(engine, source.rows, row_bytes)
+
+    @property
+    def _draw_numbers(self) -> Sequence[int | None]:
+        return range(1, len(self.draws) + 1) or [None]
+
+    def _parts(self, typed: dict[int, TypedColumn]) -> list[str]:
+        """The filled table, a chunk at a time."""
+        engine, source = self.table.engine, typed_rows(self.table, typed)
+        return [
+            self._rows(
+                chunk_of(engine, source, rows),
+                typed,
+                draw,
+                cells=self._fills(rows, draw, typed),
+                coded=chunk_of(engine, self.table.coded, rows),
+                lookup=None,
+            )
+            for draw in self._draw_numbers
+            for rows in self._chunks
+        ]
+
+    def _fills(self, rows: range, draw: int | None, typed: dict[int, TypedColumn]) -> str:
+        cells = self.cells(rows, True, self.draws[draw - 1] if draw else None)
+        retyped = [typed[i] for i in self.filled if i in typed and typed[i].type != "string"]
+        if not retyped:
+            return cells
+        return self.table.engine.view("tasks/impute/typed_cells", cells=cells, columns=retyped)
+
+    def _rows(
+        self, source: str, typed: dict[int, TypedColumn], draw: int | None, **fills: str | None
+    ) -> str:
+        return self.table.engine.view(
+            "tasks/impute/filled",
+            source=source,
+            columns=self.table.source.columns,
+            typed=typed,
+            filled=self.filled,
+            flagged=self.flagged,
+            draw=draw,
+            **fills,
+        )
 
     def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
         from rough_sql.io.write.arrow import one_batch
