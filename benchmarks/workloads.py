@@ -22,6 +22,11 @@ GENERATED = {
     "small": "--rows 1e3",
     "medium": "--rows 2e5",
     "complete": "--rows 1e6 --attributes 12 --missing 0",
+    "small-30": "--rows 2e3 --attributes 30",
+    "100-columns": "--rows 50 --attributes 99",
+    "1000-columns": "--rows 50 --attributes 999",
+    "4999-columns": "--rows 50 --attributes 4998",
+    "4999-numeric": "--rows 50 --attributes 4998 --numeric",
     "growth-1e5": "--rows 1e5 --attributes 30 --missing 0.05",
     "growth-1e6": "--rows 1e6 --attributes 30 --missing 0.05",
 }
@@ -64,6 +69,19 @@ ALTERED: dict[str, Callable[[pl.DataFrame, np.random.Generator], pl.DataFrame]] 
 }
 """Changes to `million`."""
 
+ZIPS = {"zips-20000": 20_000, "zips-200000": 200_000}
+"""The first rows of `medium`, with three more columns."""
+
+
+def _with_zips(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+    """Codes from 40,000, of which the most popular is drawn ten times as often as the least."""
+    shares = 1 / np.linspace(1, 10, 40_000)
+    home, other, third = rng.choice(len(shares), (3, len(table)), p=shares / shares.sum())
+    work = np.where(rng.random(len(table)) < 0.3, home, other)
+    zips = pl.DataFrame({"home_zip": home, "work_zip": work, "birth_zip": third}) + 10_000
+    return table.hstack(hidden(zips, 0.1, rng))
+
+
 PUBLIC = {"census-income-kdd": 0.0, "fars": 0.1, "connect-4": 0.1}
 """Public tables, and the share of their cells to hide."""
 
@@ -83,6 +101,9 @@ def workload(name: str, folder: Path, tables: Path | None = None, seed: int = 0)
         script = Path(__file__).with_name("make_table.py")
         options = [*GENERATED[name].split(), "--seed", str(seed)]
         subprocess.run([sys.executable, script, draft, *options], check=True)
+    elif name in ZIPS:
+        medium = pl.read_parquet(workload("medium", folder, seed=seed))
+        _with_zips(medium.head(ZIPS[name]), rng).write_parquet(draft)
     elif name in ALTERED:
         million = pl.read_parquet(workload("million", folder, seed=seed))
         ALTERED[name](million, rng).write_parquet(draft)

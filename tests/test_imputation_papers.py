@@ -9,6 +9,7 @@ from tables import as_columns, close, random_table
 import rough_sql
 from rough_sql import InputError
 from rough_sql.core import related_pairs
+from rough_sql.tasks.impute import mdvt
 from rough_sql.tasks.impute.rough import donors
 
 # Nelwamondo and Marwala, Rough Sets Computations to Impute Missing Data, Table 1.
@@ -137,6 +138,27 @@ def test_rough_agrees_with_brute_force(seed):
 def test_mdvt_agrees_with_brute_force(seed):
     rows, decisions = table_for(seed, numbers=seed % 3)
     check(imputation_oracle.mdvt(rows, decisions), rows, decisions, method="mdvt", audit=seed < 5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_mdvt_finds_the_best_of_many_values_a_tier_at_a_time(seed, monkeypatch):
+    """The values are about as frequent as each other, so ties and late winners are common."""
+    monkeypatch.setattr(mdvt, "_FIRST_TIER", 1)
+    rng = random.Random(seed)
+    rows = [
+        [None if rng.random() < 0.2 else f"v{rng.randrange(size)}" for size in (12, 9, 3)]
+        for _ in range(60)
+    ]
+    rows, decisions = [["v0"] * 3, *rows, [None] * 3], ["p"] * 62
+    check(imputation_oracle.mdvt(rows, decisions), rows, decisions, method="mdvt", audit=False)
+
+
+@pytest.mark.parametrize(("method", "audit"), [("rough", True), ("mdvt", True), ("mdvt", False)])
+def test_a_wide_table_of_words_and_numbers(method, audit):
+    rows, decisions = table_for(3, numbers=4, rows=7, attributes=9, values=3)
+    expected = getattr(imputation_oracle, method)(rows, decisions)
+    assert len(expected) > 5
+    check(expected, rows, decisions, method=method, audit=audit)
 
 
 @pytest.mark.parametrize("method", ["rough", "mdvt"])

@@ -138,6 +138,14 @@ def test_the_papers_imputers(spark, method):
     check(expected, rows, decisions, lambda frame: frame.collect(), method=method, spark=spark)
 
 
+@slow
+def test_a_wide_table_is_filled(spark):
+    rows, decisions = table_for(3, numbers=2, rows=4, attributes=5, values=3)
+    expected = imputation_oracle.mdvt(rows, decisions)
+    assert expected
+    check(expected, rows, decisions, lambda frame: frame.collect(), method="mdvt", spark=spark)
+
+
 def test_the_ensemble_fills_as_on_duckdb(small):
     rows, decisions, table = small
     found = rough_sql.impute(table)

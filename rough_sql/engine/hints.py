@@ -11,6 +11,9 @@ OPTIMIZERS_OFF = {
     ),
     "-- filters as written": ("filter_pushdown", "filter_pullup"),
 }
+# Looking for repeated expressions takes time that grows with the square of a statement's length.
+# Only a table with hundreds of columns gives a statement of this many characters.
+_VERY_LONG, _OFF_IF_VERY_LONG = 300_000, "common_subexpressions"
 
 
 class Hints:
@@ -21,7 +24,8 @@ class Hints:
         self._known = {name for (name,) in listed}
 
     def follow(self, statement: str) -> None:
-        wanted = (n for hint, names in OPTIMIZERS_OFF.items() if hint in statement for n in names)
+        wanted = [n for hint, names in OPTIMIZERS_OFF.items() if hint in statement for n in names]
+        wanted += [_OFF_IF_VERY_LONG] if len(statement) > _VERY_LONG else []
         off = ",".join(name for name in wanted if name in self._known)
         if off != self._off:
             self._connection.execute(f"set disabled_optimizers = '{off}'")

@@ -1,5 +1,7 @@
 """Counting the cells that a method's candidates fill."""
 
+from dataclasses import replace
+
 from rough_sql.tasks.impute.filled import FilledTable
 from rough_sql.tasks.impute.method import Fills
 from rough_sql.tasks.impute.result import ColumnFill, Imputation
@@ -40,19 +42,22 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
                 skipped=selection.skipped.get(index) if holes else None,
             )
         )
-    numbers = engine.create(
-        "tasks/impute/numbers",
-        distinct_values=table.distinct_values,
-        candidates=candidates,
-        decimals=fills.decimals,
-    )
+
+    def spelt_numbers(candidates: str) -> str:
+        return engine.create(
+            "tasks/impute/numbers",
+            distinct_values=table.distinct_values,
+            candidates=candidates,
+            decimals=fills.decimals,
+        )
+
     # A saved model flags every column, so that each batch's output has the same ones.
     is_batch = settings.model is not None
     flagged = [c for c in table.attributes if c.index in asked and (c.missing or is_batch)]
     output = FilledTable(
         table,
         candidates,
-        numbers,
+        spelt_numbers(candidates),
         least,
         sorted(filled),
         is_batch,
@@ -65,7 +70,15 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
         draws=each if settings.draws else (),
     )
     notices = [*table.notices, *_notices(selection, fills, settings, columns)]
-    return Imputation(settings.method, least, columns, missing_together(table), notices, output)
+    together, audited = missing_together(table), fills.audited
+
+    def audit() -> FilledTable:
+        if not audited:
+            return output
+        every = selection.of(audited().candidates)
+        return replace(output, candidates=every, numbers=spelt_numbers(every))
+
+    return Imputation(settings.method, least, columns, together, notices, output, audit)
 
 
 def _notices(

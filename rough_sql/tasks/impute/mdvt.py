@@ -1,18 +1,35 @@
-"""The mdvt method: each missing cell gets the value of highest p(x,b,v)."""
+"""The mdvt method: each missing cell gets the value of highest p(x,b,v).
 
-from collections.abc import Collection
+Without an audit, a column's values are scored in tiers, by the highest score that any row could
+give them. A cell is settled once its best score is above the next tier's ceiling, so a column of
+many values costs little more than one of few.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.table import Column, Table
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
-from rough_sql.tasks.impute.pools import pools, stored
+from rough_sql.tasks.impute.pools import column_batches, pools, stored
 
 _BYTES_PER_SCORE = 120
+_FIRST_TIER, _GROWTH = 32, 3
+"""The values in the first tier, and how many times as many each later one brings the count to."""
 
 
 def mdvt_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
+    """An audit has a line for each value of each hole, so it waits until it is read."""
+    best = _fills(table, wanted, audit=False)
+    return replace(
+        best, audited=partial(_fills, table, wanted, audit=True) if settings.audit else None
+    )
+
+
+def _fills(table: Table, wanted: Collection[int], *, audit: bool) -> Fills:
     engine = table.engine
     candidates = engine.empty(CANDIDATE_COLUMNS)
     incomplete = [c for c in table.attributes if c.missing and c.index in wanted]
@@ -22,43 +39,103 @@ def mdvt_fills(table: Table, wanted: Collection[int], settings: FillSettings) ->
         table = stored(table)
         with engine.progress.stage("counting"), engine.scratch() as kept:
             counts = Counts(build_profiles(table))
-            kept += [counts.digits, counts.frequencies, counts.cooccurrences]
+            kept += [counts.frequencies, counts.agreements.rowset]
+            kept += [] if counts.is_wide else [counts.digits]
         with engine.progress.stage("filling"):
-            for done, column in enumerate(incomplete, start=1):
+            batches = column_batches(table, incomplete)
+            for done, columns in enumerate(batches, start=1):
                 with engine.scratch():
-                    _fill_column(table, counts, column, settings.audit, candidates)
-                engine.progress.advance(done / len(incomplete))
+                    cut = [column for column in columns if column.cuts is not None]
+                    medians = engine.store(pools(table, cut)) if cut else None
+                    for ranked in _ranked(table, counts, columns, audit):
+                        engine.append(
+                            candidates,
+                            "tasks/impute/mdvt/candidates",
+                            ranked=ranked,
+                            pools=medians,
+                            coded=table.coded,
+                        )
+                engine.progress.advance(done / len(batches))
     return Fills([candidates])
 
 
-def _fill_column(
-    table: Table, counts: Counts, column: Column, audit: bool, candidates: str
-) -> None:
-    engine, target = table.engine, {"attribute": column.index, "audit": audit}
-    choices = engine.create(
-        "tasks/impute/mdvt/choices",
+def _ranked(table: Table, counts: Counts, columns: Sequence[Column], audit: bool) -> Iterator[str]:
+    """Views of row_id, attribute, code, degree and chosen, each to be read before the next."""
+    if not counts.is_wide:
+        scores = _Scores(table, counts, columns[0])
+        yield from scores.of_every_value() if audit else [scores.of_best_value()]
+        return
+    influences = table.engine.view(
+        "mdvt/eq14_influence_weight",
+        cells=counts.cells,
         frequencies=counts.frequencies,
-        attributes=len(table.attributes),
-        **target,
+        agreements=counts.agreements.sums(counts.cells),
     )
-    weights = engine.create(
-        "mdvt/fast/fill_weights",
-        digits=counts.digits,
-        cooccurrences=counts.cooccurrences,
-        choices=choices,
-        **target,
+    yield table.engine.view(
+        "tasks/impute/mdvt/ranked_plainly",
+        influences=influences,
+        attributes=[column.index for column in columns],
+        audit=audit,
     )
-    medians = None if column.cuts is None else engine.store(pools(table, column))
-    scores_per_row = (column.size + 1) * column.missing / table.rows
-    for rows in row_chunks(engine, table.rows, scores_per_row * _BYTES_PER_SCORE):
-        engine.append(
-            candidates,
-            "tasks/impute/mdvt/candidates",
-            coded=chunk_of(engine, table.coded, rows),
-            groups=counts.groups,
-            choices=choices,
-            weights=weights,
-            pools=medians,
-            span=column.size + 1,
-            **target,
+
+
+class _Scores:
+    """The scores of one column's values, in its missing cells."""
+
+    def __init__(self, table: Table, counts: Counts, column: Column) -> None:
+        self._table, self._engine, self._counts, self._column = table, table.engine, counts, column
+        self._shape = {
+            "attribute": column.index,
+            "span": column.size + 1,
+            "cooccurrences": counts.cooccurrences,
+        }
+        self._shape["choices"] = self._engine.create(
+            "tasks/impute/mdvt/choices", frequencies=counts.frequencies, **self._shape
         )
+
+    def of_every_value(self) -> Iterator[str]:
+        for view in self._scores(tier=None, among=None):
+            with self._engine.scratch():
+                scores = self._engine.store(view)
+                yield self._view("ranked", scores=scores, best=self._view("best", scores=scores))
+
+    def of_best_value(self) -> str:
+        engine, tier, tiers, unsettled = self._engine, range(_FIRST_TIER), None, None
+        while True:
+            for scores in self._scores(tier, unsettled):
+                tiers = engine.append(tiers, "tasks/impute/mdvt/best", scores=scores, **self._shape)
+            best = self._view("best_so_far", best=tiers) if unsettled else tiers
+            tier = range(tier.stop, tier.stop * _GROWTH)
+            if not (unsettled := self._unsettled(best, tier)):
+                return self._view("ranked", scores=None, best=best)
+
+    def _unsettled(self, best: str | None, tier: range) -> str | None:
+        """A table of the cells that this tier or a later one might win, if there are any."""
+        engine = self._engine
+        for (ceiling,) in engine.fetch(
+            "tasks/impute/mdvt/tier_ceiling", standing=tier.start, **self._shape
+        ):
+            cells = engine.store(self._view("unsettled", best=best, ceiling=ceiling))
+            return cells if engine.count(cells) else None
+        return None
+
+    def _scores(self, tier: range | None, among: str | None) -> Iterator[str]:
+        """Views of row_id, place and score, a chunk of the rows at a time."""
+        engine, table, counts, column = self._engine, self._table, self._counts, self._column
+        patterns = partial(self._view, "row_patterns", groups=counts.groups, among=among)
+        weights = engine.create(
+            "mdvt/fast/fill_weights",
+            digits=counts.digits,
+            tier=tier,
+            among=among and patterns(coded=table.coded),
+            **self._shape,
+        )
+        values = min(len(tier), column.size) if tier else column.size
+        cells = engine.count(among) if among else column.missing
+        bytes_per_row = (values + 1) * cells / table.rows * _BYTES_PER_SCORE
+        for rows in row_chunks(engine, table.rows, bytes_per_row):
+            row_patterns = patterns(coded=chunk_of(engine, table.coded, rows))
+            yield self._view("scores", row_patterns=row_patterns, weights=weights)
+
+    def _view(self, name: str, **parameters: object) -> str:
+        return self._engine.view(f"tasks/impute/mdvt/{name}", **parameters, **self._shape)

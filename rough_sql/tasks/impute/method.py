@@ -63,6 +63,8 @@ class Fills:
     """By the column's index."""
     decimals: Mapping[int, int] = field(default_factory=dict)
     """The precision of each column that follows a formula, and so may get unobserved numbers."""
+    audited: "Callable[[], Fills] | None" = None
+    """Finds every candidate, if an audit was asked for but `candidates` has only the chosen."""
 
 
 Method = Callable[[Table, Collection[int], FillSettings], Fills]

@@ -1,7 +1,9 @@
 """Pools: a column's known values in each decision class and overall, to fill a cell from."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from rough_sql.core.counts import is_wide
 from rough_sql.table import Column, Table
 
 
@@ -10,16 +12,27 @@ def stored(table: Table) -> Table:
     return replace(table, coded_with_kinds=table.engine.store(table.coded_with_kinds))
 
 
-def observed(table: Table, column: Column) -> str:
+def column_batches(table: Table, columns: Sequence[Column]) -> list[Sequence[Column]]:
+    """The columns one at a time, to bound memory. A wide table has too many, so they go at once."""
+    if columns and is_wide(table.rows, len(table.attributes)):
+        return [columns]
+    return [[column] for column in columns]
+
+
+def cells_of(table: Table, columns: Sequence[Column]) -> str:
+    return table.engine.view("core/cells", coded=table.coded, attributes=columns)
+
+
+def observed(table: Table, columns: Sequence[Column]) -> str:
     return table.engine.view(
         "tasks/impute/pools/observed",
-        coded=table.coded,
+        cells=cells_of(table, columns),
         source=table.source.rowset,
-        column=column,
+        cut={column.index: column for column in columns if column.cuts is not None},
     )
 
 
-def pools(table: Table, column: Column, fills: str | None = None) -> str:
+def pools(table: Table, columns: Sequence[Column], fills: str | None = None) -> str:
     """A view of owner (a decision, or 0 for all rows), attribute, code, number and weight.
 
     `number` is the median within the interval, if the column is discretised.
@@ -27,8 +40,8 @@ def pools(table: Table, column: Column, fills: str | None = None) -> str:
     engine = table.engine
     pooled = engine.view(
         "tasks/impute/pools/pooled",
-        observed=observed(table, column),
+        observed=observed(table, columns),
         fills=fills,
-        attribute=column.index,
+        attributes=[column.index for column in columns],
     )
     return engine.view("tasks/impute/pools/medians", numbers=pooled)

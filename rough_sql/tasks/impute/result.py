@@ -1,5 +1,6 @@
 """A filled table, its audit and its summary."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -61,6 +62,8 @@ class Imputation(Displayed):
     missing_together: list[MissingTogether]
     notices: list[str]
     _output: FilledTable
+    _audit: Callable[[], FilledTable]
+    """The same with every candidate that was asked for."""
     drift: Drift | None = None
     """With a saved model: how far the table has moved from the fitted one."""
 
@@ -93,7 +96,7 @@ class Imputation(Displayed):
     @cached_property
     def cells(self) -> "pl.LazyFrame":
         """A row per candidate: row, attribute, value, degree, chosen, basis."""
-        return self._table.engine.joined_frame(self._audit_parts(), CELL_FIELDS)
+        return self._table.engine.joined_frame(self._audit_parts, CELL_FIELDS)
 
     def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
@@ -105,7 +108,7 @@ class Imputation(Displayed):
             if table_draft:
                 self._output.write(table_draft)
             if cells_draft:
-                write_table(engine, self._audit_parts(), cells_draft, CELL_FIELDS)
+                write_table(engine, self._audit_parts, cells_draft, CELL_FIELDS)
 
     def summary(self) -> dict[str, Any]:
         return {
@@ -170,17 +173,18 @@ class Imputation(Displayed):
     def _table(self) -> Table:
         return self._output.table
 
+    @cached_property
     def _audit_parts(self) -> list[str]:
         if self._output.draws:
             raise InputError("Draws have no audit. For each cell's candidates, leave out --draws.")
-        engine = self._table.engine
+        engine, audit = self._table.engine, self._audit()
         names = engine.constants(
             {"attribute": "int", "name": "string"}, list(enumerate(self._output.names))
         )
-        per_row = engine.count(self._output.candidates) / max(self._table.rows, 1)
+        per_row = engine.count(audit.candidates) / max(self._table.rows, 1)
         return [
             engine.view(
-                "tasks/impute/audit", cells=self._output.cells(rows, only_chosen=False), names=names
+                "tasks/impute/audit", cells=audit.cells(rows, only_chosen=False), names=names
             )
             for rows in row_chunks(engine, self._table.rows, per_row * _BYTES_PER_CANDIDATE)
         ]

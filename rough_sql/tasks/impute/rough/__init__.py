@@ -9,7 +9,7 @@ from functools import cached_property
 from rough_sql.core.join import Chunk
 from rough_sql.table import Table
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
-from rough_sql.tasks.impute.pools import observed, pools, stored
+from rough_sql.tasks.impute.pools import cells_of, column_batches, observed, pools, stored
 from rough_sql.tasks.impute.rough.donors import Donors
 from rough_sql.tasks.impute.rough.votes import Votes
 
@@ -70,8 +70,9 @@ class _Rounds:
         """Add the fills to `candidates`, and the possible values of the cells that stay rough."""
         engine, table = self._engine, self._table
         known = engine.empty({"owner": "int", **_CELL})
-        for column in self._incomplete:
-            engine.append(known, "engine/copy", rowset=pools(table, column, self._fills))
+        batches = column_batches(table, self._incomplete)
+        for columns in batches:
+            engine.append(known, "engine/copy", rowset=pools(table, columns, self._fills))
         ranking = {
             "pools": known,
             "uniform": settings.weights == "uniform",
@@ -90,14 +91,14 @@ class _Rounds:
         )
         engine.append(candidates, "engine/copy", rowset=served)
         ranked = engine.create("tasks/impute/rough/ranked", offered=known, owner="owner", **ranking)
-        for column in self._incomplete:
+        for columns in batches:
             engine.append(
                 candidates,
                 "tasks/impute/rough/from_pools",
-                coded=table.coded,
+                cells=cells_of(table, columns),
                 pools=ranked,
                 served=served,
-                attribute=column.index,
+                attributes=[column.index for column in columns],
                 **leaving,
             )
 
@@ -154,11 +155,11 @@ class _Rounds:
 
     def _collect_numbers(self) -> str | None:
         numbers = None
-        for column in self._cut:
+        for columns in column_batches(self._table, self._cut):
             numbers = self._engine.append(
                 numbers,
                 "tasks/impute/rough/numbers",
-                observed=observed(self._table, column),
+                observed=observed(self._table, columns),
                 members=self._members,
             )
         return numbers

@@ -1,10 +1,26 @@
--- The values of one attribute, placed from 1 so that a tie goes to the later: the more frequent,
--- and then the first in sort order. Each count C(a,u,b,v) is at most k(b,v), so a value whose
--- k^2 times the number of attributes is below the largest k^2 can never be the most probable.
+-- The values of one attribute. `place` numbers them from 1 so that a tie goes to the later: the
+-- more frequent, and then the first in sort order.
+--
+-- No row gives a value a score above its `ceiling`, which takes each attribute's highest count.
+-- `standing` numbers the values from 0, by falling ceiling. Every row gives the most frequent
+-- value at least its k * k, so a value whose ceiling is below that cannot win, and has no standing.
+with highest as (
+    select v, sum(together) as together
+    from (select v, max(together) as together from {{ cooccurrences }} as counts where b = {{ attribute }} group by a, v) as by_attribute
+    group by v
+),
+
+ceilings as (
+    select code, k, {{ huge('k') }} * (k + coalesce(together, 0)) as ceiling
+    from {{ frequencies }} as frequencies
+    left join highest on v = code
+    where attribute = {{ attribute }}
+)
+
 select
-    code,
-    k,
+    *,
     cast(row_number() over (order by k, code desc) as int) as place,
-    {{ huge('k') }} * k * {{ attributes }} >= {{ huge('max(k) over ()') }} * max(k) over () as may_win
-from {{ frequencies }} as frequencies
-where attribute = {{ attribute }}
+    case
+        when ceiling >= {{ huge('max(k) over ()') }} * max(k) over () then row_number() over (order by ceiling desc, code) - 1
+    end as standing
+from ceilings

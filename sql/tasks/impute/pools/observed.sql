@@ -1,14 +1,27 @@
--- One row per known cell of a column. Only a discretised column's cells have a number.
+-- One row per known cell among `cells`. Only the cells of the discretised columns in `cut` have a
+-- number. Those of several columns are gathered in a list, by their columns' indexes.
 {% from 'macros/parse.sql' import magnitude %}
 select
-    coded.row_id,
-    cast(greatest(decision, 0) as int) as decision,
-    {{ column.index }} as attribute,
-    cast(c{{ column.index }} as int) as code,
-    {{ 'cast(null as double)' if column.cuts is none else magnitude(column) }} as number,
+    cells.row_id,
+    cast(decision as int) as decision,
+    cells.attribute,
+    code,
+    {{ 'number' if cut else 'cast(null as double)' }} as number,
     1 as weight
-from {{ coded }} as coded
-{% if column.cuts is not none %}
-inner join {{ source }} as source on source.row_id = coded.row_id
+from {{ cells }} as cells
+{% if cut | length == 1 %}
+{% set column = cut.values() | first %}
+left join (select row_id, {{ magnitude(column) }} as number from {{ source }} as source) as numbers
+    on numbers.row_id = cells.row_id and cells.attribute = {{ column.index }}
+{% elif cut %}
+{% set numbers = [] %}
+{% for index in range(cut | max + 1) %}{% set _ = numbers.append(magnitude(cut[index]) if index in cut else 'null') %}{% endfor %}
+left join (
+    select row_id, attribute, {{ element('numbers', 'attribute + 1') }} as number
+    from (
+        select row_id, numbers, {{ unnest(array(cut)) }} as attribute
+        from (select row_id, {{ array(numbers) }} as numbers from {{ source }} as source) as listed
+    ) as repeated
+) as numbers on numbers.row_id = cells.row_id and numbers.attribute = cells.attribute
 {% endif %}
-where c{{ column.index }} > 0
+where code > 0

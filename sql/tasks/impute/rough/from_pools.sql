@@ -1,17 +1,22 @@
--- The candidates of a column's cells that have no tolerant donor: the values of the row's decision
--- class or, if that knows none, of the column.
+-- The candidates of the missing cells that have no tolerant donor, in some columns: the values of
+-- the row's decision class or, if that knows none, of the column.
+{% set wanted = 'attribute in (%s)' % attributes | join(', ') %}
 with pools as (
-    select * from {{ pools }} as pools where attribute = {{ attribute }}
+    select * from {{ pools }} as pools where {{ wanted }}
 ),
 
 missing_cells as (
-    select row_id, case when decision in (select owner from pools) then decision else 0 end as owner
-    from {{ coded }} as coded
-    where c{{ attribute }} = 0 and not exists (
-        select 1 from {{ served }} as served where attribute = {{ attribute }} and served.row_id = coded.row_id
+    select row_id, cells.attribute, coalesce(owner, 0) as owner
+    from {{ cells }} as cells
+    left join (select distinct owner, attribute from pools) as owners
+        on owner = decision and owners.attribute = cells.attribute
+    where code = 0 and not exists (
+        select 1
+        from (select row_id, attribute from {{ served }} as served where {{ wanted }}) as served
+        where served.attribute = cells.attribute and served.row_id = cells.row_id
     )
 )
 
 select row_id, attribute, code, number, degree, {{ 'false' if leave_rough else 'is_best' }} as chosen, basis
 from missing_cells
-inner join pools on pools.owner = missing_cells.owner
+inner join pools using (owner, attribute)

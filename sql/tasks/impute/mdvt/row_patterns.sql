@@ -1,0 +1,14 @@
+-- The patterns of the rows that miss an attribute, or of those of them in `among`.
+-- Pattern -1 is one that every row has.
+{% set patterns = ['-1'] %}
+{% for group, first in groups %}
+    {% set terms = [first] %}
+    {% for digit in group %}{{ terms.append('cast(c%d as int) * %d' % (digit.field.attribute, digit.stride)) or '' }}{% endfor %}
+    {{ patterns.append(terms | join(' + ')) or '' }}
+{% endfor %}
+select row_id, {{ unnest(array(patterns)) }} as pattern
+from {{ coded }} as coded
+where c{{ attribute }} = 0
+{% if among %}
+    and row_id in (select row_id from {{ among }} as among)
+{% endif %}
