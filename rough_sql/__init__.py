@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.errors import InputError, ResourceError, RoughSqlError
 
 if TYPE_CHECKING:
+    from rough_sql.io.places import Output as Output
     from rough_sql.jobs import JobResult as JobResult
     from rough_sql.jobs import run as run
     from rough_sql.table import Table as Table
@@ -85,6 +86,7 @@ _MODULES = {
     "run": "jobs",
     "Table": "table",
     "load": "table",
+    "Output": "io.places",
 }
 
 __all__ = ["InputError", "ResourceError", "RoughSqlError", *_MODULES]

@@ -35,7 +35,7 @@ class ResourceOptions(Settings):
         PathLike | None, "Where to spill (default: the system's temporary folder)."
     ] = None
     max_spill: Annotated[str | None, "The most disk space to spill to, such as 50GB."] = None
-    wait: Annotated[Amount, "Seconds to wait for a result database that is in use."] = 0.0
+    wait: Annotated[Amount, "Seconds to wait for a database file that is in use."] = 0.0
     show_sql: Annotated[bool, "Print each query to stderr as it runs."] = False
     progress: Annotated[
         bool | None, "Show or log progress on stderr (default: only at a terminal)."
@@ -95,13 +95,19 @@ class ReadOptions(Settings):
     sheet: Annotated[
         str | None, "The sheet of a workbook to read: its name, or its number from 1."
     ] = None
-    table: Annotated[str | None, "The table or view to read from a DuckDB database."] = None
-    select: Annotated[str | None, "A SELECT statement to read from a DuckDB database."] = None
+    table: Annotated[str | None, "The table or view to read from a database."] = None
+    select: Annotated[str | None, "A SELECT statement to read from a database."] = None
+    snapshot: Annotated[
+        Annotated[int, Meta(ge=0)] | None,
+        "A Delta table's version, or an Iceberg table's snapshot id (default: the current one).",
+    ] = None
 
     def check(self) -> None:
         super().check()
         if self.no_header and self.header_rows:
             raise InputError("Pass either --no-header or --header-rows.")
+        if self.table is not None and self.select is not None:
+            raise InputError("Pass either --table or --select, not both.")
 
 
 class BatchOptions(ReadOptions, RunOptions):

@@ -32,6 +32,7 @@ import msgspec
 from msgspec import Meta
 
 from rough_sql.errors import InputError, check_choice
+from rough_sql.urls import Url, scheme
 
 Count = Annotated[int, Meta(ge=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -73,10 +74,14 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value as one of the option's types. Numbers and text may stand for each other."""
+        if scheme(value) and not isinstance(value, Url):
+            value = Url(value)  # From here on, no message or record can show its password.
         if Path in self.types and isinstance(value, str | Path) and "\0" in str(value):
             raise InputError(f"{self.flag} must be a path, not {str(value)[:80]!r}.")
         classes = tuple(t for t in self.types if isinstance(t, type) and t not in _NOUNS)
         if Any in classes or object in classes or isinstance(value, classes):
+            return value
+        if isinstance(value, Url) and str in self.types:
             return value
         plain = reduce(operator.or_, (t for t in self.types if t not in classes))
         for attempt, is_strict in ((value, True), (_as_text(value), False)):

@@ -229,7 +229,7 @@ def test_bad_options_and_paths(tmp_path):
     assert "one character" in refusal(path, delimiter="::")
     assert "--sheet applies to xlsx" in refusal(path, sheet="x")
     assert "no file" in refusal(tmp_path / "absent.csv")
-    assert "only local files" in refusal("s3://bucket/t.parquet")
+    assert "Download it first" in refusal("ftp://127.0.0.1/t.parquet")
 
 
 def test_a_name_with_pattern_characters_means_that_file(tmp_path):

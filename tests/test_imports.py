@@ -9,7 +9,7 @@ PACKAGE = Path(__file__).parent.parent / "rough_sql"
 # A module or folder may import only from itself and from the lines above its own.
 LAYERS = """
     errors
-    wording
+    wording urls
     settings
     options
     display

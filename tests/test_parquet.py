@@ -125,7 +125,8 @@ def test_a_table_with_a_log_is_refused_from_above_and_below(tmp_path, kind, log)
     table = tmp_path / "t"
     file = parquet(table / "data" / "0.parquet", a=[1])
     saved(table, "{}", log)
-    for source in (tmp_path, table, table / "data", table / "**" / "*.parquet"):
+    unread = [table] if kind == "Hudi" else []
+    for source in (tmp_path, *unread, table / "data", table / "**" / "*.parquet"):
         assert f"{kind} table, whose Parquet files include deleted" in refusal(source)
     assert load(file).rows == 1
 

@@ -11,7 +11,7 @@ import xlsxwriter
 from reading import attribute, cells, codes, damaged, labels, noticed, parquet, refusal, saved
 
 from rough_sql import InputError, load
-from rough_sql.io.outputs import TABLE_FORMATS
+from rough_sql.io.places import TABLE_FORMATS
 from rough_sql.io.write import write_table
 
 NAMES = ["Age", "age", "row", "c0", "s0", "rowid", "row_id", "file_row_number", "file_index"]

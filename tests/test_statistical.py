@@ -3,9 +3,8 @@
 import gzip
 import pickle
 import random
-import sqlite3
 import sys
-from contextlib import closing, suppress
+from contextlib import suppress
 from datetime import date, datetime, time
 from pathlib import Path
 
@@ -216,9 +215,6 @@ def test_a_format_that_is_not_read_is_named(tmp_path, name, content, words):
     assert words in refusal(saved(tmp_path, content, name))
 
 
-def test_sqlite_is_named_and_text_may_have_any_name(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "t.db")) as database:
-        database.execute("create table t (a)")
-    assert "is an SQLite database" in refusal(tmp_path / "t.db")
+def test_text_may_have_any_name(tmp_path):
     assert cells(load(saved(tmp_path, "ORC,b\n1,2\n", "t.mat"))) == {"ORC": ["1"], "b": ["2"]}
     assert "--format csv" in refusal(saved(tmp_path, "a,b\n1,2\n", "t.dta"))

@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 from rough_sql import __version__
 from rough_sql.commands.output import discard_unwritten, failure_document, finish, prepare_streams
 from rough_sql.tasks.catalog import COMMANDS
+from rough_sql.urls import redacted
 
 _OBJECTS_PER_COLLECTION = 100_000
 _RUN = "Run several steps over one load of a table. Options given here replace the file's."
@@ -39,7 +40,7 @@ class _App(_Group):
     """It gives --json its document even when the command line cannot be parsed."""
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **settings: Any) -> Any:
-        self._as_json = "--json" in (sys.argv[1:] if args is None else args)
+        self._arguments = sys.argv[1:] if args is None else args
         return super().main(args, *more, **settings)
 
     def parse_args(self, ctx: Any, args: list[str]) -> Any:
@@ -52,7 +53,11 @@ class _App(_Group):
         try:
             return call(*arguments)
         except typer.TyperException as error:
-            if self._as_json:
+            # The message may quote an argument.
+            for url in filter(lambda argument: "://" in argument, self._arguments):
+                for form in url, repr(url)[1:-1]:
+                    error.message = error.message.replace(form, redacted(form))
+            if "--json" in self._arguments:
                 with suppress(OSError):
                     print(failure_document(error.format_message(), error.exit_code))
             raise

@@ -1,6 +1,7 @@
 """Making a Typer command from a step's settings class."""
 
 import inspect
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, get_args, get_origin
@@ -66,15 +67,19 @@ def _parameter(option: Option) -> inspect.Parameter:
 
 
 def _run(kind: type[Step], values: dict[str, Any], as_json: bool) -> None:
+    # A table that goes to standard output has it to itself.
+    shown_on = sys.stdout
     with stop_on_signals() as received:
         try:
-            text, failed_gates = _finished(kind(**values), as_json)
+            step = kind(**values)
+            shown_on = sys.stderr if step.writes_to_stdout else sys.stdout
+            text, failed_gates = _finished(step, as_json)
         except BaseException as error:
             # A library may wrap the interruption in an error of its own.
             if received:
-                fail(f"Stopped by {received[0].name}.", 128 + received[0], as_json)
-            fail_with(error, as_json)
-    finish(text, GATE_FAILED if failed_gates else 0, failed_gates)
+                fail(f"Stopped by {received[0].name}.", 128 + received[0], as_json, shown_on)
+            fail_with(error, as_json, shown_on)
+    finish(text, GATE_FAILED if failed_gates else 0, failed_gates, shown_on)
 
 
 def _finished(step: Step, as_json: bool) -> tuple[str, Sequence[str]]:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 import typer
 
@@ -33,11 +33,13 @@ def discard_unwritten() -> None:
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def finish(text: str | None, status: int = 0, problems: Sequence[str] = ()) -> NoReturn:
+def finish(
+    text: str | None, status: int = 0, problems: Sequence[str] = (), stream: TextIO | None = None
+) -> NoReturn:
     """Print a command's result and its problems, and exit."""
     try:
         if text is not None:
-            print(text, flush=True)
+            print(text, file=stream, flush=True)
     except BrokenPipeError:
         status = status or _BROKEN_PIPE
     except OSError as error:
@@ -57,16 +59,18 @@ def failure_document(message: str, status: int) -> str:
     return document({"error": message, "exit_status": status})
 
 
-def fail(message: str, status: int, as_json: bool) -> NoReturn:
-    finish(failure_document(message, status) if as_json else None, status, [message])
+def fail(message: str, status: int, as_json: bool, stream: TextIO) -> NoReturn:
+    finish(failure_document(message, status) if as_json else None, status, [message], stream)
 
 
-def fail_with(error: BaseException, as_json: bool) -> NoReturn:
+def fail_with(error: BaseException, as_json: bool, stream: TextIO) -> NoReturn:
+    if isinstance(error, BrokenPipeError):
+        finish(None, _BROKEN_PIPE)
     if isinstance(error, MemoryError):
         error = ResourceError("The machine is out of memory. Lower --memory-limit or --threads.")
     if isinstance(error, RoughSqlError):
-        fail(str(error), error.exit_status, as_json)
+        fail(str(error), error.exit_status, as_json, stream)
     # Anything else is a bug, so its traceback goes to stderr.
     if as_json:
-        print(failure_document(f"Unexpected {type(error).__name__}: {error}", 1))
+        print(failure_document(f"Unexpected {type(error).__name__}: {error}", 1), file=stream)
     raise error

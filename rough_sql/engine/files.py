@@ -13,6 +13,8 @@ from rough_sql.errors import InputError
 Stamps = Mapping[Path, tuple[int, ...] | None]
 """For each file, what the system says of it. That changes when it is written or replaced."""
 
+SQLITE_OPENING = b"SQLite format 3\0"
+
 _kept_open: list[BinaryIO] = []
 _kept_open_lock = threading.Lock()
 
@@ -40,7 +42,7 @@ def is_database(path: Path) -> bool:
 
 @contextmanager
 def open_input(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that might be a DuckDB database which the calling program has open too.
+    """Open a file that might be a DuckDB or SQLite database which the calling program has open too.
 
     Under POSIX, closing any descriptor of a file drops all of the process's locks on it, and
     another process could then write to the database. So ours stays open as long as any other is.
@@ -51,7 +53,7 @@ def open_input(path: Path) -> Iterator[BinaryIO]:
         yield file
     finally:
         with _kept_open_lock:
-            if os.name == "posix" and file.seekable() and _is_database(file):
+            if os.name == "posix" and file.seekable() and _has_locks(file):
                 _kept_open.append(file)
             else:
                 file.close()
@@ -85,6 +87,11 @@ def _stamp(path: Path) -> tuple[int, ...] | None:
 def _is_database(file: BinaryIO) -> bool:
     file.seek(0)
     return file.read(12)[8:] == b"DUCK"
+
+
+def _has_locks(file: BinaryIO) -> bool:
+    file.seek(0)
+    return file.read(len(SQLITE_OPENING)) == SQLITE_OPENING or _is_database(file)
 
 
 def _reuse(path: Path) -> BinaryIO | None:

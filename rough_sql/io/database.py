@@ -1,5 +1,6 @@
 """Opening result databases, and checking their format version."""
 
+import json
 import os
 import re
 import time
@@ -15,7 +16,10 @@ from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError, check_version
 from rough_sql.io.outputs import check_targets
+from rough_sql.io.places import STANDARD_OUTPUT, TableId, file_table
+from rough_sql.io.stores.tables import TableName, name_parts
 from rough_sql.options import PathLike, ReadOptions, RunOptions
+from rough_sql.urls import scheme
 
 FORMAT_VERSION = 1
 SCHEMA = "rough_sql"
@@ -28,7 +32,7 @@ _VECTOR_ROWS, _USUAL_GROUP_VECTORS = 2_048, 60
 
 def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
     """Attach a file as `results`, and return its format version if it holds results."""
-    _attach_when_free(engine, path, settings)
+    attach_when_free(engine, path, settings)
     with damage_errors(path):
         try:
             [(version,)] = engine.execute(f"select format_version from results.{SCHEMA}.run")
@@ -40,10 +44,14 @@ def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
     return version
 
 
+def writing_settings(path: Path) -> str:
+    """A new file gets the oldest storage format, which every DuckDB since 1.0 opens."""
+    return "read_write" if path.exists() else "storage_version 'v1.0.0'"
+
+
 def attach_for_writing(engine: DuckDBEngine, path: Path, text_bytes: float = 0) -> None:
     """`text_bytes` is what long text adds to the memory that a row takes."""
-    # A new file gets the oldest storage format, which every DuckDB since 1.0 opens.
-    settings = "read_write" if path.exists() else "storage_version 'v1.0.0'"
+    settings = writing_settings(path)
     # A row group cannot spill while it is written.
     vectors = max(int(engine.memory / 3 / max(text_bytes, 1) / _VECTOR_ROWS), 1)
     if vectors < _USUAL_GROUP_VECTORS:
@@ -61,6 +69,24 @@ def detach(engine: DuckDBEngine, name: str, path: Path) -> None:
     with suppress(duckdb.FatalException):  # Damage may have stopped the whole engine.
         engine.connection.execute(f"use work; detach database if exists {name}")
     restore_locks(path)
+
+
+def table_names(engine: DuckDBEngine, attached: str) -> list[TableName]:
+    found = engine.execute(
+        "select table_schema, table_name from information_schema.tables "
+        f"where table_catalog = '{attached}' order by all"
+    )
+    return [TableName(schema, name, schema == "main") for schema, name in found]
+
+
+def tables_read(engine: DuckDBEngine, rowset: str, path: Path) -> list[TableId]:
+    """The tables of an attached database that a rowset reads, also through views."""
+    # The optimizer would drop a table whose statistics answer the query.
+    engine.execute("pragma disable_optimizer")
+    plans = engine.execute(f"explain (format json) from {rowset}")
+    engine.execute("pragma enable_optimizer")
+    found = re.findall(r'"Table": (".*")', "".join(str(plan) for _, plan in plans))
+    return [file_table(path, *name_parts(json.loads(name))[-2:]) for name in found]
 
 
 def may_hold_results(source: object, options: ReadOptions) -> bool:
@@ -82,8 +108,11 @@ def is_in_place(path: Path) -> bool:
     return path.exists() and path.stat().st_size > 0
 
 
-def check_writable(path: Path, options: RunOptions) -> None:
+def check_writable(db: PathLike, options: RunOptions) -> None:
     """Find out now, and not after hours of work, that a database cannot take the results."""
+    if scheme(db) or str(db) == STANDARD_OUTPUT:
+        raise InputError(f"--db is a DuckDB file on this machine, and cannot be {db}.")
+    path = Path(db)
     check_targets([f"{path}.wal"])  # DuckDB's log, whose longer name must be allowed too.
     if is_in_place(path):
         with closing(DuckDBEngine(options)) as engine, damage_errors(path):
@@ -121,7 +150,7 @@ def damage_errors(db: PathLike) -> Iterator[None]:
         ) from error
 
 
-def _attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
+def attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
     wait = engine.options.wait
     deadline, is_first_try = time.monotonic() + wait, True
     while True:

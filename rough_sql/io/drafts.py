@@ -1,15 +1,30 @@
-"""One output file while it is being written."""
+"""One output while it is being written."""
 
 import os
 import shutil
 import stat
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any, Protocol
 
 from rough_sql.engine.folders import own_folder
+from rough_sql.io.places import Input, TableId
 
 _HIDDEN = ".rough-sql-"
+
+
+class Store(Protocol):
+    """A place other than a local file, to which a finished draft is sent."""
+
+    def check(self, target: Any, inputs: Sequence[Input]) -> TableId | None:
+        """Refuse a target that may not be written. In a database, return which table it is."""
+
+    def write(self, target: Any, draft: Path) -> None:
+        """Do as much as can be done with nothing yet to be seen."""
+
+    def commit(self) -> None: ...
 
 
 class Draft:
@@ -20,9 +35,10 @@ class Draft:
     Elsewhere they go to a hidden folder beside the target, which the next run clears.
     """
 
-    def __init__(self, target: Path, cleanup: ExitStack, *, is_streamed: bool) -> None:
-        """`is_streamed` says that the writer only opens `path` and writes, and never replaces it.
+    def __init__(self, target: Path, name: str, cleanup: ExitStack, *, is_streamed: bool) -> None:
+        """`name` is the last part of `path`.
 
+        `is_streamed` says that the writer only opens `path` and writes, and never replaces it.
         `path` can then be a link to the nameless file. Otherwise `seal` has to copy it there.
         """
         descriptors = Path(f"/proc/{os.getpid()}/fd")
@@ -35,13 +51,13 @@ class Draft:
             cleanup.callback(os.close, descriptor)
             link = descriptors / str(descriptor)
             if os.path.samestat(link.stat(), os.fstat(descriptor)):
-                self.path = cleanup.enter_context(own_folder()) / target.name
+                self.path = cleanup.enter_context(own_folder()) / name
                 if is_streamed:
                     self.path.symlink_to(link)
                 self._nameless = link
         if not self._nameless:
             folder = cleanup.enter_context(own_folder(self._target.parent, _HIDDEN))
-            self.path = folder / target.name
+            self.path = folder / name
 
     def seal(self) -> None:
         """Get the bytes onto the target's disk, so that `publish` cannot run out of space."""

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.engine.shards import WHOLE, Shards
-from rough_sql.io.outputs import drafted_file, output_format
+from rough_sql.io.outputs import drafted
+from rough_sql.io.places import Input, Output
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.write import write_table
 from rough_sql.io.write.formats import has_types
@@ -65,10 +66,10 @@ class ResultTable:
     def frame(self) -> "pl.LazyFrame":
         return self.engine.joined_frame(self.rowsets, self.names)
 
-    def publish(self, out: PathLike, inputs: Sequence[Path]) -> None:
-        """Write a user's file, whole or not at all, and never over one of `inputs`."""
-        output_format(out)
-        with drafted_file(out, inputs) as draft:
+    def publish(self, out: PathLike, inputs: Sequence[Input]) -> None:
+        """Write a user's output, whole or not at all, and never over one of `inputs`."""
+        with drafted([Output.of(out)], inputs, progress=self.engine.progress) as (draft,):
+            assert draft
             self.write(draft)
 
     def write(self, path: Path) -> None:

@@ -100,6 +100,8 @@ def _step(
         job = JobSettings(**inherited | {k: v for k, v in given.items() if k in _TABLE_KEYS})
     shared = {name: value for name, value in inherited.items() if name in kind.options()}
     step = kind(**shared | given)
+    if step.writes_to_stdout:
+        raise InputError("a job's standard output is for its summary. Name a file or a table.")
     if isinstance(step, SourceStep) and not step.needs_table:
         # The job's options for columns are there for its other steps; a model has its own.
         settled = shared.keys() - {"source", *given, *BatchOptions.options()}

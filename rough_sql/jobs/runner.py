@@ -15,7 +15,7 @@ from rough_sql.errors import InputError, RoughSqlError
 from rough_sql.io.database import check_writable
 from rough_sql.io.outputs import check_targets
 from rough_sql.jobs.work_dir import make_work_dir, resuming
-from rough_sql.options import LoadOptions, RunOptions
+from rough_sql.options import LoadOptions, PathLike, RunOptions
 from rough_sql.table import LoadSettings, Table
 from rough_sql.table.empty import encode_even_if_empty
 from rough_sql.table.provenance import fingerprint, run_record, unloaded_record
@@ -113,7 +113,7 @@ class Job:
         with blaming(label):
             if stale.intersection(inputs):
                 outcome = _skipped("The step that writes its input was skipped", step.outputs())
-                stale.update(step.outputs())
+                stale.update(map(Path, step.outputs()))
             elif table and not table.rows and isinstance(step, SourceStep) and step.needs_rows:
                 # Asked for alone, an analysis of nothing is a mistake. So is any model of nothing.
                 if not label or step.outputs(Writes.RULE_MODEL, Writes.IMPUTER_MODEL):
@@ -121,7 +121,7 @@ class Job:
                 step.write_empty(table)
                 kept = step.outputs(Writes.FILE, Writes.DATABASE)
                 outcome = _skipped(f"{table.source.name} has no rows", kept)
-                stale.update(kept)
+                stale.update(map(Path, kept))
             else:
                 outcome = step.run()
             # The table is closed by the time that the outcome is shown.
@@ -152,7 +152,7 @@ def _loaded(
         yield table, journal
 
 
-def _skipped(reason: str, kept: Sequence[Path]) -> Outcome:
+def _skipped(reason: str, kept: Sequence[PathLike]) -> Outcome:
     lines = [f"{reason}, so this step and its gates are skipped."]
     lines += [f"{path} is left as it was." for path in kept]
     return Outcome(Message([Lines(*lines)], {"rows": 0, "skipped": True, "notices": lines}))
@@ -164,7 +164,7 @@ def _record(settings: JobSettings, table: Table | None, journal: Journal | None)
     return {**record, "reused_statements": journal.reused if journal else 0}
 
 
-def _outputs(steps: Sequence[JobStep], *kinds: Writes) -> list[Path]:
+def _outputs(steps: Sequence[JobStep], *kinds: Writes) -> list[PathLike]:
     return [path for one in steps for path in one.step.outputs(*kinds)]
 
 

@@ -19,8 +19,8 @@ Encoder = Callable[[Engine, Source, LoadOptions], Table]
 
 
 class SourceSettings(BatchOptions):
-    source: Annotated[SourceLike, "A file, a folder or glob of Parquet files, or -."] = field(
-        kw_only=False
+    source: Annotated[SourceLike, "A file, a folder or glob, a database or s3:// URL, or -."] = (
+        field(kw_only=False)
     )
 
 

@@ -1,5 +1,6 @@
 """A step: a task with its outputs and gates, as a command or a job file runs it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,10 +9,12 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from rough_sql.display import Block, Displayed
-from rough_sql.io.outputs import output_format
-from rough_sql.options import LoadOptions, PathLike
+from rough_sql.errors import InputError
+from rough_sql.io.places import DATABASES, STANDARD_OUTPUT, IfExists, Output, kind_of
+from rough_sql.options import LoadOptions, PathLike, ResourceOptions
 from rough_sql.settings import Settings
 from rough_sql.table import SourceSettings, Table
+from rough_sql.urls import Url
 
 GATE_FAILED = 3
 """The exit status."""
@@ -55,15 +58,14 @@ class Step(Settings, ABC):
     @abstractmethod
     def run(self) -> Outcome: ...
 
-    def check(self) -> None:
-        super().check()
-        for path in self.outputs(Writes.TABLE):
-            output_format(path)
-
     @property
     def needs_table(self) -> bool:
         """Whether it takes the job's loaded table. With a saved model, it reads the source."""
         return False
+
+    @property
+    def writes_to_stdout(self) -> bool:
+        return STANDARD_OUTPUT in map(str, self.outputs())
 
     @classmethod
     def own_options(cls) -> list[str]:
@@ -72,18 +74,63 @@ class Step(Settings, ABC):
 
     def inputs(self) -> list[Path]:
         """The files that it reads besides the source, such as a model."""
-        return [path for path, marks in self._paths() if not marks & set(Writes)]
+        return [Path(path) for path, marks in self._paths() if not marks & set(Writes)]
 
-    def outputs(self, *kinds: Writes) -> list[Path]:
+    def outputs(self, *kinds: Writes) -> list[PathLike]:
         return [path for path, marks in self._paths() if marks & set(kinds or Writes)]
 
-    def _paths(self) -> list[tuple[Path, set[object]]]:
+    def _paths(self) -> list[tuple[PathLike, set[object]]]:
         options = (self.options()[name] for name in self.own_options())
         return [
-            (Path(value), set(option.marks))
+            (value if isinstance(value, Url) else Path(value), set(option.marks))
             for option in options
             if Path in option.types and isinstance(value := getattr(self, option.name), PathLike)
         ]
+
+
+class TableOutputs(Settings):
+    """For a step that writes tables. It makes each of their paths an `Output`."""
+
+    title = "Writing"
+
+    out_table: Annotated[
+        str | None, "The table to write in a database. --cells gets NAME_cells, and so on."
+    ] = None
+    if_exists: Annotated[
+        IfExists | None,
+        "For a database's or a Delta table: replace or append (default: replace only our own).",
+    ] = None
+    out_format: Annotated[
+        str | None, "The format of --out, such as jsonl or delta (default: by its extension)."
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        outputs = [
+            self._make_output(name)
+            for name, option in self.options().items()
+            if Writes.TABLE in option.marks and getattr(self, name) is not None
+        ]
+        if self.out_table and not any(output.table for output in outputs):
+            raise InputError("--out-table applies to an output that is a database, and none is.")
+        if self.if_exists and not any(output.if_exists for output in outputs):
+            raise InputError("--if-exists applies to a database or a Delta table. Leave it out.")
+
+    def _make_output(self, name: str) -> Output:
+        place = getattr(self, name)
+        format, table = (self.out_format, self.out_table) if name == "out" else (None, None)
+        if name != "out" and self.out_table:
+            table = re.sub('("?)$', rf"_{name}\1", self.out_table, count=1)
+        kind = kind_of(place, format)
+        output = Output(
+            place,
+            table=table if kind in DATABASES else None,
+            if_exists=self.if_exists if kind in (*DATABASES, "delta") else None,
+            format=format,
+            options=self.part(ResourceOptions),
+        )
+        object.__setattr__(self, name, output)
+        return output
 
 
 class WorkDir(Settings):

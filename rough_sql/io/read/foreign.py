@@ -24,12 +24,6 @@ _FORMATS = (
         "In R, load it and save the table with write.csv or arrow::write_parquet.",
     ),
     _Format(
-        "an SQLite database",
-        ".sqlite .sqlite3",
-        rb"SQLite format 3\0",
-        f'{_EXPORT}: sqlite3 -header -csv FILE "select * from TABLE" > table.csv',
-    ),
-    _Format(
         "a MATLAB file",
         ".mat",
         rb"MATLAB \d\.\d MAT-file",

@@ -2,23 +2,24 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.engine.files import open_input
+from rough_sql.engine.files import SQLITE_OPENING, open_input
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
 from rough_sql.io.read.foreign import refuse_foreign
 from rough_sql.io.read.parquet.files import stage_folder
-from rough_sql.io.read.parquet.folders import PARQUET_EXTENSIONS, parquet_files
-from rough_sql.io.read.staging import Staged
+from rough_sql.io.read.parquet.folders import LOGS, PARQUET_EXTENSIONS, parquet_files
+from rough_sql.io.read.staging import Staged, new_file
 from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
 from rough_sql.settings import flag
+from rough_sql.urls import POSTGRESQL, Url, scheme
 
 
 class _Format(NamedTuple):
@@ -33,6 +34,7 @@ class _Format(NamedTuple):
 
 _GRID = ("no_header", "skip", "header_rows", "footer_rows", "keep_empty_rows")
 _ENCODING = ("encoding",)
+_QUERY = ("table", "select")
 _FORMATS = {
     "csv": _Format("grid.delimited", (".csv", ".tsv"), None, (*_GRID, "delimiter", *_ENCODING)),
     "parquet": _Format("parquet.files", PARQUET_EXTENSIONS, rb"PAR1[\x00-\x1f]"),
@@ -48,8 +50,9 @@ _FORMATS = {
         "database",
         (".duckdb", ".ddb", ".db"),
         rb"(?s:.{8})DUCK[\x00-\xff]\x00",
-        ("table", "select"),
+        _QUERY,
     ),
+    "sqlite": _Format("stores.sqlite", (".sqlite", ".sqlite3"), SQLITE_OPENING, _QUERY),
     "arff": _Format("declared.arff", (".arff",), rb"(?:\s|%[^\r\n]*)*+(?i:@relation)\s", _ENCODING),
     "rses": _Format(
         "declared.rses",
@@ -74,9 +77,14 @@ _FORMATS = {
         _ENCODING,
     ),
 }
+# The options of each kind of source. Those that are not files need no --format.
+_OPTIONS = {
+    **{name: ("format", *known.options) for name, known in _FORMATS.items()},
+    **{"database": _QUERY, "delta": ("snapshot",), "iceberg": ("snapshot", "table")},
+}
 _TEXT_FORMATS = ("csv", "xlsx", "arff", "rses", "lers")
 # No text begins as these do, so their first bytes outweigh a wrong name.
-_UNMISTAKABLE = ("parquet", "spss", "stata", "sas")
+_UNMISTAKABLE = ("parquet", "sqlite", "spss", "stata", "sas")
 _BLOCK = 1 << 20
 
 
@@ -85,10 +93,14 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) 
         check_choice("--format", options.format, _FORMATS)
     if source == "-":
         return _stage_file(engine, None, options)
+    if scheme(source):
+        return _stage_url(engine, source if isinstance(source, Url) else Url(str(source)), options)
     path = Path(source)
     try:
         if str(source).startswith("~") and not path.exists():
             path = path.expanduser()
+        if lake := _lake(str(path), options, lambda _, pattern: any(path.glob(pattern))):
+            return _stage_lake(engine, lake, path.absolute(), options)
         if path.exists() and not path.is_dir():
             return _stage_file(engine, path, options)
         root, files = parquet_files(source, path)
@@ -100,12 +112,63 @@ def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) 
 
 def check_options(source: str, format: str, options: BatchOptions) -> None:
     for option in options.given():
-        formats = [name for name, known in _FORMATS.items() if option in ("format", *known.options)]
+        formats = [name for name, known in _OPTIONS.items() if option in known]
         if formats and format not in formats:
             raise InputError(
-                f"{flag(option)} applies to {', '.join(formats)} files, "
+                f"{flag(option)} applies to {', '.join(formats)} sources, "
                 f"and {source} is read as {format}. Leave the option out."
             )
+
+
+def is_store_url(source: object, options: BatchOptions) -> bool:
+    """Whether it is a URL that we read. A table or a query makes any URL a database's."""
+    known = scheme(source) in ("s3", "iceberg", *POSTGRESQL)
+    return known or bool(scheme(source) and (options.table or options.select))
+
+
+def _stage_url(engine: DuckDBEngine, url: Url, options: BatchOptions) -> Staged:
+    if not is_store_url(url, options):
+        raise InputError(
+            f"Cannot read {url}: files are read from this machine or from s3://. "
+            "Download it first. If it is a database, pass --table or --select."
+        )
+    if scheme(url) == "iceberg":
+        return _stage_lake(engine, "iceberg", url, options)
+    if scheme(url) != "s3":
+        from rough_sql.io.read.stores.adbc import stage_url
+
+        check_options(url, "database", options)
+        return stage_url(engine, url, options)
+    from rough_sql.io.read.stores import s3
+
+    if lake := _lake(url, options, s3.holds):
+        return _stage_lake(engine, lake, Url(url.rstrip("/")), options)
+    folder = new_file(engine, "")
+    copy, urls = s3.download(url, folder)
+    try:
+        staged = stage_path(engine, copy, options)
+    except InputError as error:
+        raise InputError(str(error).replace(f"{folder}/", "s3://")) from error
+    return replace(staged, name=url, paths=[], linked=urls)
+
+
+def _lake(place: str, options: BatchOptions, holds: Callable[[str, str], bool]) -> str | None:
+    if options.format:
+        return None
+    if place.endswith(".metadata.json"):
+        return "iceberg"
+    return next((kind for kind in ("delta", "iceberg") if holds(place, LOGS[kind])), None)
+
+
+def _stage_lake(
+    engine: DuckDBEngine, kind: str, place: Path | Url, options: BatchOptions
+) -> Staged:
+    check_options(str(place), kind, options)
+    reader = import_module(f"{__package__}.stores.{kind}")
+    staged: Staged = reader.stage_table(engine, str(place), options)
+    if isinstance(place, Url):
+        return replace(staged, name=options.table or place, linked=[place])
+    return replace(staged, name=place.name, linked=[place, *place.rglob("*")])
 
 
 def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) -> Staged:
@@ -130,9 +193,11 @@ def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) 
     declared = replace(
         staged.declared, is_text=format in _TEXT_FORMATS, is_delimited=format == "csv"
     )
-    return replace(
-        staged, name=name, declared=declared, paths=[path] if path and path.is_file() else []
-    )
+    paths = [path] if path and path.is_file() else []
+    if format == "sqlite":
+        # Its newest rows may be in a log beside it, and others may write while we read.
+        return replace(staged, name=name, linked=[*staged.linked, *map(Path.absolute, paths)])
+    return replace(staged, name=name, declared=declared, paths=paths)
 
 
 def _format(name: str, head: bytes) -> str:

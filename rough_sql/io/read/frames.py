@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -22,13 +23,13 @@ from rough_sql.io.read.staging import (
     positional,
     writing_to_work_folder,
 )
-from rough_sql.io.types.arrow import stored
+from rough_sql.io.types.arrow import is_text, stored
 from rough_sql.io.types.column import InputType
 from rough_sql.io.types.frames import StoredFrame, is_pandas, stored_polars_type
 from rough_sql.io.types.pandas_index import METADATA_KEY, index_columns
 from rough_sql.io.types.table import InputTypes
 
-_GROUP_ROWS = 122_880
+_GROUP_ROWS, _GROUP_BYTES = 122_880, 32_000_000
 
 
 def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
@@ -40,7 +41,7 @@ def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
         if is_pandas(frame) or isinstance(frame, Mapping):
             frame = StoredFrame.of(frame)
         if isinstance(frame, StoredFrame):
-            staged = _stage_batches(engine, "the table", frame.table.to_reader())
+            staged = stage_batches(engine, "the table", frame.table.to_reader())
             return _with_types(staged, frame.types)
         if not hasattr(frame, "__arrow_c_stream__"):
             raise InputError(
@@ -56,7 +57,7 @@ def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
                 for place, type in enumerate(frame.types, start=1)
             )
             frame = frame.select(", ".join(cells))
-        return _stage_batches(engine, "the table", pa.RecordBatchReader.from_stream(frame), names)
+        return stage_batches(engine, "the table", pa.RecordBatchReader.from_stream(frame), names)
 
 
 def stage_file(engine: DuckDBEngine, file: File) -> Staged:
@@ -64,11 +65,11 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         is_stream = content.read(6) != b"ARROW1"
         content.seek(0)
         if is_stream:
-            return _stage_batches(engine, file.name, pa.ipc.open_stream(content))
+            return stage_batches(engine, file.name, pa.ipc.open_stream(content))
         ipc = pa.ipc.open_file(content)
         batches = (ipc.get_batch(number) for number in range(ipc.num_record_batches))
         reader = pa.RecordBatchReader.from_batches(ipc.schema, batches)
-        return _stage_batches(engine, file.name, reader)
+        return stage_batches(engine, file.name, reader)
 
 
 def stage_parquet(engine: DuckDBEngine, file: File, by_polars: bool) -> Staged:
@@ -80,7 +81,7 @@ def stage_parquet(engine: DuckDBEngine, file: File, by_polars: bool) -> Staged:
             return _stage_polars(engine, pl.scan_parquet(file.path, glob=False))
         with pq.ParquetFile(file.path) as parquet:
             reader = pa.RecordBatchReader.from_batches(parquet.schema_arrow, parquet.iter_batches())
-            return _stage_batches(engine, file.name, reader)
+            return stage_batches(engine, file.name, reader)
 
 
 @contextmanager
@@ -115,7 +116,7 @@ def _stage_polars(engine: DuckDBEngine, frame: Any) -> Staged:
     return _with_types(Staged([target], dict(enumerate(names))), InputTypes(own))
 
 
-def _stage_batches(
+def stage_batches(
     engine: DuckDBEngine, source: str, batches: pa.RecordBatchReader, names: list[str] | None = None
 ) -> Staged:
     given = batches.schema
@@ -125,15 +126,28 @@ def _stage_batches(
     stored_types = (stored(pa.nulls(0, field.type), field).type for field in given)
     schema = pa.schema(zip(positional(len(names)), stored_types, strict=True))
     target = new_file(engine, ".parquet")
-    with pq.ParquetWriter(target, schema) as writer:
+    # The least and the greatest of some text help no query, and take half of the writer's time.
+    ranged = [field.name for field in schema if not is_text(field.type)]
+    with (
+        pq.ParquetWriter(target, schema, write_statistics=ranged) as writer,
+        ThreadPoolExecutor(1) as thread,
+    ):
+
+        def write(table: pa.Table) -> None:
+            with writing_to_work_folder(engine):
+                writer.write_table(table, _GROUP_ROWS)
+
+        # One group is written while the next is read.
+        written = thread.submit(lambda: None)
         for group in _groups(batches):
             group.validate(full=True)
             columns = []
             for position, (cells, field) in enumerate(zip(group.columns, given, strict=True)):
                 types[position] = types[position].including(*cells.chunks)
                 columns.append(pa.chunked_array(stored(chunk, field) for chunk in cells.chunks))
-            with writing_to_work_folder(engine):
-                writer.write_table(pa.table(columns, schema=schema), _GROUP_ROWS)
+            written.result()
+            written = thread.submit(write, pa.table(columns, schema=schema))
+        written.result()
     metadata = given.metadata or {}
     declared = Declarations(index=index_columns(metadata.get(METADATA_KEY)))
     staged = Staged([target], dict(enumerate(names)), declared)
@@ -147,12 +161,12 @@ def _with_types(staged: Staged, types: InputTypes) -> Staged:
 
 def _groups(batches: pa.RecordBatchReader) -> Iterator[pa.Table]:
     """Small batches gathered, since each table written is a row group."""
-    group, rows = [], 0
+    group, rows, size = [], 0, 0
     for batch in batches:
         group.append(batch)
-        rows += batch.num_rows
-        if rows >= _GROUP_ROWS:
+        rows, size = rows + batch.num_rows, size + batch.nbytes
+        if rows and (rows >= _GROUP_ROWS or size >= _GROUP_BYTES):
             yield pa.Table.from_batches(group)
-            group, rows = [], 0
+            group, rows, size = [], 0, 0
     if rows:
         yield pa.Table.from_batches(group)

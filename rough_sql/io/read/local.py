@@ -24,7 +24,7 @@ from rough_sql.io.read.staging import Staged, cause
 from rough_sql.options import BatchOptions
 
 SourceLike = str | Path | Any
-"""A path or glob, a Polars, pandas or Spark frame, Arrow data, or a DuckDB relation."""
+"""A path, glob or URL; a frame or Arrow data; a DuckDB relation or an ADBC connection."""
 
 
 def open_locally(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Source:
@@ -48,6 +48,12 @@ def stage(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> St
     if isinstance(source, str | Path):
         with reading_errors(str(source)):
             return stage_path(engine, source, options)
+    if hasattr(source, "adbc_connection"):
+        from rough_sql.io.read.stores.adbc import stage_connection
+
+        check_options("the connection", "database", options)
+        with reading_errors("the table"):
+            return stage_connection(engine, source, options)
     from rough_sql.io.read.frames import stage_frame
 
     check_options("the table", "frame", options)

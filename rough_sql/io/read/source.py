@@ -4,11 +4,11 @@ import difflib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from rough_sql.engine.files import Stamps
 from rough_sql.errors import InputError
+from rough_sql.io.places import Input
 from rough_sql.options import Names
 from rough_sql.wording import listed
 
@@ -70,8 +70,8 @@ class Source:
     """
     rows: int
     columns: Sequence[SourceColumn]
-    paths: Sequence[Path] = ()
-    """The files that were read, which no output may replace."""
+    paths: Sequence[Input] = ()
+    """The files and tables that were read, which no output may replace."""
     declared: Declarations = field(default_factory=Declarations)
     notices: Sequence[str] = ()
     stamps: Stamps = field(default_factory=dict)

@@ -22,7 +22,7 @@ from rough_sql.engine.spark import SparkEngine
 from rough_sql.engine.spark_folder import folders_along, holds
 from rough_sql.engine.spark_session import cause, cluster_errors
 from rough_sql.errors import InputError
-from rough_sql.io.read.formats import check_options
+from rough_sql.io.read.formats import check_options, is_store_url
 from rough_sql.io.read.local import SourceLike, open_locally, reading_errors
 from rough_sql.io.read.parquet.folders import check_no_log, natural_order
 from rough_sql.io.read.source import Kind, Source, SourceColumn
@@ -42,7 +42,7 @@ def open_on_spark(engine: Engine, source: SourceLike, options: BatchOptions) -> 
     name = source if isinstance(source, str) else "the table"
     try:
         with cluster_errors():
-            if isinstance(source, str) and "://" in source:
+            if isinstance(source, str) and "://" in source and not is_store_url(source, options):
                 check_options(name, "parquet", options)
                 return _from_url(engine, source)
             if isinstance(source, str) and _is_in_catalog(engine, source):

@@ -14,6 +14,7 @@ from rough_sql.engine.files import Stamps
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError
+from rough_sql.io.places import Input
 from rough_sql.io.read.source import Declarations
 from rough_sql.wording import listed
 
@@ -41,8 +42,8 @@ class Staged:
     paths: Sequence[Path] = ()
     stamps: Stamps = field(default_factory=dict)
     """Of the files that a reader found by itself, from before it read them."""
-    linked: Sequence[Path] = ()
-    """Other files that were read, such as those behind a database's view."""
+    linked: Sequence[Input] = ()
+    """What else was read: a store's tables and files, or the files behind a database's view."""
 
 
 def check_width(source: str, width: int) -> None:

@@ -21,11 +21,20 @@ _IN_DUCKDB_1_0 = {
     *("timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns", "timestamp with time zone"),
 }
 _IN_MICROSECONDS = {"time_ns": "time", "timestamptz_ns": "timestamptz"}
+_FOR_DELTA = {
+    **{"utinyint": "smallint", "usmallint": "integer", "uinteger": "bigint"},
+    **{"ubigint": "decimal(20, 0)", "timestamp_ns": "timestamp", "timestamptz_ns": "timestamptz"},
+    **dict.fromkeys(("time", "time_ns", "time with time zone", "uuid", "interval"), "varchar"),
+}
 
 
 def for_arrow(id: str) -> str | None:
     """Parquet, Arrow or Polars would round these types, or show their raw bytes."""
     return _FOR_ARROW.get(id)
+
+
+def for_delta(id: str) -> str | None:
+    return _FOR_DELTA.get(id)
 
 
 def for_duckdb_1_0(id: str) -> str | None:
@@ -37,10 +46,10 @@ def substituted(engine: DuckDBEngine, rowset: str, substitute: Substitute) -> st
     relation = engine.connection.sql(f"from {rowset}")
     casts = {}
     for name, own in zip(relation.columns, relation.types, strict=True):
-        other = _replaced(own, substitute)
+        other = replaced(own, substitute)
         if other == own:
             continue
-        as_text = _replaced(own, lambda id: substitute(id) and str(VARCHAR))
+        as_text = replaced(own, lambda id: substitute(id) and str(VARCHAR))
         is_changed = other != as_text and engine.fetch(
             "io/write/changed_cell", rows=rowset, name=name, own=own, other=other, as_text=as_text
         )
@@ -48,12 +57,12 @@ def substituted(engine: DuckDBEngine, rowset: str, substitute: Substitute) -> st
     return engine.view("io/write/recast", rows=rowset, casts=casts) if casts else rowset
 
 
-def _replaced(type: DuckDBPyType, substitute: Substitute) -> DuckDBPyType:
+def replaced(type: DuckDBPyType, substitute: Substitute) -> DuckDBPyType:
     if type.id not in ("list", "array", "map", "struct"):
         other = substitute(type.id)
         return duckdb.sqltype(other) if other else type
     parts = {
-        name: _replaced(part, substitute)
+        name: replaced(part, substitute)
         for name, part in type.children
         if isinstance(part, DuckDBPyType)
     }

@@ -54,6 +54,13 @@ def one_batch(engine: DuckDBEngine, rows: str) -> pa.RecordBatch:
     return pa.concat_batches([batch.cast(wide) for batch in batches])
 
 
+def batch_reader(engine: DuckDBEngine, rows: str, names: Sequence[str]) -> pa.RecordBatchReader:
+    """A stream of the rows, for another library to pull."""
+    schema = _stored_schema(engine, rows, names)
+    batches = (batch.rename_columns(list(names)) for batch in engine.batches(rows))
+    return pa.RecordBatchReader.from_batches(schema, batches)
+
+
 def _stored_schema(engine: DuckDBEngine, rows: str, names: Sequence[str] = ()) -> pa.Schema:
     empty = engine.connection.sql(f"from {rows} limit 0").to_arrow_table()
     return empty.rename_columns(list(names) or empty.column_names).schema

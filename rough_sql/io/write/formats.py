@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import output_format
+from rough_sql.io.places import kind_of
 from rough_sql.wording import listed
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _JSON_FORMATS = (".jsonl", ".ndjson", ".json")
 
 def has_types(path: Path) -> bool:
     """Whether a file's format tells numbers from text."""
-    return output_format(path).removesuffix(".gz") not in _DELIMITERS
+    return f".{kind_of(path)}".removesuffix(".gz") not in _DELIMITERS
 
 
 def write_file(
@@ -32,7 +32,7 @@ def write_file(
     names: Sequence[str] | None,
     types: "InputTypes | None" = None,
 ) -> None:
-    extension = output_format(path)
+    extension = f".{kind_of(path)}"
     format = extension.removesuffix(".gz")
     if names is None:
         names = engine.connection.sql(f"select * from {rowset}").columns

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, cast
 from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import check_targets, drafted, output_format
+from rough_sql.io.outputs import check_targets, drafted
+from rough_sql.io.places import Output
 from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.analyze.saving import save_analysis
@@ -114,10 +115,9 @@ class Analysis(Displayed):
     ) -> None:
         """Write the regions and other tables to files, or all of them to a DuckDB database."""
         files = {"regions": out, "memberships": memberships, "quality_curve": curve}
-        check_targets([*files.values(), db], self._table.source.paths)
-        for path in filter(None, files.values()):
-            output_format(path)
-        with drafted(list(files.values())) as drafts:
+        targets = [path and Output.of(path) for path in files.values()]
+        check_targets([*targets, db], self._table.source.paths)
+        with drafted(targets, progress=self._table.engine.progress) as drafts:
             for name, draft in zip(files, drafts, strict=True):
                 if draft:
                     getattr(self.tables, name).write(draft)

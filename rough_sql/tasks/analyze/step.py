@@ -13,10 +13,10 @@ from rough_sql.tasks.analyze.settings import AnalyzeSettings
 from rough_sql.tasks.analyze.tables import empty_tables
 from rough_sql.tasks.plan import plan
 from rough_sql.tasks.plan.settings import PlanOnly, PlanSettings
-from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
+from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes, exceeds
 
 
-class AnalyzeStep(SourceStep, AnalyzeSettings):
+class AnalyzeStep(SourceStep, TableOutputs, AnalyzeSettings):
     out: Annotated[PathLike | None, "Write each row's region.", Writes.TABLE] = None
     memberships: Annotated[
         PathLike | None, "Write each row's membership in each concept.", Writes.TABLE

@@ -8,10 +8,10 @@ from rough_sql.table import Table
 from rough_sql.tasks.check_labels import check_labels
 from rough_sql.tasks.check_labels.compute import output_fields
 from rough_sql.tasks.check_labels.settings import CheckLabelsSettings
-from rough_sql.tasks.step import Outcome, SourceStep, Writes
+from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes
 
 
-class CheckLabelsStep(SourceStep, CheckLabelsSettings):
+class CheckLabelsStep(SourceStep, TableOutputs, CheckLabelsSettings):
     out: Annotated[
         PathLike | None, "Write each row's probability of its own decision.", Writes.TABLE
     ] = None

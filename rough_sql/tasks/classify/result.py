@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid, Notices
+from rough_sql.io.places import Input
 from rough_sql.io.results import ResultTable
 from rough_sql.options import PathLike
 from rough_sql.table.drift.result import Drift
@@ -25,7 +25,7 @@ class Classification(Displayed):
     _counts: dict[str, dict[str, int]]
     """The rows that got each prediction, by how they matched the rules."""
     _result: ResultTable
-    _inputs: Sequence[Path]
+    _inputs: Sequence[Input]
 
     @property
     def predictions(self) -> "pl.LazyFrame":

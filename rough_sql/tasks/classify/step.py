@@ -6,10 +6,10 @@ from rough_sql.options import PathLike
 from rough_sql.tasks.classify import classify
 from rough_sql.tasks.classify.settings import ClassifySettings
 from rough_sql.tasks.settings import MaxDrift
-from rough_sql.tasks.step import Outcome, SourceStep, Writes
+from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes
 
 
-class ClassifyStep(SourceStep, ClassifySettings):
+class ClassifyStep(SourceStep, TableOutputs, ClassifySettings):
     reads = Writes.RULE_MODEL
 
     out: Annotated[PathLike, "Write each row's prediction.", Writes.TABLE]

@@ -13,6 +13,7 @@ from rough_sql.display import Block, Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import drafted_file
+from rough_sql.io.places import Input
 from rough_sql.io.read import Source
 from rough_sql.options import LoadOptions, PathLike
 from rough_sql.settings import task
@@ -31,7 +32,7 @@ class ImputerModel(Displayed):
     """A fitted ensemble: a zip archive of a JSON manifest and arrays. It holds no code."""
 
     def __init__(
-        self, content: bytes, path: Path | None = None, inputs: Sequence[Path] = ()
+        self, content: bytes, path: Path | None = None, inputs: Sequence[Input] = ()
     ) -> None:
         self.content, self.path, self._inputs = content, path, inputs
         self.codebook, self.ensemble, self._unfit, self.baseline = unpack(content, path)

@@ -9,6 +9,7 @@ from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import drafted
+from rough_sql.io.places import Output
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
@@ -100,9 +101,10 @@ class Imputation(Displayed):
 
     def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
-        engine = self._table.engine
+        engine, targets = self._table.engine, [path and Output.of(path) for path in (out, cells)]
+        inputs = self._table.source.paths
         with (
-            drafted([out, cells], self._table.source.paths) as (table_draft, cells_draft),
+            drafted(targets, inputs, progress=engine.progress) as (table_draft, cells_draft),
             engine.progress.stage("writing"),
         ):
             if table_draft:

@@ -11,10 +11,10 @@ from rough_sql.tasks.impute import impute
 from rough_sql.tasks.impute.model import fit_imputer
 from rough_sql.tasks.impute.settings import ImputeSettings
 from rough_sql.tasks.settings import MaxDrift
-from rough_sql.tasks.step import Outcome, SourceStep, Writes, exceeds
+from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes, exceeds
 
 
-class ImputeStep(SourceStep, ImputeSettings):
+class ImputeStep(SourceStep, TableOutputs, ImputeSettings):
     reads = Writes.IMPUTER_MODEL
 
     out: Annotated[PathLike, "Where to write the filled table.", Writes.TABLE]

@@ -10,10 +10,10 @@ from rough_sql.tasks.pairs import pairs
 from rough_sql.tasks.pairs.settings import PairsSettings
 from rough_sql.tasks.plan import plan
 from rough_sql.tasks.plan.settings import PlanOnly, PlanSettings
-from rough_sql.tasks.step import Outcome, SourceStep, Writes
+from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes
 
 
-class PairsStep(SourceStep, PairsSettings):
+class PairsStep(SourceStep, TableOutputs, PairsSettings):
     out: Annotated[PathLike | None, "Write x, y and degree.", Writes.TABLE] = None
     plan: PlanOnly = False
 

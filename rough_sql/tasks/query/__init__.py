@@ -4,7 +4,8 @@ from pathlib import Path
 
 from rough_sql.engine.user_sql import as_rowset
 from rough_sql.errors import InputError
-from rough_sql.io.database import open_database
+from rough_sql.io.database import open_database, tables_read
+from rough_sql.io.places import Input
 from rough_sql.options import RunOptions
 from rough_sql.settings import task
 from rough_sql.tasks.query.result import Answer
@@ -25,6 +26,11 @@ def query(settings: QuerySettings) -> Answer:
             engine.execute("create schema work.answer")
             with engine.noting_files() as linked:
                 engine.execute(f"create table {_ANSWER} as from {rowset}")
+            inputs: list[Input] = [
+                Path(db).absolute(),
+                *linked,
+                *tables_read(engine, rowset, Path(db)),
+            ]
         except (*engine.query_errors, UnicodeError) as error:
             raise InputError(f"The query failed. {str(error).split('LINE ')[0].strip()}") from error
-    return Answer(engine, _ANSWER, engine.count(_ANSWER), [Path(db).absolute(), *linked])
+    return Answer(engine, _ANSWER, engine.count(_ANSWER), inputs)

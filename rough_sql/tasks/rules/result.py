@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rough_sql.display import Block, Displayed, Notices, as_text
 from rough_sql.io.outputs import drafted
+from rough_sql.io.places import Input
 from rough_sql.options import PathLike
 from rough_sql.tasks.rules import storage
 from rough_sql.tasks.rules.export import sql_expression
@@ -20,7 +21,7 @@ class Rules(Displayed):
     """A rule set. It holds no rows and no engine, so it can be kept, pickled or saved."""
 
     def __init__(
-        self, model: Model, notices: Sequence[str] = (), inputs: Sequence[Path] = ()
+        self, model: Model, notices: Sequence[str] = (), inputs: Sequence[Input] = ()
     ) -> None:
         self.model, self.notices, self.inputs = model, notices, inputs
 

@@ -11,18 +11,12 @@ from rough_sql.errors import InputError
 
 PARQUET_EXTENSIONS = (".parquet", ".pq", ".parq")
 # Tables whose log says which files and rows are current, and a pattern that finds that log.
-_LOGS = {
-    "a Delta": "_delta_log",
-    "an Iceberg": "metadata/*.metadata.json*",
-    "a Hudi": ".hoodie",
-}
+LOGS = {"delta": "_delta_log", "iceberg": "metadata/*.metadata.json*", "hudi": ".hoodie"}
 _Folder = TypeVar("_Folder")
 
 
 def parquet_files(source: str | Path, path: Path) -> tuple[Path, list[Path]]:
     """The folder that the files lie under, and the files in natural order."""
-    if "://" in str(source):
-        raise InputError(f"Cannot read {source}: only local files are read. Download it first.")
     is_folder = bool(source) and path.is_dir()
     if is_folder:
         root, found = path, list(_walk(path, {}))
@@ -55,11 +49,14 @@ def parquet_files(source: str | Path, path: Path) -> tuple[Path, list[Path]]:
 def check_no_log(folders: Iterable[_Folder], holds: Callable[[_Folder, str], bool]) -> None:
     """Refuse a table that keeps a log. `holds` says whether a pattern matches in a folder."""
     for folder in folders:
-        for kind, pattern in _LOGS.items():
+        for kind, pattern in LOGS.items():
             if holds(folder, pattern):
+                name = "an Iceberg" if kind == "iceberg" else f"a {kind.title()}"
+                export = "Export its current rows to a Parquet file outside that folder."
+                whole = "Name that folder itself, as a path or an s3:// URL."
                 raise InputError(
-                    f"{folder} is {kind} table, whose Parquet files include deleted and replaced "
-                    "rows. Export its current rows to a Parquet file outside that folder."
+                    f"{folder} is {name} table, whose Parquet files include deleted and replaced "
+                    f"rows. {export if kind == 'hudi' else whole}"
                 )
 
 
@@ -73,7 +70,7 @@ def _walk(folder: Path, visited: dict[Path, Path]) -> Iterator[Path]:
     """Unlike rglob, this follows links, and fails on a folder that it may not list."""
     _visit(folder, visited)
     for entry in sorted(folder.iterdir()):
-        if not _is_hidden(entry.name):
+        if not is_hidden(entry.name):
             yield from _walk(entry, visited) if entry.is_dir() else [entry]
 
 
@@ -81,7 +78,7 @@ def _matches(root: Path, pattern: Path) -> Iterator[Path]:
     visited: dict[Path, Path] = {}
     for match in glob.iglob(str(pattern), root_dir=root, recursive=True):  # noqa: PTH207
         file = root / match
-        if not file.is_dir() and not any(map(_is_hidden, Path(match).parts)):
+        if not file.is_dir() and not any(map(is_hidden, Path(match).parts)):
             _visit(file.parent, visited)
             yield file
 
@@ -95,7 +92,7 @@ def _visit(folder: Path, visited: dict[Path, Path]) -> None:
         )
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     """Writers keep their notes under names such as _SUCCESS and .crc, but _day=1 is a partition."""
     return name.startswith(".") or (name.startswith("_") and "=" not in name)
 

@@ -1,0 +1,1 @@
+"""Reading from databases, lakes and S3."""

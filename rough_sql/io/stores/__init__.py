@@ -1,0 +1,1 @@
+"""What reading from a store and writing to it share: connections, errors, names and types."""

@@ -1,0 +1,37 @@
+"""Asking a PostgreSQL server about its tables."""
+
+from typing import Any, NamedTuple
+
+from rough_sql.engine.templates import render
+from rough_sql.io.stores.tables import TableName
+
+BINARY_TYPES = {
+    **{"boolean": "BOOLEAN", "smallint": "SMALLINT", "integer": "INTEGER", "bigint": "BIGINT"},
+    **{"real": "FLOAT", "double precision": "DOUBLE", "bytea": "BLOB"},
+    **{"text": "VARCHAR", "character varying": "VARCHAR"},
+}
+"""The types that the driver carries as they are, with the engine's names for them.
+
+All others go as text. The driver garbles some, such as an infinite date, and cannot write most.
+"""
+
+
+class ColumnType(NamedTuple):
+    declared: str
+    """Such as numeric(8,2), or a domain's name."""
+    base: str
+    """Without any length or domain."""
+    is_enum: bool
+
+
+def ask(cursor: Any, template: str, **parameters: Any) -> list[tuple[Any, ...]]:
+    query = render("duckdb", f"io/postgresql/{template}", parameters)
+    return list(cursor.execute(query).fetchall())
+
+
+def table_names(cursor: Any) -> list[TableName]:
+    return [TableName(*row) for row in ask(cursor, "tables")]
+
+
+def column_types(cursor: Any, table: TableName) -> dict[str, ColumnType]:
+    return {name: ColumnType(*type) for name, *type in ask(cursor, "columns", table=table.quoted)}
