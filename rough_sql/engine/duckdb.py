@@ -97,7 +97,7 @@ class DuckDBEngine(Engine):
             room = cap - sum(self._shard_bytes.values())
             if room < 0:
                 raise self._too_much_spill()
-            with self._resource_errors():
+            with self.resource_errors():
                 self.connection.execute(f"set max_temp_directory_size = '{room}B'")
 
     def branch(self) -> Self:
@@ -197,11 +197,11 @@ class DuckDBEngine(Engine):
         """The folder appears whole, so a resumed job knows by it that the task is done."""
         draft = folder.with_suffix(".draft")
         shutil.rmtree(draft, ignore_errors=True)
-        with self._resource_errors():
+        with self.resource_errors():
             draft.mkdir(parents=True)
         with self._unrecorded(), self._narrowed(shards, shard), self.scratch():
             for number, (rowset, cut) in enumerate(zip(work(shard), into, strict=True)):
-                with self._resource_errors():
+                with self.resource_errors():
                     write_shards(self, rowset, draft / str(number), shard if cut == shards else 0)
         if self.journal:
             flush(draft)
@@ -234,7 +234,7 @@ class DuckDBEngine(Engine):
 
     def _sharded_table(self, files: ShardFiles) -> str:
         name = f"shards_{next(self._serial)}"
-        with self._resource_errors():
+        with self.resource_errors():
             self.connection.execute(f"create view {name} as from {files.scan()}")
         self._sharded[name] = files
         if not files.shards.is_whole:
