@@ -42,6 +42,10 @@ def redacted(text: str) -> str:
     return _PASSWORD.sub(lambda found: f"{found[1] or found[3]}***", text)
 
 
+def passwords(text: str) -> list[str]:
+    return [found[2] or found[4] or "" for found in _PASSWORD.finditer(text)]
+
+
 def _escaped(found: re.Match[str]) -> str:
     escaped = quote(found[2] or found[4] or "", safe="%", errors="surrogateescape")
     return (found[1] or found[3]) + re.sub("%(?![0-9A-Fa-f]{2})|%(?=00)", "%25", escaped)

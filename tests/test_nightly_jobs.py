@@ -176,3 +176,17 @@ def test_no_model_is_fitted_to_an_empty_batch(cli, fit):
     source = pl.DataFrame(schema={"a": pl.Int8, "d": pl.Int8})
     with pytest.raises(InputError, match="has no rows"):
         rough_sql.run({"source": source, "decision": "d", "steps": [fit | {"out": "out.json"}]})
+
+
+@pytest.mark.parametrize("db", ["shop.sqlite", "shop.duckdb"])
+def test_a_step_reads_an_earlier_steps_table_in_a_database(run, cli, db):
+    text = HEAD.replace("patients.csv", "${night}.csv")
+    text += step("impute", method="mdvt", out=db, out_table="filled")
+    text += step("analyze", source=db, table="filled", out=db, out_table="regions")
+    pl.read_csv("patients.csv").clear().write_csv("empty.csv")
+    for night, rows in ("patients", 300), ("empty", 0):
+        done = run(text, "--set", f"night={night}", "--json")
+        assert (done.status, done.json["steps"][1]["rows"]) == (0, rows), done.err
+        cli("impute", db, "--table", "regions", "--attributes", "region", "--out", "copy.csv")
+        copy = pl.read_csv("copy.csv")
+        assert (copy.height, copy.columns[:4]) == (rows, ["row", "patient", "decision", "region"])

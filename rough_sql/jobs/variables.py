@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from rough_sql.errors import InputError
+from rough_sql.urls import passwords
 from rough_sql.wording import listed
 
 _VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?")
@@ -14,8 +15,6 @@ _SECRET_NAME = re.compile(
     r"(?i)password|passwd|passphrase|secret|token|credential|(api|access|private)_?key"
     r"|(^|_)(pass|pwd?)($|_)"
 )
-_BEFORE_PASSWORD = r"://[^/:\s]*:"
-_PASSWORD = re.compile(rf"{_BEFORE_PASSWORD}([^/\s]+)@|(?i:password|pwd)=([^\s&;]+)")
 
 
 class Variables:
@@ -52,7 +51,7 @@ class Variables:
         if not isinstance(value, str):
             return value
         text = _VARIABLE.sub(self._value, value)
-        for password in (found[1] or found[2] for found in _PASSWORD.finditer(text)):
+        for password in passwords(text) if text != value else ():
             self.secrets |= {password, unquote(password)}
         return text
 
@@ -70,8 +69,7 @@ class Variables:
         value = self._values.get(name, "")
         if _SECRET_NAME.search(name):
             self.secrets.add(value)
-        # Unescaped, a password's @ or / would make a part of it the server's name.
-        is_password = re.search(f"{_BEFORE_PASSWORD}$", text[: found.start()])
-        if is_password and text[found.end() :].startswith("@"):
+        # A URL would take a password's %40 for an @. A variable's value is meant as it is.
+        if found[0] in passwords(text):
             return quote(value, safe="", errors="surrogateescape")
         return value
