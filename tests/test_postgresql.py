@@ -299,6 +299,18 @@ def test_a_cut_or_a_kill_in_mid_write_leaves_the_old_table(db, long_source, tmp_
     assert db.sql("table filled") == before
 
 
+def test_a_jobs_variable_is_a_password_as_it_stands(cli, db):
+    password, server = "zq1%40@zq2/ zq3?a=b", db.url.rpartition("@")[2]
+    db.sql(f"create user bob superuser password '{password}'")
+    Path("job.toml").write_text(
+        f'source = "postgresql://bob:${{x}}@{server}"\ntable = "patients"\nshow-sql = true\n'
+        'decision = "diagnosis"\n[[steps]]\ncommand = "analyze"\n'
+    )
+    for given, status in (password, 0), (f"{password}!", 2):
+        done = cli("run", "job.toml", "--set", f"x={given}", "--json")
+        assert (done.status, "zq" in done.out + done.err) == (status, False)
+
+
 def test_the_nightly_page(cli, db, monkeypatch):
     root = Path(__file__).parent.parent
     page = (root / "docs" / "nightly-postgresql.md").read_text()
