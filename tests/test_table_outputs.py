@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pytest
 from stores import FLAGS, PATIENTS, QUICK, ROLES, answer, parquet_answer, rows_of
 
@@ -50,6 +51,7 @@ def test_a_table_is_made_replaced_and_appended_to(store):
     assert write({"it's": ["c"], "n": [3]}, "append") == [(0.5, "a"), (3, "c")]
     with pytest.raises(InputError):
         write({"other": [1]}, "append")
+    assert write(pa.table({"n": [4], "it's": ["d"]}).slice(0, 0)) == []
     assert write({"n": [4], "it's": ["d"]}) == [(4, "d")]
     if "sqlite" not in str(place):  # Its columns hold any type.
         with pytest.raises(InputError):
@@ -93,6 +95,19 @@ def test_results_go_back_into_the_sources_file(cli, name, run):
     )
 
 
+def test_a_later_step_cannot_replace_what_a_saved_model_was_applied_to(patients, tmp_path):
+    path = str(tmp_path / "t.sqlite")
+    sqlite(path, "create table t as select 1 as a union all select null")
+    steps = [
+        {"command": "impute", "model": rough_sql.fit_imputer({"a": [1, 1]}), "out": path},
+        {"command": "analyze", "source": str(patients), **ROLES, "out": path},
+    ]
+    steps[0] |= {"out-table": "filled"}
+    steps[1] |= {"out-table": "t", "if-exists": "replace"}
+    with pytest.raises(InputError, match="The source reads"):
+        rough_sql.run({"source": path, "table": "t", "steps": steps})
+
+
 def test_a_query_cannot_replace_the_table_that_it_reads(cli):
     duck("t.duckdb", "create table t as from range(3)")
     query = ("query", "t.duckdb", "select count(*) as n from t", "--out", "t.duckdb", "--out-table")
@@ -134,6 +149,22 @@ def test_every_cell_of_sqlite_decides_a_columns_type(cli):
     for query in "k, late, n, mixed from {}", "name, type from pragma_table_info('{}')":
         given, copied = (sqlite("in.sqlite", f"select {query}".format(t)) for t in ("t", "copy"))
         assert copied == given
+
+
+def test_sqlite_that_is_cut_short_is_refused(tmp_path):
+    path = tmp_path / "t.sqlite"
+    sqlite(path, "create table t as select 1 as a")
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(InputError, match="cut short"):
+        rows_of(path)
+
+
+def test_a_delta_table_can_be_written_after_a_first_write_that_failed(tmp_path):
+    path = tmp_path / "t.delta"
+    with pytest.raises(InputError, match="Duplicate"):
+        rough_sql.impute({"a": [1], "A": [2]}, method="mdvt").write(path)
+    rough_sql.impute({"a": [1]}, method="mdvt").write(path)
+    assert rows_of(path) == [(1,)]
 
 
 def test_sqlite_is_read_beside_a_writer_and_written_after_it(cli, patients, monkeypatch):

@@ -60,7 +60,10 @@ class Job:
                     check_targets(_outputs(self.steps[len(outcomes) :]), table.source.paths)
                     if with_summaries or _outputs(steps, Writes.DATABASE):
                         fingerprint(table)  # Now, in case the file is replaced while the job runs.
-                outcomes += [self._run_step(one, table, stale, with_summaries) for one in steps]
+                for one in steps:
+                    outcomes.append(self._run_step(one, table, stale, with_summaries))
+                    if read := outcomes[-1].inputs:
+                        check_targets(_outputs(self.steps[len(outcomes) :]), read)
                 if with_summaries:
                     records.append(_record(settings, table, journal))
         if not with_summaries:

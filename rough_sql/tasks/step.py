@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar
 
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.places import DATABASES, STANDARD_OUTPUT, IfExists, Output, kind_of
+from rough_sql.io.places import DATABASES, STANDARD_OUTPUT, IfExists, Input, Output, kind_of
 from rough_sql.options import LoadOptions, PathLike, ResourceOptions
 from rough_sql.settings import Settings
 from rough_sql.table import SourceSettings, Table
@@ -34,6 +34,8 @@ class Writes(Enum):
 class Outcome:
     result: Displayed
     failed_gates: Sequence[str] = ()
+    inputs: Sequence[Input] = ()
+    """What a step read for itself, which the job's later steps may not write either."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -141,7 +141,9 @@ def _stage_url(engine: DuckDBEngine, url: Url, options: BatchOptions) -> Staged:
         return stage_url(engine, url, options)
     from rough_sql.io.read.stores import s3
 
-    if lake := _lake(url, options, s3.holds):
+    # Reading one file takes no right to list the bucket.
+    is_file = s3.is_file(url)
+    if lake := _lake(url, options, lambda _, pattern: not is_file and s3.holds(url, pattern)):
         return _stage_lake(engine, lake, Url(url.rstrip("/")), options)
     folder = new_file(engine, "")
     copy, urls = s3.download(url, folder)

@@ -56,7 +56,8 @@ def store_errors(action: str, *others: type[Exception]) -> Iterator[None]:
     except RoughSqlError:
         raise
     except (OSError, ArrowException, *others) as error:
-        told = re.sub(r"\x1b\[[\d;]*m|↳", "", str(error))  # delta-rs colours its causes.
+        # delta-rs colours its causes, and may add a backtrace.
+        told = re.sub(r"(?s)\x1b\[[\d;]*m|↳|\n +0: .*", "", str(error))
         problem = f"Cannot {action}: {' '.join(told.split())[:400].rstrip('.')}."
         if re.search(_PASSING, told):
             raise ResourceError(f"{problem} Check the server, and retry.") from error

@@ -1,6 +1,6 @@
 """Finding a database's table by the name that a user gave."""
 
-import csv
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -32,7 +32,8 @@ def name_parts(text: str) -> list[str]:
     >>> name_parts('sales."2024.q1"')
     ['sales', '2024.q1']
     """
-    return next(csv.reader([text], delimiter="."))
+    parts = re.findall(r'"((?:[^"]|"")*)"|([^.]+)', text)
+    return [bare or quoted.replace('""', '"') for quoted, bare in parts]
 
 
 def find_table(tables: Sequence[TableName], wanted: str) -> TableName | None:

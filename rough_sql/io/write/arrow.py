@@ -12,6 +12,9 @@ from rough_sql.io.types.arrow import is_text
 from rough_sql.io.types.pandas_index import METADATA_KEY
 from rough_sql.io.types.table import ARROW_SCHEMA_KEY, InputTypes
 
+_PULLED_ROWS = 4_096
+"""Few enough for a socket's buffer, so that a server stores one batch while we encode the next."""
+
 
 def write_batches(
     engine: DuckDBEngine,
@@ -57,7 +60,11 @@ def one_batch(engine: DuckDBEngine, rows: str) -> pa.RecordBatch:
 def batch_reader(engine: DuckDBEngine, rows: str, names: Sequence[str]) -> pa.RecordBatchReader:
     """A stream of the rows, for another library to pull."""
     schema = _stored_schema(engine, rows, names)
-    batches = (batch.rename_columns(list(names)) for batch in engine.batches(rows))
+    batches = (
+        batch.rename_columns(list(names)).slice(start, _PULLED_ROWS)
+        for batch in engine.batches(rows)
+        for start in range(0, len(batch), _PULLED_ROWS)
+    )
     return pa.RecordBatchReader.from_batches(schema, batches)
 
 

@@ -25,7 +25,7 @@ class Classification(Displayed):
     _counts: dict[str, dict[str, int]]
     """The rows that got each prediction, by how they matched the rules."""
     _result: ResultTable
-    _inputs: Sequence[Input]
+    inputs: Sequence[Input]
 
     @property
     def predictions(self) -> "pl.LazyFrame":
@@ -42,7 +42,7 @@ class Classification(Displayed):
         }
 
     def write(self, out: PathLike) -> None:
-        self._result.publish(out, self._inputs)
+        self._result.publish(out, self.inputs)
 
     def blocks(self) -> list[Block]:
         header = ["prediction", "rows", "complete match", "partial match", "no match"]

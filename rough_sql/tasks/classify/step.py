@@ -23,4 +23,4 @@ class ClassifyStep(SourceStep, TableOutputs, ClassifySettings):
         result = classify.run(self)
         failed = result.drift.failed_gates(self.max_drift) if result.drift else []
         result.write(self.out)
-        return Outcome(result, failed)
+        return Outcome(result, failed, result.inputs)

@@ -1,6 +1,6 @@
 """A filled table, its audit and its summary."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,7 +9,7 @@ from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
 from rough_sql.engine.chunks import row_chunks
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import drafted
-from rough_sql.io.places import Output
+from rough_sql.io.places import Input, Output
 from rough_sql.io.write import write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
@@ -85,6 +85,10 @@ class Imputation(Displayed):
         """The unfilled cells that `fill` or `where` left out."""
         return sum(column.excluded for column in self.columns)
 
+    @property
+    def inputs(self) -> Sequence[Input]:
+        return self._table.source.paths
+
     @cached_property
     def table(self) -> "pl.LazyFrame":
         """The input's rows and columns, with the chosen values in its holes."""
@@ -102,9 +106,8 @@ class Imputation(Displayed):
     def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
         engine, targets = self._table.engine, [path and Output.of(path) for path in (out, cells)]
-        inputs = self._table.source.paths
         with (
-            drafted(targets, inputs, progress=engine.progress) as (table_draft, cells_draft),
+            drafted(targets, self.inputs, progress=engine.progress) as (table_draft, cells_draft),
             engine.progress.stage("writing"),
         ):
             if table_draft:

@@ -66,4 +66,4 @@ class ImputeStep(SourceStep, TableOutputs, ImputeSettings):
                 f"{unfilled:,} of {asked:,} missing cells stay unfilled, "
                 f"which is more than --max-unfilled {self.max_unfilled:g}."
             )
-        return Outcome(result, failed)
+        return Outcome(result, failed, result.inputs)

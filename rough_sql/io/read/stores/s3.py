@@ -12,6 +12,12 @@ from rough_sql.io.stores.s3 import file_system, store_errors
 from rough_sql.urls import Url
 
 
+def is_file(url: str) -> bool:
+    with store_errors(f"read {url}"):
+        system, path = file_system(url)
+        return bool(system.get_file_info(path).is_file)
+
+
 def holds(url: str, pattern: str) -> bool:
     """Whether anything in a folder matches a pattern, which has a * only in its last part."""
     with store_errors(f"read {url}"):
@@ -27,7 +33,7 @@ def download(url: str, folder: Path) -> tuple[Path, list[Url]]:
     """Copy a file, a folder or a glob. Returns what stands for it here, and the files' URLs."""
     with store_errors(f"read {url}"):
         system, path = file_system(url)
-        keys = [path] if system.get_file_info(path).is_file else _keys_under(system, path)
+        keys = [path] if is_file(url) else _keys_under(system, path)
         if not keys:
             raise InputError(f"There is no file at {url}. Check the bucket and the path.")
         for key in keys:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.templates import identifier, render
+from rough_sql.errors import InputError
 from rough_sql.io.places import file_table
 from rough_sql.io.read.file import File
 from rough_sql.io.read.frames import stage_batches
@@ -35,6 +36,9 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     with connect(file.path, mode, file.options.wait, f"read {file.name}") as connection:
         connection.execute("begin")  # Both scans see the same rows.
         query = _query(connection, file)
+        # SQLite would read the rest of a page as zeros.
+        if file.path.stat().st_size % connection.execute("pragma page_size").fetchone()[0]:
+            raise InputError(f"{file.name} is cut short. Copy it again.")
         connection.execute(f"create temp view {_VIEW} as select * from {query}")
         declared = column_types(connection, _VIEW)
         check_names(file.name, list(declared))

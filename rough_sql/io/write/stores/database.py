@@ -79,7 +79,7 @@ class Database(ABC):
             if not old.is_table:
                 raise InputError(f"{output.table!r} in {output} is a view. Name a table.")
             return table, old
-        *schema, name = name_parts(output.table)
+        *schema, name = name_parts(output.table) or [""]
         if schema[1:] or not name:
             raise InputError(f"--out-table must be NAME or SCHEMA.NAME, not {output.table!r}.")
         return self.new_name(schema[0] if schema else None, name), None

@@ -17,9 +17,6 @@ from rough_sql.io.write.stores.database import check_replaceable
 from rough_sql.io.write.stores.draft import read_draft, sending_engine
 from rough_sql.urls import scheme
 
-_CLAIM = "_rough_sql"
-"""An empty file. A first write that is killed leaves it, so the next may use the folder."""
-
 
 @contextmanager
 def open_store(output: Output) -> Iterator["Delta"]:
@@ -39,9 +36,8 @@ class Delta:
         inside = (
             [] if is_file else system.get_file_info(fs.FileSelector(path, allow_not_found=True))
         )
-        names = {entry.base_name for entry in inside}
-        has_log = "_delta_log" in names
-        if is_file or (names and not has_log and _CLAIM not in names):
+        has_log = any(entry.base_name == "_delta_log" for entry in inside)
+        if is_file or (inside and not has_log):
             raise InputError(f"{output} holds files, and is not a Delta table. Name a new folder.")
         self._old = None
         if has_log and DeltaTable.is_deltatable(str(output), self._settings):
@@ -60,9 +56,10 @@ class Delta:
 
         is_append = self._output.if_exists == "append"
         if not self._old:
+            # The log's folder comes first, or what a kill leaves would pass for plain Parquet.
             if not scheme(self._output):
-                Path(self._path).mkdir(exist_ok=True)
-            self._system.open_output_stream(f"{self._path}/{_CLAIM}").close()
+                Path(self._path, "_delta_log").mkdir(parents=True, exist_ok=True)
+            self._system.open_output_stream(f"{self._path}/_delta_log/.keep").close()
         with sending_engine(self._output) as engine:
             rows = read_draft(engine, self._draft, "delta")
             rowset = substituted(engine, rows.rowset, for_delta)

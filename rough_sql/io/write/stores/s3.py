@@ -26,7 +26,12 @@ class Upload:
 
     def check(self, url: str, inputs: Sequence[Input]) -> None:
         bucket, _, name = self._key.partition("/")
-        found = self._system.get_file_info([bucket, self._key])
+        try:
+            found = self._system.get_file_info([bucket, self._key])
+        except OSError as error:
+            if "ACCESS_DENIED" not in str(error):
+                raise
+            return  # A user who may not list the bucket may still write there.
         if found[0].type == fs.FileType.NotFound:
             raise InputError(f"Cannot write {url}: there is no bucket {bucket!r}.")
         if not name or found[1].type == fs.FileType.Directory:
