@@ -15,6 +15,11 @@ def test_parquet_is_read_where_it_lies(tmp_path):
     assert not list(table.engine.folder.glob("*.parquet"))
 
 
+def test_nan_is_missing_although_the_files_statistics_leave_it_out(tmp_path):
+    path = parquet(tmp_path / "t.parquet", a=[float("nan"), *(n / 2 for n in range(50))])
+    assert impute(path, method="mdvt").filled == 1
+
+
 def test_a_folder_or_glob_is_one_table_in_natural_order(tmp_path):
     parquet(tmp_path / "part-2.parquet", a=[1, 2], b=["x", "y"])
     parquet(tmp_path / "part-10.parquet", b=["z"], a=[2.5])

@@ -12,6 +12,10 @@ def full_path(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
+PARQUET_OPTIONS = "hive_partitioning = false, can_have_nan = true"
+"""Most writers leave NaN out of a file's statistics, so DuckDB would assume that it has none."""
+
+
 def path_literal(path: Path) -> str:
     """One file, even if its path has [ ] * or ?, which make a pattern."""
     return literal(escape(str(full_path(path))))
@@ -23,4 +27,4 @@ def path_list(paths: Iterable[Path]) -> str:
 
 def parquet_scan(*paths: Path) -> str:
     """Our own files, one after another. A folder named key=value above them adds no column."""
-    return f"read_parquet({path_list(paths)}, hive_partitioning = false)"
+    return f"read_parquet({path_list(paths)}, {PARQUET_OPTIONS})"

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.engine.scans import full_path, path_list
+from rough_sql.engine.scans import PARQUET_OPTIONS, full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import excerpt
@@ -64,7 +64,7 @@ def _scan(files: Sequence[Path], first: Schema) -> tuple[str, dict[str, str]]:
     # Renaming every column by position uncovers file_row_number if the user has one too.
     cells = [f"stored_{position}" for position in range(len(first.names))]
     # Without union_by_name, later files would be cast to the first one's types: 2.5 to 3.
-    options = f"hive_partitioning = false, union_by_name = {literal(len(files) > 1)}"
+    options = f"{PARQUET_OPTIONS}, union_by_name = {literal(len(files) > 1)}"
     scan = f"read_parquet({path_list(files)}, {options}) as stored({', '.join(cells)})"
     return scan, dict(zip(first.names, cells, strict=True))
 
