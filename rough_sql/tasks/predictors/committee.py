@@ -14,9 +14,10 @@ from rough_sql.tasks.rules.additive.counting import count_rows
 from rough_sql.tasks.rules.additive.learning import MILD, Weighed, beats_shuffles, find_with
 from rough_sql.tasks.rules.additive.sample import Sample
 from rough_sql.tasks.rules.additive.validation import best_temperature, deal
-from rough_sql.tasks.rules.additive.weights import Fit, softmax
+from rough_sql.tasks.rules.additive.weights import Fit
 from rough_sql.tasks.rules.methods import rule_table
 from rough_sql.tasks.rules.model import Fitted
+from rough_sql.tasks.softmax import softmax
 
 _FEWEST_FOLDS, _MOST_FOLDS, _MOST_REPEATS = 2, 5, 4
 _CELLS_IN_ALL_FOLDS = 120_000
@@ -97,7 +98,7 @@ class Committee:
         return np.asarray(scores / sum(member.held_out for member in members))
 
     def probabilities(self, scores: Floats) -> Floats:
-        return softmax(scores + np.log(self._stands_for)[:, None])
+        return softmax(scores + np.log(self._stands_for)[:, None], axis=0)
 
     def losses(self, scores: Floats) -> Floats:
         """Each row's part of the log loss, as a share of the log loss of guessing."""

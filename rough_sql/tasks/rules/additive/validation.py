@@ -6,7 +6,8 @@ import numpy as np
 
 from rough_sql.tasks.rules.additive.conditions import Coded, Floats, Integers, Mask
 from rough_sql.tasks.rules.additive.learning import Weighed
-from rough_sql.tasks.rules.additive.weights import log_loss, softmax
+from rough_sql.tasks.rules.additive.weights import log_loss
+from rough_sql.tasks.softmax import softmax
 
 FOLDS = 3
 _TEMPERATURES = np.geomspace(0.5, 4, 43).round(3)
@@ -14,7 +15,9 @@ _TEMPERATURES = np.geomspace(0.5, 4, 43).round(3)
 
 def best_temperature(scores: Floats, counts: Floats) -> float:
     """The divisor that turns the scores of held-out rows into the best probabilities."""
-    losses = [log_loss(counts, softmax(scores / temperature)) for temperature in _TEMPERATURES]
+    losses = [
+        log_loss(counts, softmax(scores / temperature, axis=0)) for temperature in _TEMPERATURES
+    ]
     return float(_TEMPERATURES[np.argmin(losses)])
 
 

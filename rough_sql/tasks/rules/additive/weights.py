@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rough_sql.tasks.rules.additive.conditions import Floats, Mask
+from rough_sql.tasks.softmax import softmax
 
 PRIOR_RIDGE = 0.01
 """Keeps the prior finite for a decision that has no row."""
@@ -21,12 +22,6 @@ SETTLED = 0.05
 """A row with less than this share of the mean curvature is left out of the Hessian."""
 LEAST_OWN_CURVATURE = 0.1
 """The share of a new rule's curvature that is kept, however much the other rules explain."""
-
-
-def softmax(scores: Floats) -> Floats:
-    """Each row's probabilities, from its scores."""
-    odds = np.exp(scores - scores.max(axis=0))
-    return np.asarray(odds / odds.sum(axis=0))
 
 
 def log_loss(counts: Floats, probabilities: Floats) -> float:
@@ -55,7 +50,7 @@ class Fit:
 
     def _move(self, weights: Floats) -> None:
         self.weights = weights - weights.mean(axis=0) if len(weights) > 2 else weights
-        probabilities = softmax(self.weights @ self._design)
+        probabilities = softmax(self.weights @ self._design, axis=0)
         expected = (probabilities * self._sizes)[self.free]
         self.residuals = self.counts[self.free] - expected
         self.curvatures = expected * (1 - probabilities[self.free])
