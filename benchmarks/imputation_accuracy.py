@@ -34,7 +34,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds tables/ and arff/")
     parser.add_argument("cache", type=Path, help="where the peers' fills are kept")
-    parser.add_argument("half", choices=["development", "unseen"])
+    parser.add_argument("group", choices=["development", "unseen", "fresh"])
     parser.add_argument("--tables", nargs="+", help="only these")
     parser.add_argument("--rows", type=int, default=MOST_ROWS, help="the most from one table")
     parser.add_argument("--seeds", type=int, default=SEEDS["mixed"], help="for a mixed table")
@@ -44,7 +44,7 @@ def main() -> None:
     cache.mkdir(parents=True, exist_ok=True)
     lines, degrees = [], {}
     for kind, seeds in (SEEDS | {"mixed": args.seeds}).items():
-        for name in TABLES[args.half, kind].split():
+        for name in TABLES.get((args.group, kind), "").split():
             if args.tables and name not in args.tables:
                 continue
             truth = read(args.data, name, kind, args.rows)

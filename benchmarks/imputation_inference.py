@@ -13,7 +13,7 @@ sys.path.insert(0, str(ROOT))
 import rough_sql
 
 ROWS, DRAWS = 300, 10
-OUTCOMES = ("normal", "skewed", "binary")
+OUTCOMES = ("normal", "skewed", "binary", "category", "skewed-predictor")
 
 
 def sums() -> None:
@@ -35,17 +35,26 @@ def sums() -> None:
 def population(random: np.random.Generator, rows: int, outcome: str) -> pd.DataFrame:
     x, z, noise = random.normal(size=(3, rows))
     group = random.random(rows) < 0.4
+    odds = np.array([0 * x, 0.9 * x - 0.3, 0.5 * z - 0.4 * x, 0.4 * x + 0.8 * group - 0.8])
+    if outcome == "skewed-predictor":
+        x = np.exp(0.6 * x)
     y = {
         "normal": 1 + 0.7 * x + 0.3 * z + 0.5 * group + noise,
         "skewed": np.exp(0.4 * x + 0.2 * z + 0.4 * noise),
-        "binary": random.random(rows) < 1 / (1 + np.exp(-x - 0.5 * group)),
+        "binary": 1.0 * (random.random(rows) < 1 / (1 + np.exp(-x - 0.5 * group))),
+        "category": np.array(list("abcd"))[(odds + random.gumbel(size=odds.shape)).argmax(axis=0)],
+        "skewed-predictor": x + 0.3 * z + 0.7 * noise,
     }[outcome]
-    return pd.DataFrame({"x": x, "z": z, "group": np.where(group, "u", "v"), "y": 1.0 * y})
+    return pd.DataFrame({"x": x, "z": z, "group": np.where(group, "u", "v"), "y": y})
 
 
 def estimated(table: pd.DataFrame) -> np.ndarray:
-    """The mean of y and its slope on x; then their variances, the slope's a robust one."""
-    x, y, rows = (table["x"] - table["x"].mean()).to_numpy(), table["y"].to_numpy(), len(table)
+    """The mean of y and its slope on x; then their variances, the slope's a robust one.
+
+    Of a category, the share of one value is taken.
+    """
+    x, rows = (table["x"] - table["x"].mean()).to_numpy(), len(table)
+    y = (table["y"] if table["y"].dtype == float else table["y"] == "b").to_numpy(float)
     slope = x @ y / (x @ x)
     residuals = y - y.mean() - slope * x
     variance = (x * x) @ residuals**2 / (x @ x) ** 2 * rows / (rows - 2)
@@ -59,7 +68,8 @@ def coverage(outcome: str, samples: int, seed: int) -> None:
         table = population(random, ROWS, outcome)
         whole, variance = estimated(table)
         # 30% of y goes missing, more often where x is high.
-        table["y"] = table["y"].mask(random.random(ROWS) < 1 / (1 + np.exp(1.02 - table["x"])))
+        driver = np.log(table["x"]) / 0.6 if outcome == "skewed-predictor" else table["x"]
+        table["y"] = table["y"].mask(random.random(ROWS) < 1 / (1 + np.exp(1.02 - driver)))
         drawn = rough_sql.impute(table, draws=DRAWS, seed=sample, threads=1).table.collect()
         each = [estimated(draw) for _, draw in drawn.to_pandas().groupby("draw")]
         estimates, within = np.swapaxes(each, 0, 1)

@@ -69,13 +69,14 @@ def rough(rows, decisions, uniform=False):
     return found
 
 
-def mdvt(rows, decisions):
+def mdvt(rows, decisions, use_decision=False):
     coded = [[LOST if cell is None else general(cell) for cell in row] for row in rows]
     oracle, found = Oracle(coded, decisions, "equivalence"), {}
     for x, b in holes(rows):
         place = oracle.used.index(b)
         p = oracle.probabilities(x, place)
-        in_class, column = (donors(rows, decisions, x, b, kind) for kind in ("class", "column"))
+        column = donors(rows, decisions, x, b, "column")
+        in_class = donors(rows, decisions, x, b, "class") if use_decision else column
         found[x, b] = [
             (median_of(in_class if v in map(general, in_class) else column, v), p[v], "model")
             for v in sorted(p, key=lambda v: (-p[v], -oracle.frequency(place, v), v))

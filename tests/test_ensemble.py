@@ -3,17 +3,20 @@
 import math
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.linear_model import LogisticRegression
 from tables import as_columns, random_table
 
 import rough_sql
 from rough_sql.tasks.impute.ensemble import blend, filling, fit_ensemble, panel, sampling, storing
-from rough_sql.tasks.impute.ensemble.arrays import softmax
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.gaussian import Gaussians
+from rough_sql.tasks.impute.ensemble.neighbours import fit_neighbours
+from rough_sql.tasks.softmax import softmax
 
 
 def direct_degrees(codes, predictor, row):
@@ -232,11 +235,56 @@ def test_a_long_tail_is_not_taken_for_a_formula():
     assert set(result.table.collect()["b"]) <= set(holes["b"])
 
 
-def test_a_computed_number_stays_within_a_narrow_type():
-    a, b = np.random.default_rng(0).integers(0, 60, (2, 200))
-    table = pl.DataFrame({"a": [*a, 100], "b": [*b, 100], "total": [*(a + b), None]})
-    assert rough_sql.impute(table).table.collect()["total"][-1] == 200
-    assert rough_sql.impute(table.cast(pl.Int8)).table.collect()["total"][-1] == max(a + b)
+@pytest.mark.parametrize(
+    ("type", "last", "expected"),
+    [
+        (pl.Int64, 100, 200),
+        (pl.UInt8, 100, 200),
+        (pl.Int8, 63, 126),
+        (pl.Int8, 100, 127),
+        (pl.UInt8, 200, 255),
+        (pl.Decimal(4, 1), 100, 200),
+        (pl.Decimal(3, 1), 60, 99),
+    ],
+)
+def test_a_computed_number_is_exact_if_its_type_holds_it(type, last, expected):
+    a, b = np.random.default_rng(0).integers(0, 50, (2, 200))
+    table = pl.DataFrame({"a": [*a, last], "b": [*b, last], "total": [*(a + b), None]})
+    filled = rough_sql.impute(table.cast(type)).table.collect()["total"]
+    assert (filled[-1], filled.dtype) == (expected, type)
+
+
+@pytest.mark.parametrize(("spelling", "mark"), [("{}", ","), ("{} €", ","), ("${}", ".")])
+def test_a_computed_number_is_spelt_like_its_column(cli, spelling, mark):
+    def spelt(number):
+        return "-" * bool(number < 0) + spelling.format(f"{abs(number):.2f}".replace(".", mark))
+
+    a, b = np.random.default_rng(0).normal(0, 50, (2, 200)).round(2)
+    lines = [";".join(map(spelt, row)) for row in zip(a, b, a + b, strict=True)]
+    holes = [line.rpartition(";")[0] + ";" for line in lines[:20]]
+    Path("in.csv").write_text("\n".join(["a;b;total", *holes, *lines[20:]]), "utf-8")
+    for out in "out.csv", "out.parquet":
+        assert cli("impute", "in.csv", "--out", out).status == 0
+    assert pl.read_csv("out.csv", infer_schema=False)["total"].to_list() == list(map(spelt, a + b))
+    assert pl.read_parquet("out.parquet")["total"].to_list() == pytest.approx(a + b)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_neighbours_vote_as_their_formula_says(seed):
+    codes = np.random.default_rng(seed).integers(0, 4, (60, 5))
+    held = np.flatnonzero(codes[:, 0])
+    vote, _ = fit_neighbours(codes, 0, dict.fromkeys(range(5), 3), {4}, held)
+    tables = dict(zip(vote.columns, vote.likenesses, strict=True))
+    assert tables.keys() == {1, 2, 3, 4}
+    for row, scores in zip(codes, vote.scores(codes), strict=True):
+        alike = np.array(
+            [sum(int(t[row[c], d[c]]) for c, t in tables.items()) for d in codes[held]]
+        )
+        masses = np.exp((alike - alike.max()) * vote.sharpness / 4096)
+        prior = (np.bincount(codes[held, 0])[1:] + 0.5) / (len(held) + 1.5)
+        votes = np.bincount(codes[held, 0], masses)[1:] + prior / 2
+        assert np.exp(scores) == pytest.approx(votes / votes.sum(), rel=1e-4)
+        assert (vote.scores(row[None]) == scores).all()
 
 
 def test_a_rows_fills_agree(monkeypatch):
@@ -318,6 +366,47 @@ def test_draws_vary_as_the_hidden_values_do():
     assert residuals.std(axis=0, ddof=1).mean() > 0.7
     again = rough_sql.impute(holes, decision="x", draws=2, seed=1).table.collect()
     assert not again.equals(drawn[:1200])
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_draws_follow_a_long_tail_past_the_observed_numbers(sign):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=600)
+    y = np.exp(rng.normal(0.6 * x, 0.2)).round(3)
+    holes = pl.DataFrame({"x": x, "y": np.where(x > 1.3, np.nan, sign * y)})
+    drawn = sign * rough_sql.impute(holes, draws=3).table.collect()["y"].to_numpy().reshape(3, -1)
+    residuals = (np.log(drawn) - 0.6 * x)[:, x > 1.3]
+    # These holes all lean on the last 30 donors, whose mean residual is off by 0.04 by chance.
+    assert abs(residuals.mean()) < 0.12
+    assert residuals.std() == pytest.approx(0.2, abs=0.05)
+    assert drawn.max() > y[x <= 1.3].max()
+    assert (drawn == drawn.round(3)).all()
+
+
+def test_draws_stop_at_a_number_that_repeats_at_the_end():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=400)
+    holes = hidden(pl.DataFrame({"x": x, "y": np.exp(rng.normal(x, 0.3)).clip(max=5)}), 0.3, "y")
+    assert set(rough_sql.impute(holes, draws=2).table.collect()["y"]) <= set(holes["y"])
+
+
+def test_drawn_categories_keep_their_slope():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=600)
+    labels = np.array(list("pqr"))[(np.outer(x, [-1, 0, 1]) + rng.gumbel(size=(600, 3))).argmax(1)]
+    holes = hidden(pl.DataFrame({"x": x, "y": labels}), 0.5, "y")
+    drawn = rough_sql.impute(holes, draws=20).table.collect()["y"].to_numpy().reshape(20, -1)
+    is_hole = holes["y"].is_null().to_numpy()
+    peer = LogisticRegression(C=1e6).fit(x[~is_hole, None], labels[~is_hole])
+    expected = peer.predict_proba(x[is_hole, None]) @ [-1, 0, 1] @ x[is_hole]
+    signs = ((drawn == "r") * 1.0 - (drawn == "p"))[:, is_hole]
+    assert (signs @ x[is_hole]).mean() == pytest.approx(expected, rel=0.06)
+
+
+def test_drawn_categories_keep_an_interaction():
+    whole = mixed_columns(400)
+    drawn = rough_sql.impute(hidden(whole, 0.3, "c"), draws=1).table.collect()
+    assert (drawn["c"] == whole["c"]).mean() > 0.98
 
 
 def test_twins_get_different_draws():

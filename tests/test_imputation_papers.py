@@ -137,7 +137,8 @@ def test_rough_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(10))
 def test_mdvt_agrees_with_brute_force(seed):
     rows, decisions = table_for(seed, numbers=seed % 3)
-    check(imputation_oracle.mdvt(rows, decisions), rows, decisions, method="mdvt", audit=seed < 5)
+    expected = imputation_oracle.mdvt(rows, decisions, use_decision := seed % 2 == 1)
+    check(expected, rows, decisions, method="mdvt", audit=seed < 5, use_decision=use_decision)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,5 +1,6 @@
 """Which holes `impute` fills, and what it adds to its output."""
 
+import shlex
 from pathlib import Path
 
 import pandas as pd
@@ -86,10 +87,24 @@ def test_the_gate_counts_the_holes_that_were_asked_for(cli, options, status):
     assert run.status == status
 
 
-def test_the_summary_names_the_columns_that_go_missing_together():
-    result = rough_sql.impute(flights(), method="mdvt")
-    assert result.summary()["missing_together"] == [{"columns": ["left", "landed"], "rows": 12}]
-    assert "Missing together in 12 rows: 'left', 'landed'" in str(result)
+def test_the_summary_says_how_to_leave_the_rows_whose_cells_go_missing_together(cli):
+    table = flights().rename({"landed": 'it\'s "down"'})
+    table.write_csv("in.csv", null_value="NA")
+    job = "impute", "in.csv", "--method", "mdvt", "--out", "out.csv"
+    first = cli(*job).out
+    assert "Missing together in 12 rows: 'left', " in first
+    [advice] = (line for line in first.splitlines() if line.startswith("  --where"))
+    second = cli(*job, *shlex.split(advice)).out
+    assert "Missing together in 12 rows" in second and "  --where" not in second
+    unfilled = pl.read_csv("out.csv", null_values="NA")["left"].is_null()
+    assert unfilled.equals(table["status"] == "cancelled")
+
+
+def test_a_column_with_no_known_cell_gets_an_indicator():
+    table = flights().select("status", empty=pl.lit(None, pl.String), gate="gate")
+    out = rough_sql.impute(table, method="mdvt", indicators=True).table.collect()
+    assert out.columns[3:] == ["empty_missing", "gate_missing"]
+    assert out["empty_missing"].to_list() == [True] * ROWS
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -127,6 +142,8 @@ def test_draws_and_indicators_of_a_pandas_frame():
         (("--draws", 2, "--min-confidence", 0.5), "--min-confidence"),
         (("--draws", 2), "adds a column 'draw'"),
         (("--use-decision",), "--decision"),
+        (("--use-decision", "--method", "mdvt"), "--decision"),
+        (("--use-decision", "--method", "rough"), "always uses the decision"),
     ],
 )
 def test_options_that_cannot_be_followed(cli, arguments, message):
@@ -151,8 +168,8 @@ def test_fills_that_use_the_decision_unasked_say_so():
         notices = rough_sql.impute(table, decision="status", **options).notices
         return any("give it away" in notice for notice in notices)
 
-    assert warns(method="mdvt")
-    assert not warns(method="mdvt", fill="gate")
+    assert warns(method="rough")
+    assert not warns(method="mdvt")
     assert warns(model=rough_sql.fit_imputer(table, decision="status", use_decision=True))
     assert not warns(model=rough_sql.fit_imputer(table, decision="status"))
 

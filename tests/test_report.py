@@ -145,7 +145,7 @@ def test_top_rules_and_shared_holes_are_counted_on_the_table():
     table["c"] = [rng.choice(["x", "y", None]) for _ in skipped]
     table["d"] = ["yes" if c == "x" else "no" for c in table["c"]]
     report = rough_sql.report(table, decision="d", reduct=False)
-    assert report.missing_together == [(["a", "b"], sum(skipped))]
+    assert [(g.columns, g.rows) for g in report.missing_together] == [(["a", "b"], sum(skipped))]
     rows = table["c"].count("x")
     assert report.forecast.rules[0] == ("if c = x then d = yes", rows, 1, rows / 200)
 

@@ -49,11 +49,13 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
             distinct_values=table.distinct_values,
             candidates=candidates,
             decimals=fills.decimals,
+            notations={column.index: column.notation for column in table.attributes},
         )
 
     # A saved model flags every column, so that each batch's output has the same ones.
     is_batch = settings.model is not None
-    flagged = [c for c in table.attributes if c.index in asked and (c.missing or is_batch)]
+    flagged = [c for c in table.attributes if c.missing or is_batch] + list(table.empty)
+    flagged = sorted((c for c in flagged if c.index in asked), key=lambda c: c.index)
     output = FilledTable(
         table,
         candidates,
@@ -66,11 +68,11 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
             for index, column in zip(sorted(missing), columns, strict=True)
             if not column.unfilled
         },
-        flagged=sorted(flagged, key=lambda c: c.index) if settings.indicators else (),
+        flagged=flagged if settings.indicators else (),
         draws=each if settings.draws else (),
     )
     notices = [*table.notices, *_notices(selection, fills, settings, columns)]
-    together, audited = missing_together(table), fills.audited
+    together, audited = missing_together(table, selection.rows), fills.audited
 
     def audit() -> FilledTable:
         if not audited:
@@ -90,7 +92,7 @@ def _notices(
             notices.append(
                 f"Left unfilled as {why}: {listed(names)}. To fill one, name it in --fill."
             )
-    if names := [table.source.columns[index].name for index in sorted(fills.decimals)]:
+    if names := [table.source.columns[index].name for index in sorted(fills.formulas)]:
         notices.append(
             f"Computed by a formula where the other cells allow, so a fill may be a number that "
             f"was never observed: {listed(names)}."
@@ -102,14 +104,6 @@ def _notices(
             f"The rough method takes donors from a row's own {decision.name!r}, so the fills "
             "give it away. A model of it will score too well on this table: for that, use the "
             "ensemble, or name the column in --ignore."
-        )
-    filled = {column.name for column in columns if column.filled}
-    continuous = [c.name for c in table.attributes if c.cuts is not None and c.name in filled]
-    if settings.method == "mdvt" and continuous:
-        notices.append(
-            f"The mdvt method takes numbers from rows of the same {decision.name!r}, so the fills "
-            f"of {listed(continuous)} give it away. To score a model of it, use the ensemble, "
-            "or name the column in --ignore."
         )
     if settings.model is not None and not settings.use_decision:
         notices.append(

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.io.read import SourceColumn
 from rough_sql.io.results import unique_names
 from rough_sql.io.write import on_this_machine, write_table
 from rough_sql.io.write.formats import has_types
-from rough_sql.table import Column, Table
+from rough_sql.table import Table
 from rough_sql.table.long_text import long_text_bytes
 from rough_sql.table.typed import TypedColumn, typed_columns, typed_rows
 from rough_sql.tasks.impute.lookup import fills_function
@@ -41,7 +42,7 @@ class FilledTable:
     """Whether a saved model filled it."""
     complete: Collection[int] = ()
     """The indexes of the attributes that are left with no hole."""
-    flagged: Sequence[Column] = ()
+    flagged: Sequence[SourceColumn] = ()
     """The columns that each get one more, which says where they had a hole."""
     draws: Sequence[str] = ()
     """For multiple imputation: `candidates` again, a draw at a time."""
@@ -191,6 +192,7 @@ class FilledTable:
             typed=typed,
             filled=self.filled,
             flagged=self.flagged,
+            empty=self.table.empty,
             draw=draw,
             **fills,
         )

@@ -23,6 +23,8 @@ _FIRST_TIER, _GROWTH = 32, 3
 
 def mdvt_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
     """An audit has a line for each value of each hole, so it waits until it is read."""
+    # Numbers from rows of the same decision would give it away.
+    table = replace(table, decision=table.require_decision() if settings.use_decision else None)
     best = _fills(table, wanted, audit=False)
     return replace(
         best, audited=partial(_fills, table, wanted, audit=True) if settings.audit else None

@@ -32,7 +32,7 @@ class FillSettings(Settings):
     ] = "probabilistic"
     leave_rough: Annotated[bool, "Fill only where the donors are unanimous."] = False
     use_decision: Annotated[
-        bool, "Let the ensemble predict from the decision. The fills then give it away."
+        bool, "Let the ensemble or mdvt use the decision. The fills then give it away."
     ] = False
     draws: Annotated[
         Count | None, "Multiple imputation: write the table this many times, with random fills."
@@ -62,7 +62,9 @@ class Fills:
     held_out: Mapping[int, HeldOut] = field(default_factory=dict)
     """By the column's index."""
     decimals: Mapping[int, int] = field(default_factory=dict)
-    """The precision of each column that follows a formula, and so may get unobserved numbers."""
+    """The precision of each column that may get a number which was never observed."""
+    formulas: Collection[int] = ()
+    """The columns that do so because they follow a formula."""
     audited: "Callable[[], Fills] | None" = None
     """Finds every candidate, if an audit was asked for but `candidates` has only the chosen."""
 

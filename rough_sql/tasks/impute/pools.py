@@ -29,6 +29,7 @@ def observed(table: Table, columns: Sequence[Column]) -> str:
         cells=cells_of(table, columns),
         source=table.source.rowset,
         cut={column.index: column for column in columns if column.cuts is not None},
+        by_decision=table.decision is not None,
     )
 
 

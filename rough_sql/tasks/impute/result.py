@@ -1,5 +1,6 @@
 """A filled table, its audit and its summary."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -167,12 +168,18 @@ class Imputation(Displayed):
         ]
 
     def _together_blocks(self) -> list[Block]:
-        lines = [
-            f"Missing together in {counted(group.rows, 'row')}: {listed(group.columns)}"
-            for group in self.missing_together
-        ]
-        advice = "If that means they do not apply, leave them out with --where or --fill."
-        return [Lines(*lines, advice)] if lines else []
+        filled = {column.name for column in self.columns if column.filled}
+        blocks: list[Block] = []
+        for group in self.missing_together:
+            lines = [f"Missing together in {counted(group.rows, 'row')}: {listed(group.columns)}"]
+            if group.selected and filled.intersection(group.columns):
+                lines += [
+                    "Such cells often do not apply, yet they were filled as if merely unknown. "
+                    "To leave those rows alone:",
+                    f"  --where {shlex.quote(group.where)}",
+                ]
+            blocks.append(Lines(*lines))
+        return blocks
 
     @property
     def _table(self) -> Table:

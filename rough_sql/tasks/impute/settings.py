@@ -4,7 +4,7 @@ from typing import Annotated
 
 from rough_sql.errors import InputError, check_choice
 from rough_sql.options import Names, PathLike
-from rough_sql.settings import Share, flag
+from rough_sql.settings import Share
 from rough_sql.tasks.impute.ensemble import ensemble_fills
 from rough_sql.tasks.impute.mdvt import mdvt_fills
 from rough_sql.tasks.impute.method import FillSettings, Method
@@ -42,11 +42,10 @@ class ImputeSettings(DriftSettings, FillSettings, TableSettings):
             )
         if self.model is not None and self.method != "ensemble":
             raise InputError(f"--method {self.method} has no saved model. Only the ensemble has.")
-        for name in ("use_decision", "draws"):
-            if getattr(self, name) and self.method != "ensemble":
-                raise InputError(f"{flag(name)} is for the ensemble. Leave out --method.")
-        if self.drift_ignore and self.model is None:
-            raise InputError("--drift-ignore is for a saved model. Name one with --model.")
+        if self.use_decision and self.method == "rough":
+            raise InputError("--method rough always uses the decision. Leave out --use-decision.")
+        if self.draws and self.method != "ensemble":
+            raise InputError("--draws is for the ensemble. Leave out --method.")
         if self.draws and self.model is not None:
             raise InputError("--draws fits the ensemble anew for each draw. Leave out --model.")
         if self.draws and self.min_confidence:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rough_sql.engine.templates import identifier
 from rough_sql.table import Column, Table
 
 _LEAST_CORRELATION = 0.8
@@ -17,20 +18,30 @@ class MissingTogether:
     columns: list[str]
     rows: int
     """Those that lack them all."""
+    selected: int
+    """How many of those `where` did not leave out."""
+    where: str
+    """A SQL condition that picks all the other rows."""
 
 
-def missing_together(table: Table) -> list[MissingTogether]:
-    """The groups are found on a sample, and their rows are counted in the whole table."""
+def missing_together(table: Table, among: str | None = None) -> list[MissingTogether]:
+    """The groups are found on a sample, and their rows are counted in the whole table.
+
+    `among` has the selected rows, from `rows_that_meet`.
+    """
     columns = [c for c in table.attributes if _FEWEST_ROWS <= c.missing < table.rows]
     groups = _groups(table, sorted(columns, key=lambda c: c.name)) if len(columns) > 1 else []
     if not groups:
         return []
-    (counts,) = table.engine.fetch("tasks/impute/together", coded=table.coded, groups=groups)
-    found = [
-        MissingTogether([c.name for c in sorted(group, key=lambda c: c.index)], rows)
-        for group, rows in zip(groups, counts, strict=True)
-        if rows >= _FEWEST_ROWS
-    ]
+    (counts,) = table.engine.fetch(
+        "tasks/impute/together", coded=table.coded, groups=groups, among=among
+    )
+    found = []
+    for group, rows, selected in zip(groups, counts[::2], counts[1::2], strict=True):
+        names = [column.name for column in sorted(group, key=lambda c: c.index)]
+        known = (f"{identifier(name, table.engine.dialect)} is not null" for name in names)
+        if rows >= _FEWEST_ROWS:
+            found.append(MissingTogether(names, rows, selected, " or ".join(known)))
     return sorted(found, key=lambda group: -group.rows)
 
 

@@ -7,8 +7,8 @@ from rough_sql.tasks.analyze import Analysis
 from rough_sql.tasks.analyze.tables import AnalysisTables
 from rough_sql.tasks.explain.context import Context, table_context
 from rough_sql.tasks.explain.neighbourhood import ComparedRow, Neighbourhood
+from rough_sql.tasks.impute.together import missing_together
 from rough_sql.tasks.report.forecast import forecast
-from rough_sql.tasks.report.holes import missing_together
 from rough_sql.tasks.report.result import Report
 from rough_sql.tasks.rules.model import MOST_CONCEPTS
 

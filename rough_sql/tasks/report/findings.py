@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rough_sql.tasks.analyze import Analysis
 from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.neighbourhood import ComparedRow
+from rough_sql.tasks.impute.together import MissingTogether
 from rough_sql.tasks.report.forecast import Forecast
 from rough_sql.wording import counted, percent
 
@@ -26,7 +27,7 @@ class Findings:
     """(ln threshold, quality, share of the rows alone) at some of the quality curve's steps."""
     conflicts: list[tuple[ComparedRow, ComparedRow]]
     """A few boundary rows, each with the row that conflicts with it most strongly."""
-    missing_together: list[tuple[list[str], int]]
+    missing_together: list[MissingTogether]
 
     @property
     def verdict(self) -> str:

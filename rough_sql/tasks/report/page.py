@@ -153,8 +153,9 @@ def _missing(report: Findings) -> Section:
     finding = f"Cells are missing in {counted(len(counts), 'column')}, most of all in “{name}”."
     if len(counts) == 1:
         finding = f"Cells are missing only in “{name}”."
-    for names, rows in report.missing_together:
-        finding += f" Missing together in {counted(rows, 'row')}: {listed(names, _MOST_BARS)}."
+    for group in report.missing_together:
+        names = listed(group.columns, _MOST_BARS)
+        finding += f" Missing together in {counted(group.rows, 'row')}: {names}."
     return Section(title, finding, bar_chart(bars, [GREY]), _rest(counts, "emptiest"))
 
 

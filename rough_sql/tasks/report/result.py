@@ -41,7 +41,7 @@ class Report(Findings, Displayed):
             "predictors": found and found.predictors.summary(),
             "rules": [rule._asdict() for rule in found.rules] if found else [],
             "labels": found and found.labels and found.labels.summary(),
-            "missing_together": [names for names, _ in self.missing_together],
+            "missing_together": [group.columns for group in self.missing_together],
             "information": self.information,
             "reduct": self.reduct and self.reduct.reduct,
             "significance": self.reduct and self.reduct.significance,

@@ -34,7 +34,7 @@ select
     {% endif %}
 {% endfor %}
 {% for column in flagged %}
-    , c{{ column.index }} = 0 as was_missing{{ column.index }}
+    , {{ 'true' if column in empty else 'c%d = 0' % column.index }} as was_missing{{ column.index }}
 {% endfor %}
 {% if draw %}
     , {{ draw }} as draw

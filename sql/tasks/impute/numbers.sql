@@ -1,5 +1,5 @@
--- One row per number that some candidate holds, with its spelling. A number that a formula gave,
--- and that the column never had, is spelt with the column's `decimals`.
+-- One row per number that some candidate holds, with its spelling. A computed number, which the
+-- column never had, is spelt with the column's `decimals`, decimal mark and unit, such as $ or %.
 with used as (
     select distinct attribute, number from {{ candidates }} as candidates where number is not null
 ),
@@ -12,16 +12,29 @@ observed as (
 )
 
 {% if decimals %}
+{% set unit = '[ \u00a0\u202f]?[$€£¥%]' %}
+, units as (
+    select
+        attribute,
+        regexp_extract(min(label), {{ '([$€£¥][ \u00a0]?)[-−]?[0-9.,]' | literal }}, 1) as leading_unit,
+        regexp_extract(min(label), {{ ('[0-9](' ~ unit ~ ')') | literal }}, 1) as trailing_unit
+    from {{ distinct_values }} as known
+    where attribute in ({{ decimals | join(', ') }})
+    group by attribute
+)
+
 select
     used.attribute,
     used.number,
-    coalesce(label, case used.attribute
+    coalesce(label, case when used.number < 0 then '-' else '' end || leading_unit || case used.attribute
 {% for attribute, places in decimals.items() %}
-        when {{ attribute }} then cast(cast(used.number as decimal(38, {{ places }})) as string)
+    {% set digits = 'cast(cast(abs(used.number) as decimal(38, %d)) as string)' % places %}
+        when {{ attribute }} then {{ "replace(%s, '.', ',')" % digits if notations[attribute] == 'comma' else digits }}
 {% endfor %}
-    end) as label
+    end || trailing_unit) as label
 from used
 left join observed on observed.attribute = used.attribute and observed.number = used.number
+left join units on units.attribute = used.attribute
 {% else %}
 select * from observed
 {% endif %}

@@ -11,7 +11,7 @@ class EvaluateImputersSettings(HidingSettings):
     command = "evaluate imputers"
 
     methods: Annotated[Names | None, "The methods to score (a,b; default: all)."] = None
-    use_decision: Annotated[bool, "Let the ensemble predict from the decision, as rough does."] = (
+    use_decision: Annotated[bool, "Let the ensemble and mdvt use the decision, as rough does."] = (
         False
     )
 

@@ -1,4 +1,4 @@
-"""The default imputer: for each column, a blend of chains, mixtures and a linear model.
+"""The default imputer: for each column, a blend of chains, mixtures, neighbours and a linear model.
 
 A granule is the set of rows that agree on some features. A chain is a list of features, and each
 of its links adds one, which splits the granules of the link before it, its parent. The chains give
@@ -19,7 +19,7 @@ from threadpoolctl import ThreadpoolController
 from rough_sql.table import Column, Table
 from rough_sql.tasks.impute.ensemble.arrays import Flags, Rows
 from rough_sql.tasks.impute.ensemble.candidates import Candidates, best_candidates, chosen
-from rough_sql.tasks.impute.ensemble.drawing import Draw, Keys
+from rough_sql.tasks.impute.ensemble.drawing import Draw, Keys, draws
 from rough_sql.tasks.impute.ensemble.fitting import Sample, fit
 from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.ensemble.sampling import take_sample
@@ -46,12 +46,12 @@ def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings
             return _best_fills(stream, ensemble, wanted, settings.audit)
         filling = Filling(stream, ensemble, list(ensemble.blends))
         with table.engine.progress.stage("drawing"):
-            draws = [
-                filling.store(partial(_drawn, ensemble, Draw(ensemble, sample, n)), stream.keys)
-                for n in range(settings.draws)
+            stored = [
+                filling.store(partial(_drawn, ensemble, draw), stream.keys)
+                for draw in draws(ensemble, sample, settings.draws)
             ]
         # The held-out scores are those of the best fills, and say nothing of draws.
-        return replace(_described(draws, filling), held_out={})
+        return replace(_described(stored, filling), held_out={})
 
 
 def by_position(attributes: Sequence[Column], decision: Column | None) -> list[Column]:
@@ -113,15 +113,16 @@ def _drawn(
 
 
 def _described(candidates: Sequence[str], filling: Filling) -> Fills:
-    ensemble, held_out, decimals = filling.ensemble, {}, {}
+    ensemble, held_out, decimals, formulas = filling.ensemble, {}, {}, []
     for position in ensemble.blends.keys() & filling.targets:
         column, blend = filling.stream.columns[position], ensemble.blends[position]
         assert column
         if blend.held_out:
             held_out[column.index] = _for_users(blend.held_out, column)
-        if blend.is_formula and (places := ensemble.scales[position].decimals) is not None:
-            decimals[column.index] = places
-    return Fills(candidates, held_out, decimals)
+        if (scale := ensemble.scales.get(position)) and scale.decimals is not None:
+            decimals[column.index] = scale.decimals
+            formulas += [column.index] * blend.is_formula
+    return Fills(candidates, held_out, decimals, formulas)
 
 
 def _for_users(score: HeldOut, column: Column) -> HeldOut:

@@ -59,12 +59,6 @@ def pick(probabilities: Floats, share: Floats | float) -> tuple[Integers, Floats
     return at[1], 1 - (reached[at] - goal) / probabilities[at]
 
 
-def softmax(scores: Floats) -> Floats:
-    masses: Floats = np.exp(np.ascontiguousarray(scores) - scores.max(axis=-1, keepdims=True))
-    masses /= masses.sum(axis=-1, keepdims=True)
-    return masses
-
-
 def by_row(rows: Floats, matrix: Floats) -> Floats:
     """rows @ matrix, a row at a time, since BLAS rounds differently for batches of other sizes."""
     return (np.ascontiguousarray(rows)[:, None] @ matrix)[:, 0]

@@ -1,20 +1,21 @@
 """How much each model counts in a column, chosen on cells that the models did not see."""
 
 import itertools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, softmax
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.method import HeldOut
+from rough_sql.tasks.softmax import softmax
 
-CATEGORY_CENTRE, CATEGORY_SPREAD = np.array([0.55, 0.21, 0.21]), 0.1
-"""The prior of the weights of the chains', the coarse mixtures' and the fine mixtures' scores."""
-LOOSE_SPREAD, _MANY_CELLS = 1.0, 1_500
-"""With more held-out cells than this, the prior is loosened."""
-LEAST_CHAIN_GAIN, _CELLS_TO_DROP_CHAINS = 0.004, 1_000
-"""In nats per cell. Chains that add less to the mixtures are not worth counting."""
+CATEGORY_CENTRE, CATEGORY_SPREAD = np.array([0.5, 0.15, 0.15, 0.22]), 0.3
+"""The prior of the weights of the chains, the coarse and the fine mixtures, and the neighbours."""
+_CHAINS, _NEIGHBOURS = 0, 3
+LEAST_GAINS = {_NEIGHBOURS: 0.002, _CHAINS: 0.004}
+"""In nats per cell. A model that adds less to the others is not worth its time."""
+_CELLS_TO_DROP_CHAINS = 1_000
 NUMBER_SHARPNESS = 0.04
 """Per cell. How strongly a blend of lower error is preferred to the others."""
 SQUARED_WEIGHT = 3
@@ -25,9 +26,9 @@ a share of the cell's distance from the median, since a long tail makes errors s
 """
 LIKELY = 0.5
 """A number with a higher probability is also the median, and so has the least mean error."""
-_CURVED = 0.1
-"""Draws leave the linear model only where the blend surely has this much less squared error."""
-_LEAST_WEIGHT = 0.05
+CURVED = 0.1
+"""Draws leave the linear model only where the blend surely has this much less error or loss."""
+_LEAST_WEIGHT, _FOLDS = 0.05, 4
 _NEWTON_STEPS, _LONGEST_STEP, _SHARE_ROUNDS = 10, 0.25, 100
 _TENTHS = np.array([w for w in itertools.product(range(11), repeat=4) if sum(w) == 10]) / 10
 
@@ -67,7 +68,7 @@ class NumberPrediction:
 @dataclass(frozen=True)
 class Blend:
     weights: Floats
-    """Of a category's three scores, or of a number's four guesses."""
+    """Of a category's scores, as in CATEGORY_CENTRE, or of a number's four guesses."""
     shares: Floats | None = None
     """For a number's degrees and draws: the parts that its three distributions have."""
     fallback: float | None = None
@@ -76,12 +77,23 @@ class Blend:
     is_formula: bool = False
     is_matched: bool = False
     """Whether a number's draws come from donors."""
+    loss: float | None = None
+    """Of a category's held-out cells, in nats each."""
+
+    @property
+    def has_chains(self) -> bool:
+        return bool(self.weights[_CHAINS])
+
+    @property
+    def has_neighbours(self) -> bool:
+        return bool(self.weights[_NEIGHBOURS])
 
 
 def chains_alone(is_number: bool) -> Blend:
     """For a column that has no cell to judge by."""
-    first = np.array([1.0, 0, 0])
-    return Blend(np.array([0, 1.0, 0, 0]), first) if is_number else Blend(first)
+    if is_number:
+        return Blend(np.array([0, 1.0, 0, 0]), np.array([1.0, 0, 0]))
+    return Blend(np.array([1.0, 0, 0, 0]))
 
 
 def weighted(weights: Floats, parts: Floats | list[Floats]) -> Floats:
@@ -95,24 +107,30 @@ def judged_by_accuracy(weights: Floats, guesses: Integers, truth: Integers, mode
     return Blend(weights, fallback=float(mode) if held_out.is_fallback else None, held_out=held_out)
 
 
-def category_blend(scores: Floats, hopeful: Floats, truth: Integers, mode: int) -> Blend:
-    """`scores` is model by row by value, in nats. `truth` and `mode` are codes.
+def category_blend(scores: Floats, truth: Integers, mode: int) -> Blend:
+    """`scores` is model by row by value, in nats. `truth` and `mode` are codes."""
 
-    `hopeful` has the column's own chains, where `scores` may have stand-ins. Those are weaker, so
-    they would earn too little weight, but only they give a fair score.
-    """
-    own = np.arange(len(truth)), truth - 1
+    def fitted(models: list[int]) -> tuple[Floats, float]:
+        """The weights, and their loss in nats per cell."""
+        weights = np.zeros(len(CATEGORY_CENTRE))
+        weights[models] = _category_weights(scores[models], truth, models)
+        probabilities = softmax(weighted(weights[models], scores[models]))
+        return weights, -np.log(probabilities[np.arange(len(truth)), truth - 1] + 1e-300).mean()
 
-    def likelihood(weights: Floats) -> float:
-        return float(np.log(softmax(weighted(weights, scores))[own] + 1e-300).sum())
-
-    weights = _category_weights(hopeful, truth, CATEGORY_CENTRE)
-    if len(truth) >= _CELLS_TO_DROP_CHAINS:
-        centre = CATEGORY_CENTRE[1:] + CATEGORY_CENTRE[0] / 2
-        without = np.append(0, _category_weights(scores[1:], truth, centre))
-        gain = likelihood(weights) - likelihood(without)
-        weights = without if gain < LEAST_CHAIN_GAIN * len(truth) else weights
-    return judged_by_accuracy(weights, weighted(weights, scores).argmax(axis=1) + 1, truth, mode)
+    models = list(range(len(scores)))
+    weights, loss = fitted(models)
+    for model, least_gain in LEAST_GAINS.items():
+        if model in models and (model != _CHAINS or len(truth) >= _CELLS_TO_DROP_CHAINS):
+            others = [other for other in models if other != model]
+            without, their_loss = fitted(others)
+            if their_loss - loss < least_gain:
+                models, weights, loss = others, without, their_loss
+    # On a few cells, weights would flatter themselves. So each cell is judged by the others'.
+    kept, guesses, folds = scores[models], np.zeros_like(truth), np.arange(len(truth)) % _FOLDS
+    for fold in range(_FOLDS):
+        own = _category_weights(kept[:, folds != fold], truth[folds != fold], models)
+        guesses[folds == fold] = weighted(own, kept[:, folds == fold]).argmax(axis=1) + 1
+    return replace(judged_by_accuracy(weights, guesses, truth, mode), loss=float(loss))
 
 
 def number_blend(prediction: NumberPrediction, truth: Floats) -> Blend:
@@ -124,9 +142,11 @@ def number_blend(prediction: NumberPrediction, truth: Floats) -> Blend:
         weights = _number_weights(guesses, truth)
         shares = _likeliest_shares(prediction.between(own_slice)[:, :, 0])
     blended = prediction.best(weights, shares)
-    linear_errors = (guesses[2] - truth) ** 2
+    # Donors follow a bend in the linear prediction, so the blend must beat a parabola in that.
+    powers = np.vander(guesses[2], 3)
+    linear_errors = (powers @ np.linalg.lstsq(powers, truth, rcond=None)[0] - truth) ** 2
     gains = linear_errors - (blended - truth) ** 2
-    is_curved = gains.mean() > _CURVED * linear_errors.mean() + gains.std() / len(gains) ** 0.5
+    is_curved = gains.mean() > CURVED * linear_errors.mean() + gains.std() / len(gains) ** 0.5
     held_out = _judged_by_error(scale, blended if is_formula else scale.nearest(blended), truth)
     fallback = scale.median if held_out.is_fallback else None
     return Blend(weights, shares, fallback, held_out, is_formula, not (is_curved or is_formula))
@@ -142,11 +162,11 @@ def _judged_by_error(scale: Scale, guesses: Floats, truth: Floats) -> HeldOut:
     return HeldOut("mean error", model, median, len(truth), is_fallback=model >= median)
 
 
-def _category_weights(scores: Floats, truth: Integers, centre: Floats) -> Floats:
-    """The most probable weights, by Newton's method."""
+def _category_weights(scores: Floats, truth: Integers, models: list[int]) -> Floats:
+    """The most probable weights, by Newton's method. `scores` has only those models."""
+    centre = CATEGORY_CENTRE[models] / CATEGORY_CENTRE[models].sum()
     observed = scores[:, np.arange(len(truth)), truth - 1].sum(axis=1)
-    prior = CATEGORY_SPREAD if len(truth) <= _MANY_CELLS else LOOSE_SPREAD
-    weights, precision = centre, np.eye(len(centre)) / prior**2
+    weights, precision = centre, np.eye(len(centre)) / CATEGORY_SPREAD**2
     for _ in range(_NEWTON_STEPS):
         probabilities = softmax(np.tensordot(weights, scores, 1))
         expected = (scores * probabilities).sum(axis=2)
@@ -154,7 +174,7 @@ def _category_weights(scores: Floats, truth: Integers, centre: Floats) -> Floats
         gradient = observed - expected.sum(axis=1) - precision @ (weights - centre)
         step = np.linalg.solve(spread @ spread.T + precision, gradient)
         weights = weights + step / max(1, np.abs(step).max() / _LONGEST_STEP)
-    return weights
+    return np.asarray(weights)
 
 
 def _is_formula(guesses: Floats, truth: Floats) -> bool:

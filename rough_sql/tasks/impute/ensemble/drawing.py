@@ -4,109 +4,101 @@ Each draw refits the models under the weights of a Bayesian bootstrap, for their
 It then draws a row's holes in turn, each given those before it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Normal, Rows, pick
+from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows, pick
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.counting import count
-from rough_sql.tasks.impute.ensemble.filling import in_turn
+from rough_sql.tasks.impute.ensemble.donors import Donors
+from rough_sql.tasks.impute.ensemble.filling import as_fills, in_turn
 from rough_sql.tasks.impute.ensemble.fitting import Sample
+from rough_sql.tasks.impute.ensemble.logistic import Logistic
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
-
-WINDOW = 10.0
-"""How many rows' worth of donors a draw chooses among."""
-_VARIANCE_SLACK = 1.1
-"""A donor's prediction may have this many times the median variance."""
+from rough_sql.tasks.impute.ensemble.panel import GRAINS
 
 Keys = NDArray[np.uint64]
 
 
 @dataclass(frozen=True)
-class Donors:
-    """A draw is a row's linear prediction, plus the residual of a row with a like prediction.
-
-    Taking that row's number itself would lean on a single donor wherever donors are scarce.
-    """
-
-    predictions: Floats
-    """In order."""
-    residuals: Floats
-    reached: Floats
-    """The running total of the donors' weights."""
-    variance: float
-    """Of their predictions."""
-
-    @classmethod
-    def of(cls, values: Floats, predicted: Normal, weights: Floats) -> Self:
-        """The better informed half of some rows that know their number."""
-        variance = float(np.quantile(predicted.variances, 0.5, method="higher"))
-        rows = np.flatnonzero(predicted.variances <= variance * _VARIANCE_SLACK)
-        rows = rows[np.argsort(predicted.means[rows], kind="stable")]
-        means, reached = predicted.means[rows], weights[rows].cumsum(dtype=float)
-        return cls(means, values[rows] - means, reached, variance)
-
-    def draw(self, predicted: Normal, normal: Floats, uniform: Floats) -> Floats:
-        # A row that knows less than the donors first draws what they know and it does not.
-        unknown = np.sqrt(np.maximum(predicted.variances - self.variance, 0))
-        wanted = predicted.means + unknown * normal
-        total = self.reached[-1]
-        window = min(WINDOW, total)
-        start = np.interp(wanted, self.predictions, self.reached) - window / 2
-        donor = np.searchsorted(self.reached[:-1], start.clip(0, total - window) + window * uniform)
-        return np.asarray(wanted + self.residuals[donor])
-
-
 class Draw:
     """The ensemble as another sample might have made it."""
 
-    def __init__(self, ensemble: Ensemble, sample: Sample, number: int) -> None:
-        random = np.random.default_rng([sample.seed, number, 1])
-        weights = random.standard_exponential(len(sample.rows), np.float32)
-        self._salts = random.integers(2**63, size=(len(sample.sizes), 3, 1), dtype=np.uint64)
-        self._donors: dict[int, Donors] = {}
-        panels = []
-        for panel in ensemble.panels:
-            rows = panel.fitting_rows(sample.rows)
-            own = weights[: len(rows)]
-            panels.append(panel.with_linear(rows, own).with_mixtures(rows, own, random))
-            forecast = replace(panels[-1], mixtures=[]).given(rows, held_out=True)
-            for column in panel.numbers:
-                if column in ensemble.blends and ensemble.blends[column].is_matched:
-                    at = np.flatnonzero(rows.codes[:, column])
-                    predicted = forecast.linear_number(at, column)
-                    self._donors[column] = Donors.of(rows.numbers[at, column], predicted, own[at])
-        chains = {
-            column: old
-            if old.predictor.is_broad
-            else count(old.predictor, sample.by_column, weights, sample.whole_tally)
-            for column, old in ensemble.chains.items()
-        }
-        self._ensemble = replace(ensemble, chains=chains, panels=panels)
+    ensemble: Ensemble
+    donors: dict[int, Donors]
+    logistics: dict[int, Logistic]
+    """A column that has neither these nor donors is drawn from its blend."""
+    salts: Keys
 
     def fill(self, rows: Rows, holes: Flags, keys: Keys) -> Rows:
         """A row's chances follow from its key, and not from its place."""
 
-        def drawn(predicted: Predicted) -> Floats | Integers:
+        def drawn(so_far: Rows, predicted: Predicted) -> Floats | Integers:
             column, at, prediction = predicted
-            first, second, third = _uniform(keys[at] ^ self._salts[column])
+            first, second, third = _uniform(keys[at] ^ self.salts[column])
+            if logistic := self.logistics.get(column):
+                prediction = Listing.of_all(logistic.probabilities(so_far[at]))
             if isinstance(prediction, Listing):
                 return prediction.at(pick(prediction.probabilities, first)[0])
             # Box and Muller's method.
             normal = np.sqrt(-2 * np.log(second)) * np.cos(2 * np.pi * third)
-            if column in self._donors:
-                return self._donors[column].draw(prediction.linear, normal, first)
-            shares = self._ensemble.blends[column].shares
-            assert shares is not None
-            options = [prediction.scale.quantile(prediction.slices, second)]
+            scale, blend = prediction.scale, self.ensemble.blends[column]
+            if donors := self.donors.get(column):
+                values = donors.draw(prediction.linear, normal, first)
+                is_beyond = (values < scale.values[0]) | (values > scale.values[-1])
+                return np.where(is_beyond, values, scale.nearest(values))
+            assert blend.shares is not None
+            options = [scale.quantile(prediction.slices, second)]
             for means, variances in prediction.linear, prediction.mixtures:
                 options.append(means + np.sqrt(variances) * normal)
-            return np.asarray(np.choose(np.searchsorted(shares.cumsum()[:-1], first), options))
+            values = np.choose(np.searchsorted(blend.shares.cumsum()[:-1], first), options)
+            return as_fills(blend, prediction, values)
 
-        return in_turn(self._ensemble, rows, holes, np.zeros(holes.shape), drawn)
+        return in_turn(self.ensemble, rows, holes, np.zeros(holes.shape), drawn)
+
+
+def draws(ensemble: Ensemble, sample: Sample, number: int) -> Iterator[Draw]:
+    logistics = {}
+    for panel in ensemble.panels:
+        for column in panel.categories:
+            loss = ensemble.blends[column].loss if column in ensemble.blends else None
+            if loss is not None and (logistic := Logistic.of(panel, column, sample.rows, loss)):
+                logistics[column] = logistic
+    for n in range(number):
+        random = np.random.default_rng([sample.seed, n, 1])
+        yield _bootstrapped(ensemble, sample, logistics, random)
+
+
+def _bootstrapped(
+    ensemble: Ensemble, sample: Sample, logistics: dict[int, Logistic], random: np.random.Generator
+) -> Draw:
+    weights = random.standard_exponential(len(sample.rows), np.float32)
+    salts = random.integers(2**63, size=(len(sample.sizes), 3, 1), dtype=np.uint64)
+    panels, chains, donors = [], dict(ensemble.chains), {}
+    for panel in ensemble.panels:
+        rows = panel.fitting_rows(sample.rows)
+        own = weights[: len(rows)]
+        panel = panel.with_linear(rows, own)
+        forecast = replace(panel, mixtures=[]).given(rows, held_out=True)
+        targets = [column for column in panel.columns if column in ensemble.blends]
+        for column in targets:
+            if ensemble.blends[column].is_matched:
+                predicted = forecast.linear_number(np.arange(len(rows)), column)
+                scale, values = ensemble.scales[column], rows.numbers[:, column]
+                donors[column] = Donors.of(scale, values, predicted, own)
+            elif column not in logistics:
+                predictor = chains[column].predictor
+                chains[column] = count(predictor, sample.by_column, weights, sample.whole_tally)
+        if set(targets) <= donors.keys() | logistics.keys():
+            # No draw comes from the mixtures, so they are not refitted, and one fold's will do.
+            panels.append(replace(panel, mixtures=panel.mixtures[:GRAINS]))
+        else:
+            panels.append(panel.with_mixtures(rows, own, random))
+    refitted = {column: logistic.bootstrapped(random) for column, logistic in logistics.items()}
+    return Draw(replace(ensemble, chains=chains, panels=panels), donors, refitted, salts)
 
 
 def _uniform(bits: Keys) -> Floats:

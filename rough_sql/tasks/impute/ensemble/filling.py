@@ -1,12 +1,11 @@
 """Filling the holes of a batch with the best values that agree with each other."""
 
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
 from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
-from rough_sql.tasks.impute.ensemble.blend import NumberPrediction
+from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
 
@@ -17,15 +16,15 @@ _SETTLED_VARIANCE = 1e-4
 _FARTHEST_COMPUTED = 1_000
 """In deviations. This keeps a computed number within what SQL's integers and decimals hold."""
 
-Choice = Callable[[Predicted], Floats | Integers]
-"""Gives each row's code, or its value if the column is numeric."""
+Choice = Callable[[Rows, Predicted], Floats | Integers]
+"""From the rows as filled so far, gives each row's code, or its value if the column is numeric."""
 
 
 def fill(ensemble: Ensemble, rows: Rows, holes: Flags) -> tuple[Rows, list[Predicted]]:
     """The filled rows, and each hole's prediction from what its row first knew."""
     filled, first = rows.copy(), list(ensemble.predict(rows, holes))
     for predicted in first:
-        _put(ensemble, filled, predicted, _best(ensemble, predicted))
+        _put(filled, predicted, _best(ensemble, predicted))
     again = _in_doubt(ensemble, filled, holes)
     if len(again):
         # The surest category goes first, and the numbers last.
@@ -34,7 +33,7 @@ def fill(ensemble: Ensemble, rows: Rows, holes: Flags) -> tuple[Rows, list[Predi
             if isinstance(prediction, Listing):
                 order[at, column] = -prediction.probability(filled.codes[at, column])
         mended = in_turn(
-            ensemble, rows[again], holes[again], order[again], partial(_best, ensemble)
+            ensemble, rows[again], holes[again], order[again], lambda _, own: _best(ensemble, own)
         )
         filled.codes[again], filled.numbers[again] = mended.codes, mended.numbers
     return filled, first
@@ -48,9 +47,19 @@ def in_turn(ensemble: Ensemble, rows: Rows, holes: Flags, order: Floats, choose:
         wanted[np.arange(len(active)), np.where(left, order, np.inf)[active].argmin(axis=1)] = True
         for column, at, prediction in ensemble.predict(rows[active], wanted):
             predicted = Predicted(column, active[at], prediction)
-            _put(ensemble, rows, predicted, choose(predicted))
+            _put(rows, predicted, choose(rows, predicted))
         left[active] &= ~wanted
     return rows
+
+
+def as_fills(blend: Blend, prediction: NumberPrediction, guesses: Floats) -> Floats:
+    """The nearest observed values, unless a formula settles them."""
+    scale, guesses = prediction.scale, guesses.astype(float)
+    if not blend.is_formula or scale.decimals is None:
+        return scale.nearest(guesses)
+    is_settled = prediction.linear.variances < _SETTLED_VARIANCE
+    is_computed = is_settled & (np.abs(guesses) < _FARTHEST_COMPUTED)
+    return np.where(is_computed, guesses, scale.nearest(guesses))
 
 
 def _best(ensemble: Ensemble, predicted: Predicted) -> Floats | Integers:
@@ -59,22 +68,17 @@ def _best(ensemble: Ensemble, predicted: Predicted) -> Floats | Integers:
         return np.full(len(predicted.at), blend.fallback)
     if isinstance(prediction, Listing):
         return prediction.best()
-    if blend.is_formula:
-        return prediction.linear.means
     assert blend.shares is not None
-    return prediction.best(blend.weights, blend.shares)
+    if blend.is_formula:
+        return as_fills(blend, prediction, prediction.linear.means)
+    return as_fills(blend, prediction, prediction.best(blend.weights, blend.shares))
 
 
-def _put(ensemble: Ensemble, rows: Rows, predicted: Predicted, chosen: Floats | Integers) -> None:
-    """A number becomes the nearest observed one, unless a formula settles it."""
+def _put(rows: Rows, predicted: Predicted, chosen: Floats | Integers) -> None:
     column, at, prediction = predicted
     if isinstance(prediction, NumberPrediction):
-        scale, guesses = prediction.scale, chosen.astype(float)
-        values = scale.nearest(guesses)
-        if ensemble.blends[column].is_formula and scale.decimals is not None:
-            is_settled = prediction.linear.variances < _SETTLED_VARIANCE
-            values = np.where(is_settled & (np.abs(guesses) < _FARTHEST_COMPUTED), guesses, values)
-        rows.numbers[at, column], chosen = values, scale.slice_code(values)
+        rows.numbers[at, column] = values = chosen.astype(float)
+        chosen = prediction.scale.slice_code(values)
     rows.codes[at, column] = chosen
 
 

@@ -1,4 +1,4 @@
-"""Fitting the chains, the linear model and the mixtures to a sample, and blending them."""
+"""Fitting the models to a sample, and blending them."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble import blend
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, Rows, softmax
+from rough_sql.tasks.impute.ensemble import blend, neighbours
+from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, Rows
 from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction
 from rough_sql.tasks.impute.ensemble.chains import Chains
 from rough_sql.tasks.impute.ensemble.counting import Tallied, Tally, count, count_broad
 from rough_sql.tasks.impute.ensemble.model import Ensemble
+from rough_sql.tasks.impute.ensemble.neighbours import Neighbours
 from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel, split_into_panels
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES, Feature, Link, Predictor
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.ensemble.search import choose_predictor, held_out_scores
+from rough_sql.tasks.softmax import softmax
 
 FOLDS, FOLDS_OF_FEW_ROWS, FEW_ROWS = 4, 8, 800
 HELD_OUT_ROWS = 1_000
@@ -71,8 +73,14 @@ class _Fold(NamedTuple):
     """For those rows, from models that were fitted without them."""
 
 
+class _Fitted(NamedTuple):
+    chains: Chains
+    blend: Blend
+    neighbours: Neighbours | None = None
+
+
 def fit(sample: Sample, targets: Sequence[int], advance: Callable[[float], None]) -> Ensemble:
-    fitted: dict[int, tuple[Chains, Blend]] = {}
+    fitted: dict[int, _Fitted] = {}
     panels = []
     for number, panel in enumerate(split_into_panels(sample.sizes, sample.scales)):
         if own := [column for column in panel.columns if column in targets]:
@@ -86,9 +94,10 @@ def fit(sample: Sample, targets: Sequence[int], advance: Callable[[float], None]
         if sample.sizes[column] > MOST_VALUES:
             fitted[column] = _fit_broad(sample, column)
             advance(len(fitted) / len(targets))
-    chains = {column: own for column, (own, _) in fitted.items()}
-    blends = {column: own for column, (_, own) in fitted.items()}
-    return Ensemble(dict(sample.scales), chains, blends, panels)
+    chains = {column: own.chains for column, own in fitted.items()}
+    blends = {column: own.blend for column, own in fitted.items()}
+    votes = {column: own.neighbours for column, own in fitted.items() if own.neighbours}
+    return Ensemble(dict(sample.scales), chains, blends, panels, votes)
 
 
 def _fit_panel(
@@ -110,32 +119,34 @@ def _fit_panel(
     return replace(panel, mixtures=mixtures), folds
 
 
-def _fit_column(sample: Sample, column: int, folds: Sequence[_Fold]) -> tuple[Chains, Blend]:
+def _fit_column(sample: Sample, column: int, folds: Sequence[_Fold]) -> _Fitted:
     codes, scale = sample.by_column[column], sample.scales.get(column)
     parts = [(fold, np.flatnonzero(codes[fold.rows])) for fold in folds]
     held = np.concatenate([fold.rows[at] for fold, at in parts])
-    predictor, scores, hopeful = _chains_and_scores(sample, column, held)
+    predictor, scores = _chains_and_scores(sample, column, held)
     if not len(held):
-        return _count(sample, predictor), blend.chains_alone(scale is not None)
+        return _Fitted(_count(sample, predictor), blend.chains_alone(scale is not None))
     if scale:
         linear = np.hstack([fold.forecast.linear_number(at, column) for fold, at in parts])
         mixed = np.hstack([fold.forecast.mixed_number(at, column) for fold, at in parts])
         prediction = NumberPrediction(scale, softmax(scores), Normal(*linear), Normal(*mixed))
         chosen = blend.number_blend(prediction, sample.rows.numbers[held, column])
-        return _count(sample, predictor), chosen
+        return _Fitted(_count(sample, predictor), chosen)
     mixed = np.hstack([fold.forecast.category(at, column) for fold, at in parts])
-    chosen = blend.category_blend(
-        np.array([scores, *mixed]), np.array([hopeful, *mixed]), codes[held], _mode(codes)
-    )
-    if not chosen.weights[0]:
+    voices, vote = [scores, *mixed], None
+    sizes = {c: sample.sizes[c] for c in _others(sample, column) if sample.sizes[c] <= MOST_VALUES}
+    if sizes and len(held) >= FOLDS and len(codes) <= neighbours.MOST_ROWS:
+        sizes[column] = sample.sizes[column]
+        vote, own = neighbours.fit_neighbours(sample.rows.codes, column, sizes, sample.scales, held)
+        voices.append(own)
+    chosen = blend.category_blend(np.array(voices), codes[held], _mode(codes))
+    if not chosen.has_chains:
         predictor = Predictor(predictor.target, (Link((), 1.0, 0.0),))
-    return _count(sample, predictor), chosen
+    return _Fitted(_count(sample, predictor), chosen, vote if chosen.has_neighbours else None)
 
 
-def _chains_and_scores(
-    sample: Sample, column: int, held: Integers
-) -> tuple[Predictor, Floats, Floats]:
-    """The predictor; the held rows' scores by chains that never saw them; and its own scores."""
+def _chains_and_scores(sample: Sample, column: int, held: Integers) -> tuple[Predictor, Floats]:
+    """The predictor, and the held rows' scores by chains that never saw them."""
     known = np.flatnonzero(sample.by_column[column])
     most = min(sample.planning_rows, _MOST_SCORES // sample.sizes[column])
     others = known[~np.isin(known, held)]
@@ -145,8 +156,7 @@ def _chains_and_scores(
         weights = np.ones(len(sample.rows))
         weights[held] = 0
         chains = count(predictor, sample.by_column, weights, partial(sample.tally, without=held))
-        scores = chains.scores(sample.rows.codes[held])
-        return predictor, scores, scores
+        return predictor, chains.scores(sample.rows.codes[held])
     # With no rows to spare, the predictor is chosen from all. It would flatter itself, so each half
     # of the held rows is scored by a stand-in that was chosen without them.
     predictor = _choose(sample, column, known[:most])
@@ -155,11 +165,10 @@ def _chains_and_scores(
         stand_in = _choose(sample, column, known[~np.isin(known, held[half])][:most], is_quick=True)
         own = held_out_scores(stand_in, sample.by_column[:, known])
         scores[half] = own[np.searchsorted(known, held[half])]
-    hopeful = held_out_scores(predictor, sample.by_column[:, known])[np.searchsorted(known, held)]
-    return predictor, scores, hopeful
+    return predictor, scores
 
 
-def _fit_broad(sample: Sample, column: int) -> tuple[Chains, Blend]:
+def _fit_broad(sample: Sample, column: int) -> _Fitted:
     truth = sample.by_column[column]
     known = np.flatnonzero(truth)
     held = known[: min(HELD_OUT_ROWS, len(known) // FOLDS)]
@@ -168,11 +177,11 @@ def _fit_broad(sample: Sample, column: int) -> tuple[Chains, Blend]:
     codes, weights = sample.tally(used)
     chains, alone = count_broad(predictor, codes, weights), blend.chains_alone(False)
     if not len(held):
-        return chains, alone
+        return _Fitted(chains, alone)
     without = count_broad(predictor, *sample.tally(used, held))
     guesses = without.listing(sample.rows.codes[held]).best()
     mode = _mode(codes[column], weights)
-    return chains, blend.judged_by_accuracy(alone.weights, guesses, truth[held], mode)
+    return _Fitted(chains, blend.judged_by_accuracy(alone.weights, guesses, truth[held], mode))
 
 
 def _count(sample: Sample, predictor: Predictor) -> Chains:
@@ -183,15 +192,21 @@ def _mode(codes: Integers, weights: Floats | None = None) -> int:
     return int(np.bincount(codes, weights)[1:].argmax()) + 1
 
 
+def _others(sample: Sample, column: int) -> list[int]:
+    """The columns that may predict one."""
+    own = sample.sizes[column]
+    most = np.inf if own > MOST_VALUES else _MOST_COUNTS // own
+    others = [c for c, size in enumerate(sample.sizes) if c != column and 1 < size <= most]
+    # Of too many columns, the nearest are kept, and the last, which may be the decision.
+    others.sort(key=lambda c: 0 if c == len(sample.sizes) - 1 else abs(c - column))
+    return sorted(others[:_MOST_FEATURE_COLUMNS])
+
+
 def _choose(sample: Sample, column: int, rows: Integers, *, is_quick: bool = False) -> Predictor:
     target, codes = Feature(column, 0, sample.sizes[column]), sample.by_column[:, rows]
-    most = np.inf if target.size > MOST_VALUES else _MOST_COUNTS // target.size
-    others = [c for c, size in enumerate(sample.sizes) if c != column and 1 < size <= most]
-    # Of too many columns, the neighbours are kept, and the last, which may be the decision.
-    others.sort(key=lambda c: 0 if c == len(sample.sizes) - 1 else abs(c - column))
     features = {
         feature: feature.of(codes[other].astype(np.int64))
-        for other in sorted(others[:_MOST_FEATURE_COLUMNS])
+        for other in _others(sample, column)
         for feature in _features(other, sample.sizes[other], other in sample.scales)
     }
     truth = codes[column].astype(np.int64)

@@ -13,9 +13,9 @@ from rough_sql.tasks.impute.ensemble.arrays import (
     by_row,
     column_totals,
     one_hot,
-    softmax,
 )
 from rough_sql.tasks.impute.ensemble.gaussian import Conditioned, Gaussians
+from rough_sql.tasks.softmax import softmax
 
 CATEGORY_ROWS, CATEGORY_SHARE = 0.5, 0.02
 """How many rows' worth of a column's overall shares each cluster starts from: at least the first,

@@ -1,16 +1,18 @@
 """A fitted ensemble, and what it predicts for some cells of a batch."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Integers, Rows, softmax
+from rough_sql.tasks.impute.ensemble.arrays import Flags, Integers, Rows
 from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction, weighted
 from rough_sql.tasks.impute.ensemble.chains import Chains, Listing
+from rough_sql.tasks.impute.ensemble.neighbours import Neighbours
 from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel
 from rough_sql.tasks.impute.ensemble.scale import Scale
+from rough_sql.tasks.softmax import softmax
 
 
 class Predicted(NamedTuple):
@@ -28,6 +30,7 @@ class Ensemble:
     chains: dict[int, Chains]
     blends: dict[int, Blend]
     panels: list[Panel]
+    neighbours: dict[int, Neighbours] = field(default_factory=dict)
 
     def predict(self, rows: Rows, wanted: Flags) -> Iterator[Predicted]:
         """For each column with a wanted cell. A known category is predicted as if it were not."""
@@ -46,7 +49,9 @@ class Ensemble:
                 yield Predicted(column, at, NumberPrediction(scale, softmax(scores), *normals))
             else:
                 parts = [scores, *forecast.category(at, column)]
-                probabilities = softmax(weighted(self.blends[column].weights, parts))
+                if vote := self.neighbours.get(column):
+                    parts.append(vote.scores(rows.codes[at]))
+                probabilities = softmax(weighted(self.blends[column].weights[: len(parts)], parts))
                 yield Predicted(column, at, Listing.of_all(probabilities))
 
     def floats_needed(self, rows: Rows) -> Integers:

@@ -46,12 +46,12 @@ class Panel:
         return rows[self._hole_pairs(rows).cumsum() <= _MOST_HOLE_PAIRS]
 
     def with_linear(self, rows: Rows, weights: Floats) -> Self:
-        linear = fit_linear(self._own(rows), weights, self.sizes) if self.numbers else None
+        linear = fit_linear(self.own(rows), weights, self.sizes) if self.numbers else None
         return replace(self, linear=linear)
 
     def with_mixtures(self, rows: Rows, weights: Floats, random: np.random.Generator) -> Self:
         """They start from the linear model's guesses, so that comes first."""
-        own, most = self._own(rows), max(len(rows) // ROWS_PER_CLUSTER, 1)
+        own, most = self.own(rows), max(len(rows) // ROWS_PER_CLUSTER, 1)
         completed = self.linear.predict(own).means if self.linear else own.numbers
         mixtures = [
             fit_mixture(own, completed, weights, self.sizes, min(clusters, most), random)
@@ -61,7 +61,7 @@ class Panel:
 
     def given(self, rows: Rows, *, held_out: bool = False) -> "Forecast":
         """With `held_out`, known numbers are predicted too, each from the rest of its row."""
-        own = self._own(rows)
+        own = self.own(rows)
         marks = one_hot(own.codes, self.sizes)
         posteriors = [mixture.given(own, marks, held_out=held_out) for mixture in self.mixtures]
         linear = self.linear.predict(own, held_out=held_out) if self.linear else None
@@ -73,7 +73,7 @@ class Panel:
         held = sum(clusters) * (2 * len(self.numbers) + 1) + int(self.sizes.sum())
         return held + 2 * max(clusters) * (self._hole_pairs(rows) + len(self.numbers))
 
-    def _own(self, rows: Rows) -> Rows:
+    def own(self, rows: Rows) -> Rows:
         return Rows(rows.codes.take(self.categories, 1), rows.numbers.take(self.numbers, 1))
 
     def _hole_pairs(self, rows: Rows) -> Integers:

@@ -82,5 +82,5 @@ def _scale(column: Column, codes: Integers, numbers: Floats) -> Scale | None:
     distinct = len(np.unique(numbers[is_finite]))
     if column.cuts is None and distinct < len(np.unique(codes[codes > 0])):
         return None
-    is_plain = column.kind == "number" and column.notation in ("plain", "declared")
-    return Scale.of(numbers[is_finite], codes[is_finite], column.cuts is not None, is_plain)
+    is_cut = column.cuts is not None
+    return Scale.of(numbers[is_finite], codes[is_finite], is_cut, is_time=column.kind == "time")

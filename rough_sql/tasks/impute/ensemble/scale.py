@@ -39,11 +39,11 @@ class Scale:
     slice_means: Floats
     is_cut: bool
     decimals: int | None
-    """The precision of a number that a formula gives. None if only observed ones will do."""
+    """The precision of a computed number. None if only observed ones will do."""
 
     @classmethod
-    def of(cls, known: Floats, codes: Integers, is_cut: bool, is_plain: bool) -> Self:
-        """From finite numbers. `is_plain` says that a new number could be spelt as they are."""
+    def of(cls, known: Floats, codes: Integers, is_cut: bool, is_time: bool) -> Self:
+        """From finite numbers."""
         numbers, first, counts = np.unique(known, return_index=True, return_counts=True)
         # Divided first, since the squares of huge numbers overflow.
         largest = float(np.abs(numbers).max()) or 1.0
@@ -63,7 +63,7 @@ class Scale:
             starts,
             np.add.reduceat(shares * values, starts) / np.add.reduceat(shares, starts),
             is_cut,
-            _decimals(numbers, largest) if is_cut and is_plain else None,
+            _decimals(numbers, largest) if is_cut and not is_time else None,
         )
 
     @cached_property

@@ -1,6 +1,7 @@
 """Working out the candidates for every row, and handing them back to the engine."""
 
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from rough_sql.tasks.impute.ensemble.candidates import Candidates
 from rough_sql.tasks.impute.ensemble.drawing import Keys
 from rough_sql.tasks.impute.ensemble.model import Ensemble, standardised
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
+from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.ensemble.stream import Batch, Stream
 
 _TYPES = {
@@ -27,8 +29,9 @@ _FLOATS_PER_PIECE, _MEMORY_PER_FLOAT = 4_000_000, 100
 _FLOATS_PER_VALUE = 20
 """About what each possible value of a hole adds to those arrays."""
 _MOST_THREADS, _BYTES_PER_THREAD = 4, 400_000_000
-_ROOMY_TYPES = ("string", "double", "float", "bigint")
-"""These hold any computed number. In a narrower type, it stays within the observed range."""
+_ROOMY_TYPES = ("string", "double", "float")
+"""These hold any computed number."""
+_INTEGER_BITS = {"tinyint": 8, "smallint": 16, "int": 32, "integer": 32, "bigint": 64}
 
 Filler = Callable[[Rows, Flags, Keys], Iterable[Candidates]]
 _Piece = tuple[Integers, Rows, Flags, Keys]
@@ -85,8 +88,8 @@ class Filling:
         assert column
         scales = self.ensemble.scales
         type = self.stream.table.source.columns[column.index].type
-        if numbers is not None and found.column in scales and type.lower() not in _ROOMY_TYPES:
-            numbers = numbers.clip(*scales[found.column].numbers[[0, -1]])
+        if numbers is not None and found.column in scales:
+            numbers = numbers.clip(*_limits(type.lower(), scales[found.column]))
         numbers_or_none = np.nan if numbers is None else numbers
         fields = row_ids[found.rows], column.index, found.codes, numbers_or_none, found.degrees
         arrays = []
@@ -95,3 +98,16 @@ class Filling:
             buffers = [None, pa.py_buffer(np.full(count, cells, dtype))]
             arrays.append(pa.Array.from_buffers(pa.from_numpy_dtype(dtype), count, buffers))
         return pa.RecordBatch.from_arrays(arrays, schema=_SCHEMA)
+
+
+def _limits(type: str, scale: Scale) -> tuple[float, float]:
+    """Of the numbers that a SQL type holds. For a rare type, the observed range stands in."""
+    if type in _ROOMY_TYPES or scale.decimals is None:
+        return -np.inf, np.inf
+    if bits := _INTEGER_BITS.get(type.removeprefix("u")):
+        least = 0 if type.startswith("u") else -(2.0 ** (bits - 1))
+        return least, least + 2.0**bits - 1
+    if digits := re.fullmatch(r"decimal\((\d+), ?(\d+)\)", type):
+        most = 10.0 ** (int(digits[1]) - int(digits[2])) - 10.0**-scale.decimals
+        return -most, most
+    return scale.numbers[0], scale.numbers[-1]

@@ -3,7 +3,7 @@
 {% from 'macros/parse.sql' import magnitude %}
 select
     cells.row_id,
-    cast(decision as int) as decision,
+    {{ 'cast(decision as int)' if by_decision else 0 }} as decision,
     cells.attribute,
     code,
     {{ 'number' if cut else 'cast(null as double)' }} as number,
