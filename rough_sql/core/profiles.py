@@ -26,8 +26,16 @@ class Field:
     shift: int
 
     @property
+    def width(self) -> int:
+        return self.size.bit_length()
+
+    @property
     def mask(self) -> int:
-        return (1 << self.size.bit_length()) - 1 << self.shift
+        return (1 << self.width) - 1 << self.shift
+
+    @property
+    def top_bit(self) -> int:
+        return 1 << self.shift + self.width - 1
 
 
 @dataclass(frozen=True)

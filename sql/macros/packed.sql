@@ -33,11 +33,16 @@ inner join {{ profiles }} as y on y.profile = pairs.y
 ({% for digit in group %}{{ ' + ' if not loop.first }}{{ digit_of(digit) }}{{ ' * ' ~ digit.stride if not loop.first }}{% endfor %})
 {%- endmacro %}
 
-{# The columns m0, m1, ..., each of which covers its word's known fields. #}
+{# The columns m0, m1, ..., each of which covers its word's known fields. Adding ones to all but the
+   top bit of each field carries into that bit unless they are all 0. It is then spread downwards,
+   for all the fields of one width at once. #}
 {% macro masks(words) -%}
 {% for fields in words %}
-    {% for field in fields %}
-{{ '+ ' if not loop.first }}cast((v{{ field.word }} & {{ field.mask }}) != 0 as bigint) * {{ field.mask }}
+    {% set tops = fields | sum(attribute='top_bit') %}
+    {% set rest = fields | sum(attribute='mask') - tops %}
+    {% set known = '(((v%d & %d) + %d) | v%d)' % (loop.index0, rest, rest, loop.index0) %}
+    {% for width, alike in fields | groupby('width') %}
+{{ '| ' if not loop.first }}((({{ known }} & {{ alike | sum(attribute='top_bit') }}) >> {{ width - 1 }}) * {{ 2 ** width - 1 }})
     {% endfor %}
 as m{{ loop.index0 }}{{ ',' if not loop.last }}
 {% endfor %}

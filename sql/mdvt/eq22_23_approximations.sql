@@ -1,3 +1,4 @@
+{{ joins_as_written() }}
 -- Eq. 22: x is in the lower approximation of a concept X if all of its class R(x) is in X.
 -- Eq. 23: x is in the upper approximation if some of R(x) is in X.
 -- One row per labelled profile and concept whose upper approximation holds it.

@@ -6,12 +6,11 @@ the first groups. Profiles whose paths start alike share the work of ANDing thos
 tree that has a level for each group and a node for each prefix of a path.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from rough_sql.core.join.plan import PATTERN_BITS
-from rough_sql.core.profiles import Digit, Group, Profiles, patterns
+from rough_sql.core.profiles import Group, Profiles, patterns
 
 BLOCK_SIZE = 63
 MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
@@ -36,12 +35,6 @@ class BitmapJoin:
         self._engine = profiles.engine
         self._groups = groups
         self._block_size = block_size
-        # A slot numbers one value of one digit. A digit's first slot stands for a missing cell.
-        self._first_slots: dict[Digit, int] = {}
-        self._slots: list[tuple[int, int]] = []
-        for digit in (digit for group in groups for digit in group):
-            first = self._first_slots[digit] = len(self._slots)
-            self._slots += [(first + value, first) for value in range(digit.buckets + 1)]
         self._tree = self._grow_tree()
 
     def index(self, ys: range) -> Callable[[range], str]:
@@ -51,30 +44,14 @@ class BitmapJoin:
         """
         engine = self._engine
         shape = {"bits": PATTERN_BITS, "block_size": self._block_size, "span": ys}
-        placed = engine.create(
-            "core/join/placed", ys=self._profiles.span(ys), words=self._profiles.words, **shape
+        planes = engine.create(
+            "core/join/planes", ys=self._profiles.span(ys), groups=self._groups, **shape
         )
-        digit_words = engine.create(
-            "core/join/digit_words",
-            placed=placed,
-            blocks=math.ceil(len(ys) / self._block_size),
-            slots=engine.constants({"slot": "int", "missing_slot": "int"}, self._slots),
-            slot_count=len(self._slots),
-            first_slots=self._first_slots,
-            **shape,
-        )
-        words = [
-            engine.create(
-                "core/join/group_words",
-                group=group,
-                patterns=patterns(group),
-                digit_words=digit_words,
-                first_slots=self._first_slots,
-            )
-            for group in self._groups
+        lookups = [
+            (engine.create("core/join/group_words", planes=planes, group=group, **shape), size)
+            for group, size in zip(self._groups, map(patterns, self._groups), strict=True)
         ]
-        lookups = list(zip(words, map(patterns, self._groups), strict=True))
-        return partial(self._candidates, lookups, {"digit_words": digit_words, **shape})
+        return partial(self._candidates, lookups, {"planes": planes, **shape})
 
     def _candidates(
         self, lookups: Sequence[tuple[str, int]], shape: dict[str, object], span_of_xs: range
@@ -88,11 +65,15 @@ class BitmapJoin:
         steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
         shape = {"xs": span_of_xs, **shape}
         reached, stored = self._store_levels(levels, shape)
-        xs = self._profiles.span(span_of_xs)
-        # Among many xs, it pays to drop those that reached no block before they are looked up.
-        if len(span_of_xs) > _ROWS_TO_SHARE:
-            shift = shifts[stored - 1]
-            xs = engine.create("core/join/alive", xs=xs, reached=reached, shift=shift, steps=steps)
+        xs = engine.view(
+            "core/join/alive",
+            xs=self._profiles.span(span_of_xs),
+            groups=self._groups,
+            steps=steps,
+            # Among many xs, it pays to drop those that reached no block before they are looked up.
+            reached=reached if len(span_of_xs) > _ROWS_TO_SHARE else None,
+            shift=shifts[stored - 1],
+        )
         hits = engine.create(
             "core/join/bitmap",
             **{**shape, "xs": xs},
@@ -124,9 +105,9 @@ class BitmapJoin:
 
     def _grow_tree(self) -> list[str]:
         tree: list[str] = []
-        for level, shift in enumerate(path_shifts(self._groups)):
+        for shift in path_shifts(self._groups):
             prefixes = self._engine.create(
-                "core/join/prefixes", profiles=self._profiles.rowset, level=level, shift=shift
+                "core/join/prefixes", profiles=self._profiles.rowset, bits=PATTERN_BITS, shift=shift
             )
             if tree and self._engine.count(prefixes) * _LEAST_SHARING > self._profiles.count:
                 self._engine.drop(prefixes)

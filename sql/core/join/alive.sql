@@ -1,6 +1,9 @@
--- The alive profiles: those whose prefix some block tolerates. Each has the patterns that are
--- still to be tested.
-select profile, path{% for group, _, _ in steps %}, g{{ group }}{% endfor %}
+-- Some profiles, each with the patterns that are still to be tested. With `reached`, only the alive
+-- ones: those whose prefix some block tolerates.
+{% from 'macros/packed.sql' import pattern %}
+select profile, path{% for number, _, _ in steps %}, cast({{ pattern(groups[number]) }} as utinyint) as g{{ number }}{% endfor %}
 
 from {{ xs }} as xs
+{% if reached %}
 where path >> {{ shift }} in (select prefix from {{ reached }})
+{% endif %}

@@ -6,7 +6,7 @@ with level_0 as (
 {% if reached %}
     select * from {{ reached }} as reached
 {% else %}
-    select cast(0 as bigint) as prefix, block, word from {{ digit_words }} where slot = 0
+    select cast(0 as bigint) as prefix, block, everyone as word from {{ planes }}
 {% endif %}
 )
 {% for prefixes, group_words, patterns in levels %}

@@ -1,6 +1,6 @@
 -- The profiles, numbered from 0 in the order of their paths, so that neighbours are alike. A path
--- is the first groups' patterns side by side. The masks and patterns are worked out after the sort,
--- which then has less to move.
+-- is the first groups' patterns side by side. The masks are worked out after the sort, which then
+-- has less to move.
 {% from 'macros/packed.sql' import masks, pattern %}
 with keyed as (
     select
@@ -13,10 +13,5 @@ with keyed as (
     from {{ profiles }} as profiles
 )
 
-select
-    *,
-{% for group in groups %}
-    cast({{ pattern(group) }} as smallint) as g{{ loop.index0 }},
-{% endfor %}
-    {{ masks(words) }}
+select *, {{ masks(words) }}
 from (select cast(row_number() over (order by path, first_row) - 1 as int) as profile, * from keyed) as numbered

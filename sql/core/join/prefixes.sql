@@ -1,7 +1,7 @@
 -- One level of the tree of patterns: a row for each distinct start of a path.
 select
     path >> {{ shift }} as prefix,
-    min(g{{ level }}) as pattern,
+    cast((path >> {{ shift }}) & {{ 2 ** bits - 1 }} as smallint) as pattern,
     min(profile) as first_profile,
     max(profile) as last_profile
 from {{ profiles }} as profiles

@@ -1,11 +1,12 @@
+{{ joins_as_written() }}
 -- One row per profile: all that is reported about each of its rows. With several
 -- `slices`, only the profiles whose class is in the one with this `number`.
--- Most classes have one decision, so lists and memberships are worked out only for the others.
+-- Most classes have one decision in all their rows, so only the others get a list of them.
 with mixed as (
     select tally.class_id, decision, weight
     from {{ tally }} as tally
     inner join {{ class_sizes }} as sizes on sizes.class_id = tally.class_id
-    where is_mixed and weight > 0{{ ' and tally.class_id %% %d = %d' % (slices, number) if slices > 1 }}
+    where (is_mixed or labelled < class_size) and weight > 0{{ ' and tally.class_id %% %d = %d' % (slices, number) if slices > 1 }}
 ),
 
 possible as (
@@ -19,23 +20,11 @@ select
     {% for column in ['first_row', 'weight'] + key %}x.{{ column }}, {% endfor %}
 
     labels.label,
-    case
-        when x.decision = 0 then 'unlabelled'
-        when positives.profile is not null then 'positive'
-        else 'boundary'
-    end as region,
+    positives.profile is not null as is_positive,
+    labelled = 1 as is_alone,
     class_size,
     case when x.decision > 0 then coalesce(cast(own.weight as double) / labelled, 1) end as membership,
-    coalesce(
-        possible_decisions,
-        case when last_decision > 0 then {{ array(['sole.label']) }} else {{ array([]) }} end
-    ) as possible_decisions,
-    case
-        when x.decision = 0 then null
-        when labelled = 1 then 'alone'
-        when positives.profile is not null then 'confirmed'
-        else 'conflict'
-    end as evidence
+    possible_decisions
 {% if conflicts %}
     , conflict_row
     , exp(conflicts.log_degree) as conflict_degree
@@ -49,7 +38,6 @@ left join mixed as own on own.class_id = x.class_id and own.decision = x.decisio
 left join possible on possible.class_id = x.class_id
 left join {{ positives }} as positives on positives.profile = x.profile
 left join {{ labels }} as labels on labels.code = x.decision
-left join {{ labels }} as sole on sole.code = last_decision
 {% if conflicts %}
 left join {{ conflicts }} as conflicts on conflicts.profile = x.profile
 {% endif %}
