@@ -15,8 +15,9 @@ SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
 
 EXTREMES = {"class_id": "int", "highest": "double", "lowest": "double"}
-_ALL_SELVES_UP_TO = 5000
-"""Profiles. For so few, bounding their degrees with themselves costs more than it saves."""
+_ALL_SELVES_UP_TO, _FEWEST_ATTRIBUTES = 250, 20
+"""Profiles for each incomplete attribute. For so few, bounds on their degrees with themselves cost
+more than they save."""
 _FIRST_SELVES = 16
 """For each term: the profiles that are tried first, to rule out the others."""
 
@@ -110,7 +111,8 @@ def threshold_from(related_pairs: RelatedPairs, extremes: str) -> Threshold:
         return [engine.view("core/threshold/decisive", **given)]
 
     with engine.progress.stage("threshold"), engine.scratch():
-        floors = matcher.self_floors() if profiles.count > _ALL_SELVES_UP_TO else None
+        few = _ALL_SELVES_UP_TO * max(len(profiles.incomplete), _FEWEST_ATTRIBUTES)
+        floors = matcher.self_floors() if profiles.count > few else None
         [rows] = engine.map(profiles.shards, decisive, [WHOLE])
         found = engine.fetch("mdvt/eq20_threshold", extremes=rows, slack=SLACK)
     log, row = found[0] if found else (0.0, None)

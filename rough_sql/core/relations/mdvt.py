@@ -6,6 +6,7 @@ Any other is broad: only the probabilities that some pair needs are worked out.
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk
@@ -22,6 +23,7 @@ _BATCH_COLUMNS = 400
 _BYTES_PER_PROBABILITY = 40
 _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
+_PATTERNS_PER_FEW = 4
 _MOST_LOOKUPS = 20
 """Joins that fetch a missing cell's influences. With more groups, each join serves several."""
 
@@ -96,7 +98,8 @@ class Mdvt(DataDriven):
             apply = factors.apply_to_selves if selves else factors.apply
             with self.engine.scratch() as kept:
                 kept.append(apply(Chunk(pairs, chunk.profiles)))
-            self.engine.drop(pairs)
+            if pairs not in kept:
+                self.engine.drop(pairs)
             (pairs,) = kept
         return pairs
 
@@ -111,18 +114,14 @@ class _NarrowFactors:
             {"place": "int", "attribute": "int", "word": "int", "mask": "bigint", "size": "int"},
             [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
         )
-        # Each lookup serves a run of groups, and a missing cell gets a line for each of them.
-        lines = math.ceil(len(counts.groups) / min(_MOST_LOOKUPS, engine.joins_per_query))
-        lookups = [counts.groups[at : at + lines] for at in range(0, len(counts.groups), lines)]
+        self._groups = counts.groups
+        self._patterns = sum(patterns(group) for group, _ in counts.groups)
+        self._many_lookups = self._lookups(min(_MOST_LOOKUPS, engine.joins_per_query))
         self._shape = {
             "fields": fields,
             "attributes": len(fields),
             "width": width,
             "words": sorted({field.word for field in fields}),
-            "lines": lines,
-            "lookups": [
-                (run, range(run[0][1], run[-1][1] + patterns(run[-1][0]))) for run in lookups
-            ],
             "bases": engine.create(
                 "mdvt/fast/narrow/bases", places=places, frequencies=counts.frequencies, width=width
             ),
@@ -134,7 +133,7 @@ class _NarrowFactors:
                 cooccurrences=counts.cooccurrences,
                 pattern_counts=counts.pattern_counts,
                 digits=counts.digits,
-                blank=lookups[-1][0][1],
+                blank=self._many_lookups["lookups"][-1][1].start,
             ),
         }
         self.bytes_per_profile = sum(
@@ -160,12 +159,21 @@ class _NarrowFactors:
         )
 
     def _distributions(self, profiles: str) -> str:
-        missing_cells = self._engine.create(
-            "mdvt/fast/narrow/missing_cells", profiles=profiles, **self._shape
+        engine = self._engine
+        # For few profiles, planning and building the lookups would take longer than using them.
+        are_few = engine.count(profiles) * _PATTERNS_PER_FEW < self._patterns
+        shape = {**self._shape, **(self._lookups(1) if are_few else self._many_lookups)}
+        missing_cells = engine.create("mdvt/fast/narrow/missing_cells", profiles=profiles, **shape)
+        return engine.view(
+            "mdvt/fast/narrow/distributions", missing_cells=missing_cells, are_few=are_few, **shape
         )
-        return self._engine.view(
-            "mdvt/fast/narrow/distributions", missing_cells=missing_cells, **self._shape
-        )
+
+    def _lookups(self, most: int) -> dict[str, Any]:
+        """Each lookup serves a run of groups, and a missing cell gets a line for each of them."""
+        lines = math.ceil(len(self._groups) / most)
+        runs = [self._groups[at : at + lines] for at in range(0, len(self._groups), lines)]
+        numbers = (range(run[0][1], run[-1][1] + patterns(run[-1][0])) for run in runs)
+        return {"lines": lines, "lookups": list(zip(runs, numbers, strict=True))}
 
     def _cells(self, profiles: str) -> dict[str, str]:
         engine, distributions = self._engine, self._distributions(profiles)
@@ -210,7 +218,9 @@ class _BroadFactors:
         engine, products = self._engine, self._products
         given = {**vars(chunk), **self._shape}
         if not products:
-            [(both_missing,)] = engine.fetch("mdvt/fast/broad/both_missing", **given)
+            [(any_missing, both_missing)] = engine.fetch("mdvt/fast/broad/missing", **given)
+            if not any_missing:
+                return chunk.pairs
             if both_missing > self._pairs_worth_products:
                 products = engine.create("mdvt/fast/broad/products", **given)
         cues = engine.create("mdvt/fast/broad/cues", **given)

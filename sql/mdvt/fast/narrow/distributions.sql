@@ -16,6 +16,7 @@ with summed as (
 
         from {{ influences }}
         where slot between {{ numbers.start * attributes }} and {{ numbers.stop * attributes - 1 }}
+        {{ 'and slot in (select slot1 from %s)' % missing_cells if are_few }}
     ) as i{{ loop.index }} on i{{ loop.index }}.slot = slot{{ loop.index }}
 {% endfor %}
     {{ 'group by profile, place' if lines > 1 }}
