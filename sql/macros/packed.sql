@@ -1,11 +1,13 @@
 {# Reading packed profiles. The words v0, v1, ... hold a profile's codes side by side, each in a
    field of bits. The masks m0, m1, ... have ones in the fields that are known. #}
 
-{# What follows `from` to have each pair with its two profiles, under the names x and y. #}
-{% macro with_profiles(pairs, profiles) -%}
+{# What follows `from` to have each pair with its two profiles, under the names x and y. If their
+   numbers are `scattered`, an array would be mostly empty, so the keys are spread too far for one. #}
+{% macro with_profiles(pairs, profiles, scattered=false) -%}
+{% set key = 'cast(%s as bigint) << 20' if scattered else '%s' %}
 {{ pairs }} as pairs
-inner join {{ profiles }} as x on x.profile = pairs.x
-inner join {{ profiles }} as y on y.profile = pairs.y
+inner join {{ profiles }} as x on {{ key % 'x.profile' }} = {{ key % 'pairs.x' }}
+inner join {{ profiles }} as y on {{ key % 'y.profile' }} = {{ key % 'pairs.y' }}
 {%- endmacro %}
 
 {# One attribute's code. `side` is a table alias and its dot, or nothing. #}

@@ -65,7 +65,7 @@ class BitmapJoin:
         steps = [(place, *lookups[place]) for place in range(depth, len(lookups))]
         shape = {"xs": span_of_xs, **shape}
         reached, stored = self._store_levels(levels, shape)
-        xs = engine.view(
+        xs = engine.create(
             "core/join/alive",
             xs=self._profiles.span(span_of_xs),
             groups=self._groups,
@@ -104,13 +104,12 @@ class BitmapJoin:
         return reached, stored
 
     def _grow_tree(self) -> list[str]:
+        """The deepest level is made from the profiles, and each other from the one below it."""
+        engine, profiles, shifts = self._engine, self._profiles, path_shifts(self._groups)
+        [sizes] = engine.fetch("core/join/level_sizes", profiles=profiles.rowset, shifts=shifts)
+        depth = max(sum(size * _LEAST_SHARING <= profiles.count for size in sizes), 1)
         tree: list[str] = []
-        for shift in path_shifts(self._groups):
-            prefixes = self._engine.create(
-                "core/join/prefixes", profiles=self._profiles.rowset, bits=PATTERN_BITS, shift=shift
-            )
-            if tree and self._engine.count(prefixes) * _LEAST_SHARING > self._profiles.count:
-                self._engine.drop(prefixes)
-                break
-            tree.append(prefixes)
+        for shift in reversed(shifts[:depth]):
+            source = {"below": tree[0]} if tree else {"profiles": profiles.rowset, "shift": shift}
+            tree.insert(0, engine.create("core/join/prefixes", bits=PATTERN_BITS, **source))
         return tree

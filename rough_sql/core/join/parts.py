@@ -74,6 +74,7 @@ class Parts:
             fits = profiles.count <= engine.shard_rows and self._loads <= 1
             if fits and profiles.shards.is_whole and not equal_only:
                 self._whole = Join(profiles, self.plan)
+                engine.drop(profiles.rowset)
                 self.profiles, self.shards = self._whole.profiles, WHOLE
                 return
             self._tree = (
@@ -105,13 +106,15 @@ class Parts:
         if self._whole:
             return Part(engine, self.profiles.rowset), self._whole.chunks()
         shape = {"routed": routed, "words": self.profiles.words, "key": self.profiles.key}
-        merged = engine.create("core/join/parts/merged", numbered=self._equal_only, **shape)
-        own = replace(self.profiles, rowset=merged, count=engine.count(merged), shards=WHOLE)
+        # With its twins, which do no harm to a plan.
+        received = replace(self.profiles, rowset=routed, count=engine.count(routed), shards=WHOLE)
+        merged = engine.view("core/join/parts/merged", numbered=self._equal_only, **shape)
+        own = replace(received, rowset=merged)
         if self._equal_only or not own.count:
+            own = replace(own, rowset=engine.store(merged))
             chunks = self._equal_pairs(own)
         else:
-            with engine.progress.stage("planning"):
-                join = Join(own, plan_join(own), _CARRIED)
+            join = Join(own, plan_join(received), _CARRIED)
             own, chunks = join.profiles, join.chunks()
         twins = engine.create("core/join/parts/twins", profiles=own.rowset, **shape)
         return Part(engine, own.rowset, twins), chunks

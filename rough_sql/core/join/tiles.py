@@ -59,8 +59,7 @@ class Join:
             groups=plan.groups,
             shifts=path_shifts(plan.groups),
         )
-        engine.drop(profiles.rowset)
-        self.profiles = replace(profiles, rowset=numbered)
+        self.profiles = replace(profiles, rowset=numbered, count=engine.count(numbered))
         self._bitmap = (
             BitmapJoin(self.profiles, plan.groups, self._block_size) if plan.groups else None
         )
@@ -132,14 +131,10 @@ class Join:
     def _verified(self, pairs: str, spans: Sequence[range]) -> Iterator[Chunk]:
         """The candidates that are tolerant and this part's own, as one chunk or as none."""
         engine, profiles = self._engine, self.profiles.span(*spans)
-        if not (candidates := engine.count(pairs)):
+        if not engine.count(pairs):
             return
-        # Picking out the profiles that occur pays only where many do not. With four pairs or more
-        # to each, nearly all occur.
-        if sum(map(len, spans)) > candidates // 4:
-            profiles = engine.create("core/join/involved", profiles=profiles, pairs=pairs)
-        profiles = engine.store(profiles)
         if self._shares_pairs or not self._plan.is_exact:
+            profiles = self._involved(pairs, profiles)
             pairs = engine.create(
                 "core/join/verified",
                 pairs=pairs,
@@ -147,6 +142,13 @@ class Join:
                 words=self.profiles.words,
                 shares_pairs=self._shares_pairs,
             )
-            if not engine.count(pairs):
-                return
-        yield Chunk(pairs, profiles)
+        if engine.count(pairs):
+            yield Chunk(pairs, self._involved(pairs, profiles))
+
+    def _involved(self, pairs: str, profiles: str) -> str:
+        # Picking out the profiles that occur pays only where many do not. With four pairs or more
+        # to each, nearly all occur.
+        engine = self._engine
+        if engine.count(profiles) > engine.count(pairs) // 4:
+            return engine.create("core/join/involved", profiles=profiles, pairs=pairs)
+        return engine.store(profiles)

@@ -115,6 +115,8 @@ class _NarrowFactors:
             [(place, f.attribute, f.word, f.mask, f.size) for place, f in enumerate(fields)],
         )
         self._groups = counts.groups
+        self._array_size = min(profiles.count, engine.shard_rows)
+        """With fewer pairs than this, an array of all the profiles costs more than it saves."""
         self._patterns = sum(patterns(group) for group, _ in counts.groups)
         self._many_lookups = self._lookups(min(_MOST_LOOKUPS, engine.joins_per_query))
         self._shape = {
@@ -143,9 +145,13 @@ class _NarrowFactors:
 
     def apply(self, chunk: Chunk) -> str:
         engine, cells = self._engine, self._cells(chunk.profiles)
+        scattered = engine.count(chunk.pairs) < self._array_size
         pairs, step = chunk.pairs, engine.joins_per_query // 2 - 1
         for start in range(0, len(self._places), step):
-            places, given = self._places[start : start + step], {**cells, **self._shape}
+            places, given = (
+                self._places[start : start + step],
+                {**cells, **self._shape, "scattered": scattered},
+            )
             earlier = pairs
             pairs = engine.create("mdvt/fast/narrow/factors", pairs=earlier, places=places, **given)
             if start:

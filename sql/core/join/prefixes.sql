@@ -1,8 +1,15 @@
--- One level of the tree of patterns: a row for each distinct start of a path.
+-- One level of the tree of patterns: a row for each distinct start of a path. It is made from the
+-- level `below`, or else from the profiles.
 select
-    path >> {{ shift }} as prefix,
-    cast((path >> {{ shift }}) & {{ 2 ** bits - 1 }} as smallint) as pattern,
-    min(profile) as first_profile,
-    max(profile) as last_profile
-from {{ profiles }} as profiles
-group by path >> {{ shift }}
+    prefix,
+    cast(prefix & {{ 2 ** bits - 1 }} as smallint) as pattern,
+    min(first_profile) as first_profile,
+    max(last_profile) as last_profile
+from (
+{% if below is defined %}
+    select prefix >> {{ bits }} as prefix, first_profile, last_profile from {{ below }}
+{% else %}
+    select path >> {{ shift }} as prefix, profile as first_profile, profile as last_profile from {{ profiles }}
+{% endif %}
+) as nodes
+group by prefix

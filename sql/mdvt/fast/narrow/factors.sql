@@ -9,7 +9,7 @@ with step_{{ places.start }} as (
 {% for place in places %}
         , x.cell{{ place }} as x{{ place }}, y.cell{{ place }} as y{{ place }}
 {% endfor %}
-    from {{ with_profiles(pairs, pointers) }}
+    from {{ with_profiles(pairs, pointers, scattered) }}
 )
 {% for place in places %}
 {% set values = range(1, fields[place].size + 1) %}
