@@ -19,6 +19,7 @@ def in_chunks(monkeypatch):
     def start():
         made, write_blocks = [], lookup._write_blocks
         monkeypatch.setattr(filled, "_BYTES_PER_CELL", 10**9)
+        monkeypatch.setattr(filled, "_BYTES_PER_FILL", 10**12)
         monkeypatch.setattr(lookup, "_BLOCK_ROWS", 32)
         monkeypatch.setattr(lookup, "_write_blocks", lambda *a: made.append(1) or write_blocks(*a))
         return made

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from rough_sql.io.types.to_frames import FilledColumn
 
 DRAW = "draw"
-_BYTES_PER_CELL = 100
+_BYTES_PER_CELL, _BYTES_PER_FILL = 100, 400
 
 
 @dataclass(frozen=True)
@@ -70,10 +70,12 @@ class FilledTable:
         if len(self._chunks) == 1 or self.flagged or not isinstance(engine, DuckDBEngine):
             write_table(engine, self._parts(typed), path, self.names, types)
             return
+        per_row = engine.count(self.candidates) / len(self._draw_numbers) / self.table.rows
+        ranges = self._ranges(per_row * _BYTES_PER_FILL)
         with ExitStack() as stack:
             parts = []
             for draw in self._draw_numbers:
-                chunks = [(rows, self._fills(rows, draw, typed)) for rows in self._chunks]
+                chunks = [(rows, self._fills(rows, draw, typed)) for rows in ranges]
                 lookup = stack.enter_context(fills_function(engine, chunks))
                 parts.append(self._rows(typed_rows(self.table, typed), typed, draw, lookup=lookup))
             write_table(engine, parts, path, self.names, types)
@@ -151,9 +153,15 @@ class FilledTable:
 
     @cached_property
     def _chunks(self) -> list[range]:
-        engine, source = self.table.engine, self.table.source
-        row_bytes = len(source.columns) * _BYTES_PER_CELL + long_text_bytes(engine, source)
-        return row_chunks(engine, source.rows, row_bytes)
+        return self._ranges(len(self.table.source.columns) * _BYTES_PER_CELL)
+
+    def _ranges(self, bytes_per_row: float) -> list[range]:
+        """The rows in chunks, with room for their long text too."""
+        return row_chunks(self.table.engine, self.table.rows, bytes_per_row + self._text_bytes)
+
+    @cached_property
+    def _text_bytes(self) -> float:
+        return long_text_bytes(self.table.engine, self.table.source)
 
     @property
     def _draw_numbers(self) -> Sequence[int | None]:
