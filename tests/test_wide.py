@@ -41,6 +41,12 @@ def test_the_analysis_is_the_oracles(relation, options):
     check_pairs(analysis.pairs, oracle)
 
 
+def test_explain_does_not_fit_hundreds_of_columns_unasked():
+    rows = [["u"] * 201, ["v"] * 201, ["u"] * 200 + ["?"]]
+    explained = rough_sql.explain(load(rows, list("pqp")), row=3)
+    assert not explained.fills and "pass --method ensemble" in explained.notices[-1]
+
+
 def test_probabilities_and_explanations_fresh_and_saved(tmp_path):
     rows, decisions = wide_table(1)
     oracle, table, db = Oracle(rows, decisions), load(rows, decisions), tmp_path / "r.duckdb"

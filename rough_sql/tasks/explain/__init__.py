@@ -18,7 +18,7 @@ from rough_sql.settings import task
 from rough_sql.table import Table
 from rough_sql.tasks.explain.compute import compute_explanation
 from rough_sql.tasks.explain.context import Context, saved_context, table_context
-from rough_sql.tasks.explain.fills import MOST_CELLS_UNASKED, find_fills
+from rough_sql.tasks.explain.fills import MOST_ATTRIBUTES_UNASKED, MOST_CELLS_UNASKED, find_fills
 from rough_sql.tasks.explain.result import Explanation
 from rough_sql.tasks.explain.settings import ExplainSettings
 from rough_sql.wording import counted, listed
@@ -61,7 +61,8 @@ def explain(settings: ExplainSettings) -> Explanation:
 
 
 def _add_fills(explained: Explanation, table: Table, method: str | None) -> None:
-    if method or table.rows * len(table.attributes) <= MOST_CELLS_UNASKED:
+    width = len(table.attributes)
+    if method or (table.rows * width <= MOST_CELLS_UNASKED and width <= MOST_ATTRIBUTES_UNASKED):
         explained.fills = find_fills(table, explained.row, method or "ensemble")
     else:
         explained.notices.append(

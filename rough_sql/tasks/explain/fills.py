@@ -7,7 +7,7 @@ from operator import itemgetter
 from rough_sql.table import Table
 from rough_sql.tasks.explain.neighbourhood import MOST_CANDIDATES
 
-MOST_CELLS_UNASKED = 1_000_000
+MOST_CELLS_UNASKED, MOST_ATTRIBUTES_UNASKED = 1_000_000, 200
 """Finding fills imputes the whole table, so for a larger table the user must name a --method."""
 
 
