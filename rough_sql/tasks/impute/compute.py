@@ -63,11 +63,7 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
         least,
         sorted(filled),
         is_batch,
-        complete={
-            index
-            for index, column in zip(sorted(missing), columns, strict=True)
-            if not column.unfilled
-        },
+        complete={i for i, holes in missing.items() if filled.get(i, (0,))[0] == holes},
         flagged=flagged if settings.indicators else (),
         draws=each if settings.draws else (),
     )

@@ -70,9 +70,8 @@ def fills_function(engine: DuckDBEngine, chunks: Sequence[tuple[range, str]]) ->
             yield name
         except (duckdb.Error, OSError) as error:
             # Ctrl-C may arrive while `look_up` runs, and the engine then reports it as an error.
-            if isinstance(error, duckdb.InterruptException) or "UDF: KeyboardInterrupt" in str(
-                error
-            ):
+            was_raised = "UDF: KeyboardInterrupt" in str(error)
+            if was_raised or isinstance(error, duckdb.InterruptException):
                 raise KeyboardInterrupt from None
             raise
         finally:
