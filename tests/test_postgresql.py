@@ -236,7 +236,10 @@ def test_credentials_come_from_the_environment(db, monkeypatch):
 
 def test_a_password_is_never_shown_or_kept(cli, db):
     password, user = "zq1@zq2/zq3%zq4 zq5#zq6&zq7?", "ann"
-    db.sql(f"create user {user} superuser password '{password}'")
+    db.sql(
+        f"""create user {user} password '{password}';
+        grant usage, create on schema public to {user}; grant select on patients to {user}"""
+    )
     server, shown = db.url.rpartition("@")[2], ""
     for n, url in enumerate([
         f"postgresql://{user}:{password}@{server}",
