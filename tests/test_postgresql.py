@@ -97,6 +97,7 @@ CELLS = {
     "interval": ("1 mon -2 days 00:00:00.000001", "3 years"),
     "char(3)": ("a", "abc"),
     "varchar(4)": ("é\t\\", "007"),
+    "text": ('(a, "b")\r\n\\"\\\\.', "\ufeffNULL"),
     "bytea": ("\\x00ff", "\\x61"),
     "boolean": ("true", "false"),
     "inet": ("10.0.0.1", "::1/64"),
@@ -122,8 +123,17 @@ def test_types_and_cells_come_back_as_they_were(cli, postgres, monkeypatch):
     )  # fmt: skip
     assert done.status == 0, done.err
     assert postgres.types("filled") == postgres.types("t")
-    given, filled = postgres.sql("table t"), postgres.sql("table filled")
-    assert filled == [*given[:6], "7" + given[0][1:]]
+    given, filled = (postgres.sql(f"select to_json(x) from {t} as x") for t in ("t", "filled"))
+    assert filled == [*given[:6], given[0].replace('"k":1', '"k":7')]
+
+
+def test_empty_text_nulls_and_long_rows_are_read_exactly(postgres):
+    select = (
+        "values ('', null::int, 'NaN'::real), (null, null, null), (repeat('\n', 3000000), 0, 1)"
+    )
+    first, *others = rows_of(postgres.url, select=select)
+    assert str(first) == "('', None, nan)"
+    assert others == [(None, None, None), ("\n" * 3_000_000, 0, 1.0)]
 
 
 def test_a_files_types_get_their_counterparts(postgres):

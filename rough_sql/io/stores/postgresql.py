@@ -5,16 +5,6 @@ from typing import Any, NamedTuple
 from rough_sql.engine.templates import render
 from rough_sql.io.stores.tables import TableName
 
-BINARY_TYPES = {
-    **{"boolean": "BOOLEAN", "smallint": "SMALLINT", "integer": "INTEGER", "bigint": "BIGINT"},
-    **{"real": "FLOAT", "double precision": "DOUBLE", "bytea": "BLOB"},
-    **{"text": "VARCHAR", "character varying": "VARCHAR"},
-}
-"""The types that the driver carries as they are, with the engine's names for them.
-
-All others go as text. The driver garbles some, such as an infinite date, and cannot write most.
-"""
-
 
 class ColumnType(NamedTuple):
     declared: str

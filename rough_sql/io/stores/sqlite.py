@@ -25,7 +25,9 @@ def connect(path: Path | None, mode: str, wait: float, action: str) -> Iterator[
     timeout = max(wait, _LEAST_WAIT)
     try:
         with (
-            closing(sqlite3.connect(uri, timeout, isolation_level=None, uri=True)) as connection,
+            closing(
+                sqlite3.connect(uri, timeout=timeout, isolation_level=None, uri=True)
+            ) as connection,
             interruptible(connection.interrupt),
         ):
             yield connection

@@ -5,6 +5,7 @@ select
     set_config('client_min_messages', 'error', true),
     set_config('DateStyle', 'ISO', true),
     set_config('IntervalStyle', 'postgres', true),
+    set_config('bytea_output', 'hex', true),
     set_config('extra_float_digits', '3', true),
     set_config('synchronize_seqscans', 'off', true)
 {% if in_stored_order %}

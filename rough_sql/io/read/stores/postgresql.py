@@ -1,10 +1,18 @@
-"""A table or a query in PostgreSQL, read in one read-only transaction."""
+"""A table or a query in PostgreSQL, read in one read-only transaction.
+
+Each row comes as one text, such as (,7,"a b",), for Arrow's CSV reader to split. The driver takes
+longer to decode the cells one by one, and garbles some, such as an infinite date.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.templates import identifier
@@ -14,10 +22,15 @@ from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names, positional, save_query
 from rough_sql.io.stores.adbc import cursor_of
 from rough_sql.io.stores.native_types import noted
-from rough_sql.io.stores.postgresql import BINARY_TYPES, ColumnType, ask, column_types, table_names
+from rough_sql.io.stores.postgresql import ColumnType, ask, column_types, table_names
 from rough_sql.io.stores.tables import as_subquery, choose_table
 from rough_sql.options import ReadOptions
 
+_SPLIT = {
+    **{"smallint": pa.int16(), "integer": pa.int32(), "bigint": pa.int64()},
+    **{"real": pa.float32(), "double precision": pa.float64(), "boolean": pa.bool_()},
+}
+"""The types that the CSV reader parses."""
 _PARSED = {
     "date": "date",
     "timestamp without time zone": "timestamp",
@@ -25,7 +38,7 @@ _PARSED = {
     "time without time zone": "time",
     "uuid": "uuid",
 }
-"""The types that arrive as text and that the engine has too. Any other stays text."""
+"""Those that the engine parses afterwards. Any other stays text."""
 _MOST_DIGITS = 38
 
 
@@ -45,13 +58,8 @@ def stage_postgresql(
         else:
             name, rows = "the query", as_subquery(options.select)
             columns = _query_columns(cursor, rows)
-        types, cells = list(columns.values()), positional(len(columns))
-        sent = (
-            cell if type.base in BINARY_TYPES else f"cast({cell} as text) as {cell}"
-            for cell, type in zip(cells, types, strict=True)
-        )
-        cursor.execute(f"select {', '.join(sent)} from {rows} as given({', '.join(cells)})")
-        [file] = stage_batches(engine, name, cursor.fetch_record_batch()).files
+        types = list(columns.values())
+        [file] = stage_batches(engine, name, _fetched(cursor, rows, types)).files
         [(id,)] = ask(cursor, "database_id")
         read = [TableId(id, table) for table in ask(cursor, "tables_read")]
     file = _parsed(engine, file, types)
@@ -86,14 +94,52 @@ def _query_columns(cursor: Any, rows: str) -> dict[str, ColumnType]:
     return {name: ColumnType(*type) for name, type in zip(names, types, strict=True)}
 
 
+def _fetched(cursor: Any, rows: str, types: Sequence[ColumnType]) -> pa.RecordBatchReader:
+    cells = positional(len(types))
+    named = ", ".join(cells)
+    # With a null at each end, the row's brackets are fields of their own.
+    line = f"concat(row(null, {named}, null), chr(10))"
+    texts = cursor.execute(f"select {line} from {rows} as given({named})").fetch_record_batch()
+    schema = pa.schema(zip(cells, (_SPLIT.get(t.base, pa.string()) for t in types), strict=True))
+    batches = (batch for lines in texts for batch in _split(lines[0], schema))
+    return pa.RecordBatchReader.from_batches(schema, batches)
+
+
+def _split(lines: pa.StringArray, schema: pa.Schema) -> list[pa.RecordBatch]:
+    if not len(lines):
+        return []
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
+    table = csv.read_csv(
+        pa.BufferReader(text),
+        csv.ReadOptions(
+            column_names=["(", *schema.names, ")"], block_size=len(text) + 1, use_threads=False
+        ),
+        csv.ParseOptions(escape_char="\\", newlines_in_values=True),
+        csv.ConvertOptions(
+            column_types=schema,
+            include_columns=schema.names,
+            null_values=[""],
+            strings_can_be_null=True,
+            quoted_strings_can_be_null=False,
+            true_values=["t"],
+            false_values=["f"],
+        ),
+    )
+    return list(table.to_batches())
+
+
 def _parsed(engine: DuckDBEngine, file: Path, types: Sequence[ColumnType]) -> Path:
-    """The staged file again, with the times and numbers that arrived as text in their types."""
+    """The staged file again, with the cells that arrived as text in their own types."""
     rows, names = engine.read(file), positional(len(types))
     cells = list(names)
     for position, (cell, type) in enumerate(zip(names, types, strict=True)):
         if type.base in _PARSED:
             spelt = f"regexp_replace({cell}, '^(\\S+)(.*) BC$', '\\1 (BC)\\2')"
             cells[position] = f"cast({spelt} as {_PARSED[type.base]}) as {cell}"
+        elif type.base == "bytea":
+            cells[position] = f"unhex(ltrim({cell}, '\\x')) as {cell}"
+        elif type.base == "character":
+            cells[position] = f"rtrim({cell}, ' ') as {cell}"
         elif type.base == "numeric" and (decimal := _decimal(engine, rows, cell, type.declared)):
             cells[position] = f"cast(nullif({cell}, 'NaN') as {decimal}) as {cell}"
     if cells == names:

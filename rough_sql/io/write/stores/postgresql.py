@@ -11,7 +11,7 @@ from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.io.places import Output, TableId
 from rough_sql.io.stores.adbc import connect, cursor_of
-from rough_sql.io.stores.postgresql import BINARY_TYPES, ask, column_types, table_names
+from rough_sql.io.stores.postgresql import ask, column_types, table_names
 from rough_sql.io.stores.tables import MARK, TableName
 from rough_sql.io.write.arrow import batch_reader
 from rough_sql.io.write.stores.database import Database, Existing, column_list, definitions
@@ -30,6 +30,12 @@ _TYPES = {
     **dict.fromkeys(("time", "time_ns"), "time without time zone"),
     **dict.fromkeys(("struct", "map", "list"), "jsonb"),
 }
+_BINARY_TYPES = {
+    **{"boolean": "BOOLEAN", "smallint": "SMALLINT", "integer": "INTEGER", "bigint": "BIGINT"},
+    **{"real": "FLOAT", "double precision": "DOUBLE", "bytea": "BLOB"},
+    **{"text": "VARCHAR", "character varying": "VARCHAR"},
+}
+"""The types that the driver writes as they are, and the engine's names. Others go as text."""
 _PARKED = "rough_sql_rows"
 
 
@@ -108,7 +114,7 @@ class PostgreSQL(Database):
         types = column_types(self._cursor, table)
         bases = [types[column.name].base for column in rows.columns]
         sent = [_sent(column) for column in rows.columns]
-        if [BINARY_TYPES.get(base) for base in bases] == [type for _, type in sent]:
+        if [_BINARY_TYPES.get(base) for base in bases] == [type for _, type in sent]:
             names = [column.name for column in rows.columns]
             self._copy(table.name, rows, names, mode="append", db_schema_name=table.schema)
             return
@@ -117,7 +123,7 @@ class PostgreSQL(Database):
         cells = [column.cell for column in rows.columns]
         self._copy(_PARKED, rows, cells, temporary=True)
         casts = (
-            cell if BINARY_TYPES.get(base) == type else f"cast(cast({cell} as text) as {base})"
+            cell if _BINARY_TYPES.get(base) == type else f"cast(cast({cell} as text) as {base})"
             for cell, base, (_, type) in zip(cells, bases, sent, strict=True)
         )
         self.execute(
@@ -148,7 +154,7 @@ def _sent(column: Column) -> tuple[str, str]:
     if type.startswith(("date", "timestamp")) and not type.endswith("[]"):
         spelt = f"regexp_replace(cast({column.cell} as string), ' \\(BC\\)(.*)', '\\1 BC')"
         return spelt, "VARCHAR"
-    return column.cell, "VARCHAR[]" if type.endswith("[]") else BINARY_TYPES.get(type, "VARCHAR")
+    return column.cell, "VARCHAR[]" if type.endswith("[]") else _BINARY_TYPES.get(type, "VARCHAR")
 
 
 def _check_length(name: str) -> None:
