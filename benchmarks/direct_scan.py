@@ -3,7 +3,7 @@
 It shares no code with the product. The decision is the last column, and is never missing.
 """
 
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 import numpy as np
@@ -17,13 +17,7 @@ def check_sample(table: Path, regions: Path, log_threshold: float) -> int:
     """Returns the number of rows checked: some at random, and some that have partners."""
     *columns, decisions = (_codes(table, name) for name in pq.read_schema(table).names)
     counts = [np.bincount(column) * 1.0 for column in columns]
-    together = {}
-    for a, b in combinations(range(len(columns)), 2):
-        shape = len(counts[a]), len(counts[b])
-        cells = np.bincount(columns[a] * np.int32(shape[1]) + columns[b], minlength=np.prod(shape))
-        together[a, b] = cells.reshape(shape) * 1.0
-        together[a, b][0] = together[a, b][:, 0] = 0
-        together[b, a] = together[a, b].T
+    together = _cooccurrences(columns, [len(count) for count in counts])
 
     def probabilities(rows: np.ndarray, b: int) -> np.ndarray:
         k = np.append(0, counts[b][1:])
@@ -36,7 +30,7 @@ def check_sample(table: Path, regions: Path, log_threshold: float) -> int:
     with_partners = reported.filter(pl.col("class_size") > 1)
     sample = pl.concat([part.sample(ROWS, seed=0) for part in (reported, with_partners)])
     for row, region, class_size, conflict_degree in sample.rows():
-        x, ys = row - 1, np.arange(len(decisions))
+        x, ys = row - 1, np.arange(len(decisions), dtype=np.int32)
         for column in columns:
             if column[x]:
                 ys = ys[(column[ys] == column[x]) | (column[ys] == 0)]
@@ -49,6 +43,27 @@ def check_sample(table: Path, regions: Path, log_threshold: float) -> int:
         strongest = degrees[decisions[ys] != decisions[x]].max(initial=0)
         assert np.isclose(conflict_degree or 0, strongest, rtol=1e-9, atol=0), row
     return len(sample)
+
+
+def _cooccurrences(
+    columns: list[np.ndarray], sizes: list[int]
+) -> dict[tuple[int, int], np.ndarray]:
+    """The rows with each two known values. Columns are counted three against three, for speed."""
+    triples = [range(a, min(a + 3, len(columns))) for a in range(0, len(columns), 3)]
+    patterns = [
+        np.ravel_multi_index([columns[a] for a in triple], [sizes[a] for a in triple]).astype("i2")
+        for triple in triples
+    ]
+    together = {}
+    for (one, first), (other, second) in combinations(zip(triples, patterns, strict=True), 2):
+        attributes = [*one, *other]
+        shape = [sizes[a] for a in attributes]
+        keys = first * np.int32(np.prod(shape[len(one) :])) + second
+        cells = np.bincount(keys, minlength=np.prod(shape)).reshape(shape) * 1.0
+        for (i, a), (j, b) in permutations(enumerate(attributes), 2):
+            together[a, b] = np.einsum(cells, range(len(shape)), [i, j])
+            together[a, b][0] = together[a, b][:, 0] = 0
+    return together
 
 
 def _codes(table: Path, name: str) -> np.ndarray:

@@ -28,10 +28,13 @@ def measure(*command: object, watch: Path | None = None) -> Measured:
     finished, spill = threading.Event(), [0]
 
     def poll() -> None:
-        while watch and not finished.wait(0.25):
+        cost = 0.0  # Counting many files must not take a core from the command.
+        while watch and not finished.wait(0.25 + 20 * cost):
+            start = time.perf_counter()
             with contextlib.suppress(OSError):  # A file may go while it is being counted.
                 files = [path for path in watch.rglob("*") if path.is_file()]
                 spill.append(sum(path.stat().st_size for path in files))
+            cost = time.perf_counter() - start
 
     threading.Thread(target=poll, daemon=True).start()
     environment = {**os.environ, "TMPDIR": str(watch)} if watch else None

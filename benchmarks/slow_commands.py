@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import suite
 from measure import ROOT, Measured, python, rough_sql
 from workloads import workload
 
@@ -104,21 +105,11 @@ def _run(command: str, path: Path, *options: object, decision: str = "class") ->
 
 
 def _line(label: str, seconds: float, baseline: str, against: float, aim: float) -> str:
-    ratio = seconds / against
-    verdict = f"{ratio:.2f}x as long | {aim}x{'' if ratio <= aim else ', missed'}"
-    return f"| {label} | {seconds:.3g} | {baseline} {against:.3g} | {verdict} |"
+    return f"| {label} | {seconds:.3g} | {suite.within(seconds, baseline, against, aim)} |"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}")
-    parser.add_argument("--diabetes", type=Path, help="UCI's Diabetes 130-US Hospitals, as CSV")
-    parser.add_argument("--data", type=Path, default=Path(tempfile.gettempdir()) / "rough-data")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(NAMES):
-        parser.error(f"no benchmark is called {', '.join(unknown)}")
-
+    arguments = suite.arguments(__doc__, NAMES)
     print("| Work | Seconds | Baseline (s) | Ratio | Target |")
     print("| --- | --: | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as out:

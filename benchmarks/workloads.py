@@ -11,6 +11,7 @@ import polars as pl
 GENERATED = {
     "million": "--rows 1e6",
     "ten-million": "--rows 1e7 --attributes 30 --missing 0.05",
+    "hundred-million": "--rows 1e8 --attributes 30 --missing 0.05",
     "ten-million-numeric": "--rows 1e7 --attributes 30 --missing 0.05 --numeric",
     "medium-numeric": "--rows 2e5 --attributes 30 --missing 0.05 --numeric",
     "holes": "--rows 2e5 --missing 0.3",
@@ -69,8 +70,8 @@ ALTERED: dict[str, Callable[[pl.DataFrame, np.random.Generator], pl.DataFrame]] 
 }
 """Changes to `million`."""
 
-ZIPS = {"zips-20000": 20_000, "zips-200000": 200_000}
-"""The first rows of `medium`, with three more columns."""
+ZIPS = {"zips-20000": (20_000, 20), "zips-200000": (200_000, 20), "few-columns": (200_000, 1)}
+"""The first rows and attributes of `medium`, with three more columns."""
 
 
 def _with_zips(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
@@ -103,7 +104,8 @@ def workload(name: str, folder: Path, tables: Path | None = None, seed: int = 0)
         subprocess.run([sys.executable, script, draft, *options], check=True)
     elif name in ZIPS:
         medium = pl.read_parquet(workload("medium", folder, seed=seed))
-        _with_zips(medium.head(ZIPS[name]), rng).write_parquet(draft)
+        rows, attributes = ZIPS[name]
+        _with_zips(medium[:rows, [*medium.columns[:attributes], "class"]], rng).write_parquet(draft)
     elif name in ALTERED:
         million = pl.read_parquet(workload("million", folder, seed=seed))
         ALTERED[name](million, rng).write_parquet(draft)

@@ -12,7 +12,6 @@ from functools import partial
 from rough_sql.core.join.plan import PATTERN_BITS
 from rough_sql.core.profiles import Group, Profiles, patterns
 
-BLOCK_SIZE = 63
 MOST_BLOCKS = 2 ** (20 - PATTERN_BITS) - 1
 """DuckDB joins on a key below 2^20 by indexing an array, five times faster than by hashing."""
 _LEAST_SHARING = 2

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rough_sql.core.profiles import Field, Group, Profiles, group_fields
 
+BLOCK_SIZE = 63
 PATTERN_BITS = 8
 """A group has at most 2^8 patterns."""
 _FEWEST_PATTERNS = 32
@@ -23,6 +24,8 @@ _SPARE_CANDIDATES = 0.05
 """Per profile. More attributes are added to the bitmaps until so few false candidates remain."""
 _FEW_LEFT = 4
 """Attributes. Adding so few to the bitmaps is cheaper than checking every candidate afterwards."""
+_TREE_LEVELS, _BLOCKS_PER_PARTNER = 3, 0.05
+"""The tree's usual depth, and the blocks that a profile reaches for each partner that is left."""
 _PRIOR_PAIRS = 10
 """The weight of an attribute's prior rate, as a number of sampled pairs."""
 
@@ -35,6 +38,8 @@ class JoinPlan:
     """Whether the join's candidates are tolerant without a further check."""
     rates: Mapping[Field, float]
     """How much knowing each attribute cuts a profile's partners. Empty if nothing was sampled."""
+    block_tests_per_pair: float = 0
+    """Roughly, for --plan: the tests of a profile against a block that the tree leaves."""
 
     @property
     def strategy(self) -> str:
@@ -66,7 +71,9 @@ def plan_join(profiles: Profiles) -> JoinPlan:
     if len(groups) > (most := profiles.engine.joins_per_query):
         groups, used = groups[:most], sum(map(len, groups[:most]))
     is_folded = any(digit.buckets < digit.field.size for group in groups for digit in group)
-    return JoinPlan(groups, is_exact=used == len(order) and not is_folded, rates=rates)
+    _, left_by_tree = order[sum(map(len, groups[:_TREE_LEVELS])) - 1]
+    tests = min(_BLOCKS_PER_PARTNER * left_by_tree, 1 / BLOCK_SIZE)
+    return JoinPlan(groups, used == len(order) and not is_folded, rates, tests)
 
 
 def _rates_when_known(

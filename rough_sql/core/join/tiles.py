@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from rough_sql.core.join.bitmap import BLOCK_SIZE, MOST_BLOCKS, BitmapJoin, path_shifts
+from rough_sql.core.join.bitmap import MOST_BLOCKS, BitmapJoin, path_shifts
 from rough_sql.core.join.chunk import PAIRS, Chunk
-from rough_sql.core.join.plan import JoinPlan
+from rough_sql.core.join.plan import BLOCK_SIZE, JoinPlan
 from rough_sql.core.join.workload import Workload
 from rough_sql.core.profiles import Profiles
 

@@ -2,7 +2,7 @@
 
 from rough_sql.core.relations import fast
 from rough_sql.core.relations.mdvt import Mdvt
-from rough_sql.core.relations.relation import DEGREES, Cost, Relation
+from rough_sql.core.relations.relation import DEGREES, Relation
 from rough_sql.errors import check_choice
 
 __all__ = ["DEGREES", "RELATIONS", "Relation", "graded_names", "relation_named"]
@@ -10,26 +10,14 @@ __all__ = ["DEGREES", "RELATIONS", "Relation", "graded_names", "relation_named"]
 RELATIONS = {
     relation.name: relation
     for relation in (
-        Relation("equivalence", by_attribute=True, needs_pairs=False, cost=Cost(per_cell=0.06)),
+        Relation("equivalence", by_attribute=True, needs_pairs=False),
         Relation("tolerance", by_attribute=True, fast_matcher=fast.Tolerance),
         Relation("limited"),
         Relation("similarity", symmetric=False, by_attribute=True),
         Relation("characteristic", symmetric=False, by_attribute=True, kinds=True),
         Relation("valued", graded=True, monotone=True, fuzzy=True, fast_matcher=fast.Valued),
-        Relation(
-            "dvt",
-            graded=True,
-            data_driven=True,
-            fast_matcher=fast.Dvt,
-            cost=Cost(per_cell=0.35, per_factor=0.008),
-        ),
-        Relation(
-            "mdvt",
-            graded=True,
-            data_driven=True,
-            fast_matcher=Mdvt,
-            cost=Cost(per_cell=0.55, per_factor=0.017, per_attribute_pair=500),
-        ),
+        Relation("dvt", graded=True, data_driven=True, fast_matcher=fast.Dvt),
+        Relation("mdvt", graded=True, data_driven=True, fast_matcher=Mdvt, has_cues=True),
     )
 }
 

@@ -23,6 +23,7 @@ _BATCH_COLUMNS = 400
 _BYTES_PER_PROBABILITY = 40
 _BYTES_PER_POINTER = 20
 _BYTES_PER_CUE = 100
+_BYTES_PER_BROAD_PAIR = 500
 _PATTERNS_PER_FEW = 4
 _MOST_LOOKUPS = 20
 """Joins that fetch a missing cell's influences. With more groups, each join serves several."""
@@ -210,7 +211,7 @@ class _BroadFactors:
             "weights": weights,
         }
         self._products: str | None = None
-        self._share = _missing_share(profiles, field)
+        self._size, self._share = field.size, _missing_share(profiles, field)
         [(products,)] = engine.fetch("mdvt/fast/broad/product_count", weights=weights)
         self._pairs_worth_products = products / (len(profiles.fields) * field.size)
         """So many pairs of missing cells take as long to add up by value as the products do."""
@@ -229,8 +230,17 @@ class _BroadFactors:
                 return chunk.pairs
             if both_missing > self._pairs_worth_products:
                 products = engine.create("mdvt/fast/broad/products", **given)
-        cues = engine.create("mdvt/fast/broad/cues", **given)
-        return engine.create("mdvt/fast/broad/factors", cues=cues, products=products, **given)
+        given |= {"cues": engine.create("mdvt/fast/broad/cues", **given), "products": products}
+        count, degrees = engine.count(chunk.pairs), None
+        often = count > self._size * engine.count(chunk.profiles) * self._share
+        slices = max(math.ceil(count * _BYTES_PER_BROAD_PAIR / engine.memory), 1)
+        for number in range(slices):
+            given["pairs"] = engine.view(
+                "core/join/slice", rowset=chunk.pairs, by="x", slices=slices, number=number
+            )
+            degrees = engine.append(degrees, "mdvt/fast/broad/factors", often=often, **given)
+        assert degrees
+        return degrees
 
     apply_to_selves = apply
 

@@ -12,16 +12,6 @@ DEGREES = {**PAIRS, "log_degree": "double"}
 
 
 @dataclass(frozen=True)
-class Cost:
-    """For --plan: microseconds of one core, roughly fitted to the runs in benchmarks/shapes.py."""
-
-    per_cell: float = 0.3
-    per_factor: float = 0
-    """For each pair and incomplete attribute."""
-    per_attribute_pair: float = 0
-
-
-@dataclass(frozen=True)
 class Relation:
     """A part of the tolerance relation. Its fields say which macros its SQL file must have."""
 
@@ -49,7 +39,8 @@ class Relation:
     """False for the equivalence, whose classes are found by grouping."""
     fast_matcher: "type[Matcher] | None" = None
     """A faster way to the same pairs than running the macros as they stand."""
-    cost: Cost = Cost()
+    has_cues: bool = False
+    """Whether a missing cell's probabilities depend on its row, which --plan allows for."""
 
     @property
     def file(self) -> str:

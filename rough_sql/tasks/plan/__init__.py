@@ -1,9 +1,9 @@
 """Estimating a job's pairs, time and disk space before it runs."""
 
 import math
-import os
+import time
 
-from rough_sql.core.counts import Counts, is_wide
+from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk, Parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
@@ -13,6 +13,7 @@ from rough_sql.core.threshold_search import likely_threshold
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.settings import task
+from rough_sql.tasks.plan import cost
 from rough_sql.tasks.plan.result import Plan
 from rough_sql.tasks.plan.settings import PlanSettings
 from rough_sql.wording import parse_size, size
@@ -25,49 +26,32 @@ _SAMPLE_SIZES = 1500, 20_000
 _NOTABLE = 100
 """So many of the emptiest profiles are always sampled, and so many of the most repeated."""
 
-# Roughly fitted to the runs in benchmarks/shapes.py. Each relation adds its own `cost`.
-_PER_ROW, _PER_PAIR = 0.6, 0.12
-"""Microseconds of one core."""
-_START_SECONDS = 0.2
-_SCALING = 0.8
-"""The speed grows as this power of the number of threads."""
-_WORK_BYTES_PER_PROFILE, _WORK_BYTES_PER_CELL = 250, 5
-
 
 @task(PlanSettings)
 def plan(settings: PlanSettings) -> Plan:
     """Estimate what `analyze` or `pairs` would take, from the loaded table and a sample of it."""
     relation = settings.relation
     chosen = relation_named(relation)
+    start = time.monotonic()
     table = settings.load()
     engine = table.engine
     with engine.scratch():
         parts = Parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
+        # A run would start with just the same work.
+        so_far = time.monotonic() - start
         pairs, row_pairs = _Sample(parts).scaled_up()
-    count, attributes = parts.profiles.count, len(table.attributes)
     if not chosen.needs_pairs:
         pairs = 0
-    incomplete = sum(column.missing > 0 for column in table.attributes)
-    microseconds = (
-        _PER_ROW * table.rows
-        + chosen.cost.per_cell * count * attributes
-        + (_PER_PAIR + chosen.cost.per_factor * incomplete) * pairs
-        + chosen.cost.per_attribute_pair
-        * attributes
-        * incomplete
-        * (not is_wide(table.rows, attributes))
-    )
-    threads = engine.options.threads or os.cpu_count() or 1
-    work_bytes = count * (_WORK_BYTES_PER_PROFILE + _WORK_BYTES_PER_CELL * attributes)
     return Plan(
         rows=table.rows,
-        distinct_rows=count,
+        distinct_rows=parts.profiles.count,
+        parts=parts.shards.count,
         relation=relation,
         join=parts.plan.strategy if chosen.needs_pairs else "none",
         tolerant_pairs=_rounded(pairs),
         row_pairs=_rounded(row_pairs),
-        seconds=round(_START_SECONDS + microseconds / 1e6 / threads**_SCALING, 1),
-        spill_bytes=_rounded(max(work_bytes - engine.memory, 0)),
+        seconds=round(so_far + cost.seconds(parts, chosen, pairs), 1),
+        spill_bytes=_rounded(cost.spill_bytes(parts)),
         pairs_bytes=_rounded(row_pairs * BYTES_PER_PAIR),
         free_bytes=_room(engine),
         notices=list(table.notices),

@@ -4,13 +4,15 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from rough_sql.display import Block, Displayed, Grid, Notices
-from rough_sql.wording import size
+from rough_sql.wording import counted, size
 
 
 @dataclass(frozen=True, repr=False)
 class Plan(Displayed):
     rows: int
     distinct_rows: int
+    """An estimate if there are several parts."""
+    parts: int
     relation: str
     join: str
     tolerant_pairs: int
@@ -27,11 +29,12 @@ class Plan(Displayed):
         return asdict(self)
 
     def blocks(self) -> list[Block]:
+        about = "about " if self.parts > 1 else ""
         facts = [
-            ["rows", f"{self.rows:,} ({self.distinct_rows:,} distinct)"],
-            ["join", self.join],
+            ["rows", f"{self.rows:,} ({about}{self.distinct_rows:,} distinct)"],
+            ["join", f"{self.join}, in {counted(self.parts, 'part')}"],
             ["tolerant pairs", f"about {self.tolerant_pairs:,} between distinct rows"],
-            ["time", f"about {_duration(self.seconds)} after loading"],
+            ["time", f"about {_duration(self.seconds)}"],
             ["spill", f"about {size(self.spill_bytes)}" if self.spill_bytes else "none"],
             ["stored pairs", f"up to about {self.row_pairs:,}, or {size(self.pairs_bytes)}"],
             ["room on disk", size(self.free_bytes)],

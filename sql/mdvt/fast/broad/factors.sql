@@ -1,52 +1,56 @@
+{{ joins_as_written() }}
 -- Eq. 16 and 17 for one attribute with too many values to list each cell's probabilities. A missing
--- cell against a known one needs p for that one value. Two missing cells need only products.sql,
--- if they are many. A few are added up value by value, which gives the same integers.
+-- cell against a known one needs p for that one value. Where the same ones are wanted `often`, each
+-- is worked out once. Two missing cells need only products.sql, if they are many. A few are added
+-- up value by value, which gives the same integers.
 {% from 'macros/packed.sql' import code, with_profiles %}
-with coded as (
-    select pairs.*, {{ code(field, 'x.') }} as x_code, {{ code(field, 'y.') }} as y_code
+{% set key = 'profile, wanted.v' if often else 'x, y, log_degree' %}
+with coded as materialized (
+    select pairs.*, cast({{ code(field, 'x.') }} as int) as x_code, cast({{ code(field, 'y.') }} as int) as y_code
     from {{ with_profiles(pairs, profiles) }}
 ),
 
-wanted as (
-    select distinct case when x_code = 0 then x else y end as profile, x_code + y_code as v
+one_known as not materialized (
+    select x, y, log_degree, case when x_code = 0 then x else y end as profile, x_code + y_code as v
     from coded
     where (x_code = 0) != (y_code = 0)
 ),
 
 one_missing as (
-    select wanted.profile, wanted.v, cast(sum({{ huge('weight') }}) as double) / max(total) as factor
-    from wanted
-    inner join {{ cues }} as cues on cues.profile = wanted.profile
+    select {{ key }}, cast(sum(weight) as double) / max(total) as factor
+    from {{ '(select distinct profile, v from one_known)' if often else 'one_known' }} as wanted
+    inner join {{ cues }} as cues using (profile)
     inner join {{ weights }} as weights on weights.cue = cues.cue and weights.v = wanted.v
-    group by wanted.profile, wanted.v
+    group by {{ key }}
+),
+
+none_known as not materialized (
+    select x, y, log_degree from coded where x_code = 0 and y_code = 0
 ),
 
 {% if products %}
 both_missing as (
-    select coded.x, coded.y, cast(sum(product) as double) / (max(s.total) * max(t.total)) as factor
-    from coded
-    inner join {{ cues }} as s on s.profile = coded.x
-    inner join {{ cues }} as t on t.profile = coded.y
+    select x, y, log_degree, cast(sum(product) as double) / (max(s.total) * max(t.total)) as factor
+    from none_known
+    inner join {{ cues }} as s on s.profile = x
+    inner join {{ cues }} as t on t.profile = y
     inner join {{ products }} as products on low_cue = least(s.cue, t.cue) and high_cue = greatest(s.cue, t.cue)
-    where x_code = 0 and y_code = 0
-    group by coded.x, coded.y
+    group by x, y, log_degree
 )
 {% else %}
 by_value as (
-    select profile, v, sum({{ huge('weight') }}) as weight, max(total) as total
-    from {{ cues }} as cues
-    inner join {{ weights }} as weights on weights.cue = cues.cue
-    where profile in (select {{ unnest(array(['x', 'y'])) }} from coded where x_code = 0 and y_code = 0)
+    select profile, v, sum(weight) as weight, max(total) as total
+    from {{ weights }} as weights
+    inner join (select * from {{ cues }} where profile in (select unnest([x, y]) from none_known)) as cues using (cue)
     group by profile, v
 ),
 
 both_missing as (
-    select coded.x, coded.y, cast(sum(s.weight * t.weight) as double) / (max(s.total) * max(t.total)) as factor
-    from coded
-    inner join by_value as s on s.profile = coded.x
-    inner join by_value as t on t.profile = coded.y and t.v = s.v
-    where x_code = 0 and y_code = 0
-    group by coded.x, coded.y
+    select x, y, log_degree, cast(sum(s.weight * t.weight) as double) / (max(s.total) * max(t.total)) as factor
+    from none_known
+    inner join by_value as s on s.profile = x
+    inner join by_value as t on t.profile = y and t.v = s.v
+    group by x, y, log_degree
 )
 {% endif %}
 
@@ -54,13 +58,8 @@ select x, y, log_degree from coded where x_code != 0 and y_code != 0
 
 union all
 
-select x, y, log_degree + ln(factor)
-from coded
-inner join one_missing on profile = case when x_code = 0 then x else y end and v = x_code + y_code
-where (x_code = 0) != (y_code = 0)
+select x, y, log_degree + ln(factor) from {{ 'one_known inner join one_missing using (profile, v)' if often else 'one_missing' }}
 
 union all
 
-select coded.x, coded.y, log_degree + ln(factor)
-from coded
-inner join both_missing on both_missing.x = coded.x and both_missing.y = coded.y
+select x, y, log_degree + ln(factor) from both_missing
