@@ -54,10 +54,13 @@ class AnalysisTables:
         label = f"s{decision.read.index}" if decision and decision.type != "string" else "label"
         fields = list(_region_fields(self.classes.relation))
 
+        # Without `self`, which holds the result: a cycle would keep the tables for an unknown time.
+        verdicts = partial(self.approximated.verdicts, self._labels)
+
         def view(rows: range) -> str:
-            return self._engine.view(
+            return table.engine.view(
                 "tasks/analyze/regions",
-                members=profiles.members(stored or self.approximated.verdicts(self._labels), rows),
+                members=profiles.members(stored or verdicts(), rows),
                 columns=[label, *fields],
                 source=typed_rows(table, typed) if table.id or label != "label" else None,
                 id=table.id,

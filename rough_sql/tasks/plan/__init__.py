@@ -32,12 +32,14 @@ def plan(settings: PlanSettings) -> Plan:
     """Estimate what `analyze` or `pairs` would take, from the loaded table and a sample of it."""
     relation = settings.relation
     chosen = relation_named(relation)
-    start = time.monotonic()
     table = settings.load()
     engine = table.engine
+    # A run would start with just the same work, so that is timed and not estimated.
+    start = time.monotonic() - sum(
+        engine.progress.seconds.get(s, 0) for s in ("reading", "encoding")
+    )
     with engine.scratch():
         parts = Parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
-        # A run would start with just the same work.
         so_far = time.monotonic() - start
         pairs, row_pairs = _Sample(parts).scaled_up()
     if not chosen.needs_pairs:

@@ -18,11 +18,11 @@ _PER_SHUFFLED_PROFILE = 3.5
 # Under MDVT: for counts; for each value that a pair's factors add up; and for an attribute with
 # many values, for each cue of a missing cell and each product of two cues.
 _PER_CELL, _PER_ATTRIBUTE_PAIR, _PER_WIDE_AGREEMENT = 0.04, 150, 1
-_PER_VALUE, _PER_CUE, _PER_PRODUCT = 0.0025, 0.04, 0.04
+_PER_VALUE, _PER_CUE, _PER_PRODUCT = 0.003, 0.04, 0.04
 _PER_FACTOR = 0.006
 """Under the other graded relations, for each pair and incomplete attribute."""
-_PER_STATEMENTS = 150_000
-"""For planning the queries, which does not grow with the table."""
+_PER_STATEMENTS = 500_000
+"""For starting Python and planning the queries, which do not grow with the table."""
 _SCALING = 0.75
 """The speed grows as this power of the number of threads."""
 _BYTES_PER_PROFILE, _BYTES_PER_CELL = 100, 1
