@@ -1,8 +1,17 @@
 #!/usr/bin/env python3
-"""Run jobs on a standalone Spark cluster of two workers on 127.0.0.1, and on DuckDB.
+"""Measure Spark against DuckDB, on standalone clusters of one-core workers on 127.0.0.1.
 
-Each job gets a new cluster. `killed` is `analyze` with one worker and its executor killed during
-the pair join. Exits with 1 if the two engines' rows differ. Needs Linux, pyspark and Java.
+  cpu      analyze on --large: CPU seconds, and the same rows
+  killed   the same, with one worker and its executor killed during the join
+  pairs    pairs on --medium
+  impute   impute on --medium
+  scaling  analyze on --large with one worker, and with two
+  jobs     Spark's jobs on --medium and on --large
+  skew     each stage's largest task over its median, on --medium and with one dominant value
+  local    small and --medium on local[2], against an empty Spark job
+
+Each run gets a new cluster, whose start counts as CPU but not as seconds. A run that several
+figures need is made once. Exits with 1 if two engines' rows differ. Needs Linux, pyspark and Java.
 """
 
 import argparse
@@ -16,10 +25,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from statistics import median
 
 import polars as pl
 import pyspark
@@ -27,11 +39,51 @@ from measure import ROOT
 from polars.testing import assert_frame_equal
 from workloads import workload
 
-JOBS = {"analyze": "analyze", "killed": "analyze", "pairs": "pairs", "impute": "impute"}
+FIGURES = ("cpu", "killed", "pairs", "impute", "scaling", "jobs", "skew", "local")
 HOST = "127.0.0.1"
 SPARK_CLASS = Path(pyspark.__file__).parent / "bin" / "spark-class"
 PR_SET_CHILD_SUBREAPER = 36
 SECONDS_INTO_JOIN = 5
+LEAST_STAGE_SHARE = 0.05
+"""Of all tasks' time. The tasks of a shorter stage differ mostly in what they had to import."""
+EMPTY_JOB = """
+from pyspark.sql import SparkSession
+settings = {"spark.ui.enabled": "false", "spark.ui.showConsoleProgress": "false"}
+SparkSession.builder.master("local[2]").config(map=settings).getOrCreate().range(1).count()
+"""
+
+
+@dataclass
+class Run:
+    seconds: float
+    cpu: float
+    out: Path | None = None
+    jobs: int = 0
+    executors_lost: int = 0
+    stages: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))
+    """The seconds of each stage's tasks."""
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.cpu:.1f} CPU s"
+
+    def read_events(self, log: Path) -> None:
+        with log.open() as lines:
+            for event in map(json.loads, lines):
+                kind = event["Event"].rpartition("SparkListener")[2]
+                self.jobs += kind == "JobStart"
+                self.executors_lost += kind == "ExecutorRemoved"
+                if kind == "TaskEnd" and event["Task End Reason"]["Reason"] == "Success":
+                    seconds = event["Task Metrics"]["Executor Run Time"] / 1000
+                    self.stages[event["Stage ID"]].append(seconds)
+
+    @property
+    def task_seconds(self) -> float:
+        return sum(map(sum, self.stages.values()))
+
+    @property
+    def skew(self) -> float:
+        least = LEAST_STAGE_SHARE * self.task_seconds
+        return max(max(s) / median(s) for s in self.stages.values() if sum(s) >= least)
 
 
 @contextmanager
@@ -59,7 +111,7 @@ def daemon(role: str, arguments: list[str], log: Path, ready: str) -> Iterator[i
 
 
 @contextmanager
-def cluster(folder: Path) -> Iterator[tuple[str, list[int]]]:
+def cluster(folder: Path, size: int) -> Iterator[tuple[str, list[int]]]:
     """The master's URL, and the workers' process groups."""
     (folder / "events").mkdir()
     (folder / "spark-defaults.conf").write_text(
@@ -69,7 +121,7 @@ def cluster(folder: Path) -> Iterator[tuple[str, list[int]]]:
         "spark.eventLog.compress false\n"
         "spark.eventLog.rolling.enabled false\n"
     )
-    os.environ.update(SPARK_CONF_DIR=str(folder), SPARK_LOCAL_IP=HOST, SPARK_LOCAL_DIRS=str(folder))
+    os.environ.update(SPARK_CONF_DIR=str(folder), SPARK_LOCAL_DIRS=str(folder))
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
     url = f"spark://{HOST}:{port}"
@@ -86,16 +138,18 @@ def cluster(folder: Path) -> Iterator[tuple[str, list[int]]]:
                     "Successfully registered",
                 )
             )
-            for name in ("worker-1", "worker-2")
+            for name in (f"worker-{number}" for number in range(size))
         ]
-        yield url, workers
+        try:
+            yield url, workers
+        finally:
+            del os.environ["SPARK_CONF_DIR"], os.environ["SPARK_LOCAL_DIRS"]
 
 
-def run(arguments: list[object], victim: int | None = None) -> float:
-    """Run rough-sql, and return its seconds. `victim` is killed once the pair join has begun."""
-    start = time.perf_counter()
-    command = [sys.executable, ROOT / "cli.py", *map(str, arguments), "--progress"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+def timed(command: list[object], victim: int | None = None) -> float:
+    """Run Python, and return its seconds. `victim` is killed once the pair join has begun."""
+    start, arguments = time.perf_counter(), [sys.executable, *map(str, command)]
+    with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         assert process.stderr
         for line in process.stderr:
             sys.stderr.buffer.write(line)
@@ -105,7 +159,7 @@ def run(arguments: list[object], victim: int | None = None) -> float:
                 os.killpg(victim, signal.SIGKILL)
                 victim = None
     if process.returncode:
-        raise SystemExit(f"Failed: rough-sql {' '.join(map(str, arguments))}")
+        raise SystemExit(f"Failed: {' '.join(arguments)}")
     return time.perf_counter() - start
 
 
@@ -118,69 +172,92 @@ def cpu_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
-def totals(log: Path) -> Counter[str]:
-    """What Spark's event log says of a job."""
-    found: Counter[str] = Counter()
-    with log.open() as lines:
-        for event in map(json.loads, lines):
-            kind = event["Event"].rpartition("SparkListener")[2]
-            found[kind] += 1
-            if kind == "TaskEnd" and event["Task End Reason"]["Reason"] != "Success":
-                found["failed"] += 1
-            elif kind == "TaskEnd":
-                metrics = event["Task Metrics"]
-                found["shuffled"] += metrics["Shuffle Write Metrics"]["Shuffle Bytes Written"]
-                found["stored"] += metrics["Output Metrics"]["Bytes Written"]
-                found["nanoseconds"] += metrics["Executor CPU Time"]
-    return found
+class Figures:
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self._tables, self._scratch = options.folder, scratch
+        self._large, self._medium = options.large, options.medium
+        self._run = cache(self._measure)
 
+    def cpu(self) -> None:
+        self._compare("analyze", self._large, "cluster")
 
-def compare(job: str, table: Path, folder: Path, logs: Path | None) -> None:
-    outputs = {engine: folder / f"{engine}.parquet" for engine in ("duckdb", "spark")}
-    command: list[object] = [JOBS[job], table, "--decision", "class", "--temp-dir", folder]
-    before = cpu_seconds()
-    duckdb_seconds = run([*command, "--out", outputs["duckdb"]])
-    between = cpu_seconds()
-    with cluster(folder) as (url, workers):
-        command += ["--engine", "spark", "--master", url, "--memory-limit", "3GB"]
-        seconds = run(
-            [*command, "--out", outputs["spark"]], workers[0] if job == "killed" else None
+    def killed(self) -> None:
+        if not self._compare("analyze", self._large, "killed").executors_lost:
+            raise SystemExit("The job ended before a worker was lost. Use a larger table.")
+
+    def pairs(self) -> None:
+        self._compare("pairs", self._medium, "cluster")
+
+    def impute(self) -> None:
+        self._compare("impute", self._medium, "cluster")
+
+    def scaling(self) -> None:
+        one, two = (self._run("analyze", self._large, on) for on in ("one worker", "cluster"))
+        print(f"{self._large}: one worker {one}; two {two}: {one.seconds / two.seconds:.2f}x")
+
+    def jobs(self) -> None:
+        for table in self._medium, self._large:
+            print(f"{table}: {self._run('analyze', table, 'cluster').jobs} Spark jobs")
+
+    def skew(self) -> None:
+        for table in self._medium, "dominant":
+            skew = self._compare("analyze", table, "cluster").skew
+            print(f"  the largest task of a stage is up to {skew:.2f}x its median")
+
+    def local(self) -> None:
+        empty = timed(["-c", EMPTY_JOB])
+        small = self._compare("analyze", "small", "local[2]").seconds
+        print(f"  {small / empty:.2f}x an empty Spark job, which takes {empty:.1f} s")
+        beyond = self._compare("analyze", self._medium, "local[2]").seconds - empty
+        ratio = beyond / self._run("analyze", self._medium, "duckdb").seconds
+        print(f"  beyond that start, {ratio:.2f}x DuckDB's time")
+
+    def _compare(self, command: str, table: str, on: str) -> Run:
+        expected, found = (self._run(command, table, place) for place in ("duckdb", on))
+        rows = pl.read_parquet(found.out)
+        assert_frame_equal(rows, pl.read_parquet(expected.out), check_exact=True)
+        print(
+            f"{command} {table}, {on}: the same {len(rows):,} rows\n  DuckDB {expected}\n"
+            f"  Spark  {found}: {found.cpu / expected.cpu:.2f}x the CPU"
+            + (f"; {found.task_seconds:.1f} s in tasks" if found.stages else "")
         )
-    after = cpu_seconds()
+        return found
 
-    (log,) = (folder / "events").glob("app-*")
-    spark = totals(log)
-    if logs:
-        (logs / f"{job}.jsonl").write_bytes(log.read_bytes())
-    expected, found = map(pl.read_parquet, outputs.values())
-    assert_frame_equal(found, expected, rel_tol=1e-12, abs_tol=0)
-    if job == "killed" and not spark["ExecutorRemoved"]:
-        raise SystemExit("The job ended before a worker was lost. Use a larger table.")
-    print(
-        f"{job}: the same {len(found):,} rows\n"
-        f"  DuckDB {duckdb_seconds:.1f} s, {between - before:.1f} CPU s\n"
-        f"  Spark  {seconds:.1f} s, {after - between:.1f} CPU s with the cluster's start, "
-        f"{spark['nanoseconds'] / 1e9:.1f} of them in tasks\n"
-        f"    {spark['shuffled'] / 1e6:.0f} MB shuffled, {spark['stored'] / 1e6:.0f} MB stored, "
-        f"{spark['ExecutorRemoved']} executors lost, {spark['failed']} tasks failed",
-        flush=True,
-    )
+    def _measure(self, command: str, table: str, on: str) -> Run:
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        out, source = folder / "out.parquet", workload(table, self._tables)
+        arguments = [ROOT / "cli.py", command, source, "--decision", "class", "--progress"]
+        arguments += ["--temp-dir", folder, "--out", out]
+        before = cpu_seconds()
+        if on in ("duckdb", "local[2]"):
+            seconds = timed(arguments + ["--engine", "spark", "--master", on] * (on != "duckdb"))
+            return Run(seconds, cpu_seconds() - before, out)
+        with cluster(folder, 1 if on == "one worker" else 2) as (url, workers):
+            arguments += ["--engine", "spark", "--master", url]
+            seconds = timed(arguments, workers[0] if on == "killed" else None)
+        run = Run(seconds, cpu_seconds() - before, out)
+        run.read_events(*(folder / "events").glob("app-*"))
+        return run
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="where the table is kept, or is to be made")
-    parser.add_argument("--workload", default="million")
-    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
-    parser.add_argument("--logs", type=Path, help="a folder to keep Spark's event logs in")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("folder", type=Path, help="where the tables are kept, or are to be made")
+    parser.add_argument("--figures", nargs="+", choices=FIGURES, default=FIGURES)
+    parser.add_argument("--large", default="ten-million")
+    parser.add_argument("--medium", default="million")
     options = parser.parse_args()
-    table = workload(options.workload, options.folder)
     # Orphaned JVMs then become our children, and their CPU time counts.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for job in options.jobs:
-        with tempfile.TemporaryDirectory() as folder:
-            compare(job, table, Path(folder), options.logs)
+    os.environ["SPARK_LOCAL_IP"] = HOST
+    with tempfile.TemporaryDirectory() as scratch:
+        figures = Figures(options, Path(scratch))
+        for name in options.figures:
+            getattr(figures, name)()
+            sys.stdout.flush()
 
 
 if __name__ == "__main__":

@@ -57,6 +57,17 @@ def _mostly_missing(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFra
     return table.with_columns(hidden(table.select("a1"), 1 - 0.05 / 0.9, rng))
 
 
+def _dominant(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+    """In each of five columns, nine known cells in ten have one value."""
+    return table.with_columns(
+        pl.when(pl.col(name).is_not_null() & pl.Series(rng.random(len(table)) < 0.9))
+        .then(pl.col(name).min())
+        .otherwise(name)
+        .alias(name)
+        for name in table.drop("class").columns[:5]
+    )
+
+
 def _many_decisions(table: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
     suffix = pl.Series(rng.integers(0, 250, len(table)))
     return table.with_columns(pl.format("{}-{}", "class", suffix).alias("class"))
@@ -67,6 +78,7 @@ ALTERED: dict[str, Callable[[pl.DataFrame, np.random.Generator], pl.DataFrame]] 
     "many-values": _many_values,
     "mostly-missing": _mostly_missing,
     "many-decisions": _many_decisions,
+    "dominant": _dominant,
 }
 """Changes to `million`."""
 

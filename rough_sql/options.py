@@ -46,7 +46,7 @@ class RunOptions(ResourceOptions):
     title = "Running"
 
     engine: Annotated[
-        Literal["duckdb", "spark"] | None, "The SQL engine: duckdb (default) or spark."
+        Literal["duckdb", "spark"] | None, "Where to run: duckdb (default, this machine) or spark."
     ] = None
     master: Annotated[
         str | None, "Spark's master, such as spark://HOST:7077 (default: this machine)."

@@ -67,7 +67,6 @@ def test_the_file_is_the_same(tmp_path, in_chunks, source, out, options):
     joined = read(out.read_bytes())
 
     lookups = in_chunks()
-    del result._output.__dict__["_chunks"]
     result.write(out)
     assert len(lookups) == options.get("draws", 1)
     assert read(out).schema == joined.schema and read(out).equals(joined)

@@ -58,7 +58,7 @@ def toy(request, monkeypatch):
     """Adds a relation to the product, as an entry and a file, and teaches it to the checks."""
     relation = request.param
     monkeypatch.setitem(RELATIONS, relation.name, relation)
-    loader = templates._environment("duckdb").loader
+    loader = templates._environment().loader
     folder = Path(__file__).parent / "fixtures" / "sql"
     monkeypatch.setattr(loader, "searchpath", [*loader.searchpath, str(folder)])
 

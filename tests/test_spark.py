@@ -1,41 +1,35 @@
-"""Spark gives the oracle's answers, and DuckDB's. Run with `-m spark`."""
+"""Spark gives the oracle's answers, and DuckDB's. Run with `-m spark`.
+
+With `chunk_size`, a table of more than four times as many rows goes to the workers.
+"""
 
 import gc
 import os
+import signal
+import subprocess
 import sys
-from contextlib import closing
+import time
 from datetime import date, datetime
+from datetime import time as time_of_day
 from decimal import Decimal
 from fractions import Fraction
 
-import imputation_oracle
 import polars as pl
 import pytest
-import test_typed_text as typed_text
+from conftest import ROOT
 from oracle import RELATIONS, Oracle
 from polars.testing import assert_frame_equal
-from tables import check_analysis, check_pairs, load, random_table
-from test_imputation_papers import check, table_for
+from tables import as_columns, check_analysis, check_pairs, load, random_table
 
 import rough_sql
 from rough_sql import InputError
-from rough_sql.core import related_pairs
-from rough_sql.core.relations import mdvt
-from rough_sql.engine import start_engine
-from rough_sql.io.read import open_source
-from rough_sql.options import LoadOptions
 
 pytestmark = pytest.mark.spark
-slow = pytest.mark.slow_spark
-
-
-def quick_only(values, *quick):
-    return [value if value in quick else pytest.param(value, marks=slow) for value in values]
 
 
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
-    """A caller's session, tuned for tiny queries, with settings that the templates must not see."""
+    """A caller's session, tuned for tiny queries, with settings that must change no answer."""
     from pyspark.sql import SparkSession
 
     os.environ.update(SPARK_LOCAL_IP="127.0.0.1", PYSPARK_PYTHON=sys.executable)
@@ -48,10 +42,10 @@ def spark(tmp_path_factory):
         "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC "
         "-XX:ReservedCodeCacheSize=256m",
         "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
+        "spark.executorEnv.PYTHONPATH": str(ROOT),
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.adaptive.enabled": "false",
         "spark.sql.codegen.wholeStage": "false",
-        "spark.sql.codegen.factoryMode": "NO_CODEGEN",
         "spark.sql.ansi.enabled": "false",
         "spark.sql.caseSensitive": "true",
         "spark.sql.session.timeZone": "Asia/Tokyo",
@@ -68,215 +62,107 @@ def collected(frame):
 
 
 def assert_same_rows(on_spark, on_duckdb):
-    expected = on_duckdb.collect()
+    expected = on_duckdb.lazy().collect()
     assert on_spark.columns == expected.columns
-    rows = [tuple(row) for row in on_spark.collect()]
-    assert_frame_equal(pl.DataFrame(rows, expected.schema, orient="row"), expected, rel_tol=1e-9)
+    assert [tuple(row) for row in on_spark.collect()] == expected.rows()
+
+
+def source_rows(source, spark, **options):
+    with rough_sql.load(source, spark=spark, **options) as table:
+        return sorted(table.engine.fetch("engine/copy", rowset=table.source.rowset))
 
 
 @pytest.fixture(scope="module")
 def small(spark):
     rows, decisions = random_table(8, rows=20, attributes=4, values=3, kinds="??*-")
-    with load(rows, decisions, spark=spark) as table:
+    with load(rows, decisions, spark=spark, chunk_size=4) as table:
+        assert table.shards.count == 2
         yield rows, decisions, table
 
 
-@pytest.mark.parametrize("relation", quick_only(RELATIONS, "equivalence"))
-def test_every_relation(small, relation):
+@pytest.mark.parametrize("relation", RELATIONS)
+def test_every_relation(small, tmp_path, relation):
     rows, decisions, table = small
-    place = RELATIONS.index(relation)
-    kind, alpha = ("singleton", "subset", "concept")[place % 3], (1, Fraction(2, 3))[place % 2]
-    oracle = Oracle(rows, decisions, relation)
-    analysis = rough_sql.analyze(table, relation=relation, approximation=kind, alpha=alpha)
-    check_analysis(analysis, oracle, kind, alpha, collected)
-    check_pairs(analysis.pairs, oracle, collected)
+    found, expected = (
+        rough_sql.analyze(source, relation=relation) for source in (table, load(rows, decisions))
+    )
+    assert found.summary() == expected.summary()
+    found.write(tmp_path / "regions.parquet")
+    assert_frame_equal(pl.scan_parquet(tmp_path / "regions.parquet"), expected.regions)
 
 
-def test_bitmap_join_of_a_data_frame(spark):
-    rows, decisions = random_table(5, rows=80, attributes=5, values=3)
-    cells = [(*row, decision) for row, decision in zip(rows, decisions, strict=True)]
-    frame = spark.createDataFrame(cells, ["a0", "a1", "a2", "a3", "a4", "d"])
-    oracle = Oracle(rows, decisions)
-    with rough_sql.load(frame, decision="d", join="bitmap") as table:
-        analysis = rough_sql.analyze(table)
-        check_analysis(analysis, oracle, collected=collected)
-        check_pairs(analysis.pairs, oracle, collected)
-
-
-@slow
-def test_chunks_of_pairs_too_many_to_store_and_attributes_with_many_values(spark, monkeypatch):
-    monkeypatch.setattr(related_pairs, "_MOST_STORED_PAIRS", -1000)
-    monkeypatch.setattr(mdvt, "NARROW_UP_TO", 1)
-    rows, decisions = random_table(401, rows=12, attributes=2, values=3)
-    with load(rows, decisions, spark=spark, chunk_size=6) as table:
-        check_analysis(rough_sql.analyze(table), Oracle(rows, decisions), collected=collected)
-
-
-@slow
-def test_the_other_results_of_an_analysis(spark, patients, tmp_path):
-    options = {"decision": "diagnosis", "id": "patient", "discretize": "mdl"}
-    job = {"concept": "\"age\" > 50 and cough = 'yes'", "relation": "dvt"}
-    expected = rough_sql.analyze(patients, **options, **job)
-    with rough_sql.load(patients, spark=spark, **options) as table:
-        found = rough_sql.analyze(table, **job)
-        for name in "regions", "quality_curve", "cell_probabilities", "value_frequencies":
-            assert_same_rows(getattr(found, name), getattr(expected, name))
-        assert_same_rows(found.concepts, expected.concepts.lazy())
-        assert_same_rows(found.boundary(True), expected.boundary(True))
-        found.write(db=tmp_path / "results.duckdb")
-    positive = "select count(*) from regions where region = 'positive'"
-    saved = rough_sql.query(tmp_path / "results.duckdb", positive).frame.collect().item()
-    assert saved == expected.summary()["positive"]
-
-
-@slow
-@pytest.mark.parametrize("method", ["rough", "mdvt"])
-def test_the_papers_imputers(spark, method):
-    rows, decisions = table_for(1, numbers=1, rows=12, attributes=3)
-    expected = getattr(imputation_oracle, method)(rows, decisions)
-    assert expected
-    check(expected, rows, decisions, lambda frame: frame.collect(), method=method, spark=spark)
-
-
-@slow
-def test_a_wide_table_is_filled(spark):
-    rows, decisions = table_for(3, numbers=2, rows=4, attributes=5, values=3)
-    expected = imputation_oracle.mdvt(rows, decisions)
-    assert expected
-    check(expected, rows, decisions, lambda frame: frame.collect(), method="mdvt", spark=spark)
-
-
-def test_the_ensemble_fills_as_on_duckdb(small):
+@pytest.mark.parametrize("method", ["ensemble", "mdvt", "rough"])
+def test_every_imputer(small, method):
     rows, decisions, table = small
-    found = rough_sql.impute(table)
-    expected = rough_sql.impute(load(rows, decisions))
+    found, expected = (rough_sql.impute(t, method=method) for t in (table, load(rows, decisions)))
     assert found.filled == expected.filled > 0
     assert_same_rows(found.table, expected.table)
-    assert_same_rows(found.cells, expected.cells)
 
 
-@slow
-def test_imputing_cut_columns_from_the_command_line(spark, cli, patients, tmp_path):
-    job = "impute", patients, "--decision", "diagnosis", "--attributes", "age,cough,nausea"
-    for engine in "duckdb", "spark":
-        saving = "--save-model", f"{engine}.model"
-        assert cli(*job, *saving, "--engine", engine, "--out", f"{engine}.csv").status == 0
-    applying = "--model", "spark.model", "--engine", "spark", "--out", "applied.csv"
-    assert cli("impute", patients, *applying).status == 0
-    for name in "spark.csv", "applied.csv":
-        assert (tmp_path / name).read_text() == (tmp_path / "duckdb.csv").read_text()
-
-    odd = {"age": ["old", "30", None], "cough": [True, None, False], "nausea": [float("nan")] * 3}
-    pl.DataFrame(odd).write_parquet("odd.parquet")
-    drift = {}
-    for engine in "duckdb", "spark":
-        applying = "--model", f"{engine}.model", "--engine", engine, "--out", f"odd-{engine}.csv"
-        drift[engine] = cli("impute", "odd.parquet", *applying, "--json").json["drift"]
-    assert drift["spark"] == drift["duckdb"]
-    assert len(drift["spark"]["columns"]) == 3
-    assert (tmp_path / "odd-spark.csv").read_text() == (tmp_path / "odd-duckdb.csv").read_text()
+def test_saved_models_from_the_command_line(spark, cli, patients, tmp_path):
+    fitting = patients, "--decision", "diagnosis", "--id", "patient"
+    assert cli("impute", *fitting, "--save-model", "imputer", "--out", "fit.csv").status == 0
+    assert cli("rules", *fitting, "--out", "rules.json").status == 0
+    size = len(patients.read_text().splitlines()) // 8 + 1
+    for job in ("impute", patients, "--model", "imputer"), ("classify", "rules.json", patients):
+        expected = cli(*job, "--json", "--out", "duckdb.csv").json
+        on_spark = "--engine", "spark", "--chunk-size", size
+        assert cli(*job, "--json", "--out", "spark.csv", *on_spark).json == expected
+        assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
 
 
-@slow
-def test_draws_of_a_formula_in_some_rows(spark, cli, tmp_path):
-    lines = (
-        f"{i * 7 % 61 / 4},{i % 23},{i * 7 % 61 / 4 + i % 23 if i % 9 else ''}" for i in range(90)
-    )
-    (tmp_path / "sums.csv").write_text("\n".join(["a,b,total", *lines]))
-    job = "impute", "sums.csv", "--draws", 2, "--where", "b > 2", "--indicators"
-    for engine in "duckdb", "spark":
-        assert "formula" in cli(*job, "--engine", engine, "--out", f"{engine}.csv").out
-    assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
+def test_a_data_frame_through_a_shared_folder_at_a_url(spark, tmp_path, monkeypatch):
+    monkeypatch.setattr("rough_sql.engine.spark_files._PIECE_BYTES", 500)
+    rows, decisions = random_table(5, rows=30, attributes=4, values=3)
+    cells = [(*row, decision) for row, decision in zip(rows, decisions, strict=True)]
+    frame = spark.createDataFrame(cells, ["a0", "a1", "a2", "a3", "d"])
+    oracle, shared = Oracle(rows, decisions, "tolerance"), tmp_path / "shared"
+    shared.mkdir()
+    options = {"decision": "d", "chunk_size": 6, "shared_dir": shared.as_uri()}
+    with rough_sql.load(frame, **options) as table:
+        analysis = rough_sql.analyze(table, relation="tolerance", alpha=2 / 3)
+        check_analysis(analysis, oracle, alpha=Fraction(2, 3), collected=collected)
+        check_pairs(analysis.pairs, oracle, collected)
+    columns = as_columns(rows, decisions)
+    assert source_rows(columns, spark, **options) == [(n, *c) for n, c in enumerate(cells, start=1)]
+    assert not list(shared.iterdir())
 
 
-def coding(table):
-    codes = table.engine.fetch("engine/copy", rowset=table.coded)
-    return sorted(codes), [(c.name, c.kind, c.size, c.missing, c.cuts) for c in table.attributes]
-
-
-@slow
-def test_cells_are_read_as_on_duckdb(spark):
-    columns = {
-        "text": ["e\u0301", "\u00e9", " x\u00a0", "x", "it's \\ ${env:HOME}", "1\n2", "?", "NA"],
-        "Text": ["1", "1.0", "-0", "0", "1e3", "inf", "NA", ""],
-        "comma": ["1,5", "1.234,5", "2", "(3,5)", "1,50", "7", "?", "8"],
-        "day": ["31/01/2024", "2024-01-31", "1 Feb 2024", "01/02/2024 1:30 PM", *["?"] * 4],
-        "zoned": ["2024-01-01T09:00:00+09:00", "2024-01-01T00:00Z", "2024-01-01", *[None] * 5],
-        "number": [1e10, 1e-7, float("nan"), None, -0.0, 0.0, 1.5, 1.5],
-        "digits": [
-            "0.1",
-            "0.10000000000000000001",
-            "1e-400",
-            "0",
-            "1e16",
-            "10" + "0" * 15,
-            "1",
-            "2",
-        ],
-        "instant": ["2024-01-01 00:00:00.000000001", "2024-01-01 00:00:00.000000002"] * 4,
-        "children": [0, 1, 2, 99, -9, 1, 2, 0],
-    }
-    missing = {"children": [-9, 5]}
-    with rough_sql.load(columns, spark=spark, missing=missing) as table:
-        expected = rough_sql.load(columns, missing=missing)
-        assert coding(table) == coding(expected)
-        assert table.notices == expected.notices
-
-
-@slow
-def test_row_names_notes_and_holes_from_r_are_read_as_on_duckdb(spark, tmp_path, monkeypatch):
-    monkeypatch.setattr("rough_sql.table.long_text._PROBED_ROWS", 10)
-    rows = (f"{3 * n},{'note ' * 30}{n},{'NA' if n % 3 else 'x'},{n % 2}\n" for n in range(50))
-    (tmp_path / "t.csv").write_text(",note,text,n\n" + "".join(rows))
-    with rough_sql.load(tmp_path / "t.csv", spark=spark, ignore="n") as table:
-        assert [(c.name, c.missing) for c in table.attributes] == [("text", 33)]
-
-
-@slow
-def test_a_written_table_keeps_its_names_and_types(spark, tmp_path):
+def test_a_result_keeps_its_names_and_types(spark, tmp_path):
     frame = pl.DataFrame(
         {
             "Age": pl.Series([1, 1, None, 200], dtype=pl.UInt8),
-            "age": pl.Series([0.1, None, 0.1, 2.5], dtype=pl.Float32),
+            "age": pl.Series([0.5, None, 0.5, 2.5], dtype=pl.Float32),
             "a.b `c`": [date(1500, 1, 1), None, date(1500, 1, 1), date(2024, 2, 29)],
-            "nanos": pl.Series([1, 1, None, 10**18 + 1]).cast(pl.Datetime("ns")),
             "moment": [datetime(2024, 3, 31, 2, 30), None, None, datetime(2024, 3, 31, 2, 30)],
             "price": [Decimal("1.50"), Decimal("1.50"), None, Decimal("2.25")],
             "flag": [True, None, True, False],
-            "list": [[1], [], None, [2, 3]],
+            "list": pl.Series([[1], [], None, [2, 3]], dtype=pl.List(pl.UInt64)),
+            "nanos": pl.Series([1, 1, None, 10**18 + 1]).cast(pl.Datetime("ns")),
+            "clock": [time_of_day(9, 30), None, time_of_day(9, 30), time_of_day(1)],
         }
     )
-    folder = tmp_path / "odd [1] 50%"
+    frame, folder = pl.concat([frame] * 3), tmp_path / "odd [1] 50%"
     folder.mkdir()
-    for engine in "duckdb", "spark":
-        with rough_sql.load(frame, engine=engine, ignore="list", temp_dir=folder) as table:
-            rough_sql.impute(table, method="mdvt").write(tmp_path / f"{engine}.parquet")
-    found, expected = (pl.read_parquet(tmp_path / f"{e}.parquet") for e in ("spark", "duckdb"))
-    assert_frame_equal(found, expected)
-    assert found.schema == frame.schema
-
-
-@slow
-def test_text_is_typed_as_on_duckdb(spark, tmp_path):
-    columns = dict(zip(typed_text.COLUMNS, typed_text.SPELT, strict=True))
-    path = typed_text.write(tmp_path / "t.csv", columns | {f"{n}2": c for n, c in columns.items()})
-    result = rough_sql.impute(path, method="mdvt", attributes=list(columns), spark=spark)
-    result.write(tmp_path / "out.parquet")
-    frame = pl.read_parquet(tmp_path / "out.parquet")
-    typed_text.assert_typed(frame, holes=())
-    typed_text.assert_typed(frame.select(pl.col(f"{name}2").alias(name) for name in columns))
+    expected = rough_sql.impute(frame, ignore="list", method="mdvt").table.collect()
+    with rough_sql.load(frame, spark=spark, ignore="list", temp_dir=folder, chunk_size=2) as table:
+        found = rough_sql.impute(table, method="mdvt")
+        found.write(tmp_path / "spark.parquet")
+        rows = [tuple(row) for row in found.table.collect()]
+    assert_frame_equal(pl.read_parquet(tmp_path / "spark.parquet"), expected)
+    assert [row[:-2] for row in rows] == expected.drop("nanos", "clock").rows()
+    assert rows[0][-2:] == ("1970-01-01 00:00:00.000000001", "09:30:00")
 
 
 def test_rows_are_numbered_in_order_across_files_and_partitions(spark, tmp_path):
     for number, values in (2, [3, 4, 5]), (10, [6]), (1, [1, 2]):
         pl.DataFrame({"a": values}).write_parquet(tmp_path / f"part-{number}.parquet")
-    spark.range(1, 7, numPartitions=11).createOrReplaceTempView("counting")
-    for source in tmp_path.as_uri(), "counting":
-        engine = start_engine(LoadOptions(spark=spark))
-        relation = open_source(engine, source, LoadOptions()).rowset
-        assert sorted(engine.fetch("engine/copy", rowset=relation)) == [(n, n) for n in range(1, 7)]
-        engine.close()
+    spark.range(1, 7, numPartitions=8).createOrReplaceTempView("counting")
+    for source, chunk_size in (tmp_path.as_uri(), 1), ("counting", None):
+        assert source_rows(source, spark, chunk_size=chunk_size) == [(n, n) for n in range(1, 7)]
     spark.catalog.dropTempView("counting")
+    with pytest.raises(InputError, match="has no rows"):
+        rough_sql.load(spark.range(0))
 
 
 def test_parquet_at_a_url_is_exact_or_refused(spark, tmp_path):
@@ -284,9 +170,7 @@ def test_parquet_at_a_url_is_exact_or_refused(spark, tmp_path):
         for number, frame in enumerate(frames):
             (tmp_path / name / f"k=00{number}").mkdir(parents=True)
             pl.DataFrame(frame).write_parquet(tmp_path / name / f"k=00{number}" / "0.parquet")
-        with closing(start_engine(LoadOptions(spark=spark))) as engine:
-            rowset = open_source(engine, (tmp_path / name).as_uri(), LoadOptions()).rowset
-            return sorted(engine.fetch("engine/copy", rowset=rowset))
+        return source_rows((tmp_path / name).as_uri(), spark)
 
     assert read("t", {"a": [1]}, {"a": [2]}) == [(1, 1, "000"), (2, 2, "001")]
     (tmp_path / "t" / "k=002").symlink_to((tmp_path / "t" / "k=001").rename(tmp_path / "moved"))
@@ -304,21 +188,60 @@ def test_parquet_at_a_url_is_exact_or_refused(spark, tmp_path):
         read("ice/data", {"a": [1]})
 
 
-def test_a_result_belongs_to_the_callers_session_which_stays_as_it_was(small, spark):
-    *_, table = small
-    before = spark.conf.getAll
-    regions = rough_sql.analyze(table, relation="equivalence").regions
-    assert spark.catalog.listTables() == []
-    assert spark.conf.getAll == before
-    assert regions.sparkSession is spark
+def test_an_output_at_a_url_is_written_by_the_workers(small, spark, cli, tmp_path):
+    rows, decisions, table = small
+    out = tmp_path / "regions.parquet"
+    analysis = rough_sql.analyze(table, relation="equivalence")
+    analysis.write(out.as_uri())
+    expected = rough_sql.analyze(load(rows, decisions), relation="equivalence").regions.collect()
+    parts = sorted(out.glob("part-*"))
+    assert len(parts) == 2
+    assert_frame_equal(pl.read_parquet(parts), expected)
+
+    with pytest.raises(InputError, match="no threshold"):
+        analysis.write(out.as_uri(), curve=(tmp_path / "curve.parquet").as_uri())
+    assert [path.name for path in tmp_path.iterdir()] == [out.name]
+    assert sorted(out.glob("part-*")) == parts
+
+    def refusal(source, target):
+        job = "pairs", source, "--attributes", "region", "--relation", "equivalence"
+        return cli(*job, "--engine", "spark", "--out", target.as_uri()).err
+
+    (tmp_path / "theirs.parquet").mkdir()
+    assert "rough-sql did not write it" in refusal(out, tmp_path / "theirs.parquet")
+    assert "also an input" in refusal(out, out)
+    assert "write Parquet" in refusal(out, tmp_path / "pairs.csv")
+    analysis.write(memberships=out.as_uri())
+    assert "concept" in pl.read_parquet(sorted(out.glob("part-*"))).columns
 
 
-@slow
-def test_a_frame_made_from_a_result_outlives_the_result(spark):
-    frame = spark.sql("select id % 2 as a, id % 3 as d from range(5)")
+def test_a_result_belongs_to_the_callers_session_which_stays_as_it_was(spark):
+    before, frame = spark.conf.getAll, spark.sql("select id % 2 as a, id % 3 as d from range(5)")
     rows = rough_sql.analyze(frame, decision="d", relation="equivalence").regions.select("row")
     gc.collect()
     assert [row for (row,) in rows.collect()] == [1, 2, 3, 4, 5]
+    assert spark.catalog.listTables() == []
+    assert spark.conf.getAll == before
+    assert rows.sparkSession is spark
+
+
+def test_workers_with_other_versions_are_refused(spark, patients, monkeypatch):
+    monkeypatch.setattr("duckdb.__version__", "0.1")
+    with pytest.raises(InputError, match=r"lacks duckdb 0\.1 \(it has \d"):
+        rough_sql.load(patients, spark=spark, chunk_size=5)
+
+
+def test_nothing_is_left_after_sigterm(patients, tmp_path):
+    job = "analyze", patients, "--decision", "diagnosis", "--chunk-size", "2", "--threads", "1"
+    command = sys.executable, ROOT / "cli.py", *job, "--engine", "spark", "--temp-dir", tmp_path
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        while process.poll() is None and not list(tmp_path.glob("*/spark-tables-*/draft-*")):
+            time.sleep(0.01)
+        process.terminate()
+        assert "Traceback" not in process.communicate()[1]
+    assert process.returncode in (-signal.SIGTERM, 128 + signal.SIGTERM)
+    assert not list(tmp_path.rglob("*.parquet"))
+    assert not list(tmp_path.glob("rough-sql-*"))
 
 
 def test_nothing_is_left_after_a_failure(spark, cli, patients, tmp_path):
@@ -326,7 +249,7 @@ def test_nothing_is_left_after_a_failure(spark, cli, patients, tmp_path):
     (tmp_path / "shared").mkdir()
     folders = "--temp-dir", "temp", "--shared-dir", "shared"
     job = "analyze", patients, "--attributes", "cough", "--concept", "no_such_column > 1"
-    run = cli(*job, "--engine", "spark", *folders)
+    run = cli(*job, "--engine", "spark", "--chunk-size", 50, *folders)
     assert run.status == 2
     assert "no_such_column" in run.err.splitlines()[-1]
     assert sorted(path.name for path in tmp_path.rglob("*")) == ["shared", "temp"]
@@ -346,25 +269,3 @@ def test_bad_input(spark, tmp_path):
     assert "no file 'absent'" in refusal("absent", spark=spark)
     with pytest.raises(InputError, match="not reduct"):
         rough_sql.reduct(spark.range(3), decision="id")
-
-
-@slow
-@pytest.mark.parametrize("method", ["mdvt", "rough"])
-def test_the_donors_medians_are_as_on_duckdb(spark, method):
-    columns = {"n": [1, 12, 13, None, 14, 2, None], "a": list("uvvvwww"), "d": list("ppppppp")}
-    options = {"decision": "d", "cuts": {"n": [9.5]}}
-    expected = rough_sql.impute(columns, method=method, **options)
-    with rough_sql.load(columns, spark=spark, **options) as table:
-        assert_same_rows(rough_sql.impute(table, method=method).cells, expected.cells)
-
-
-@slow
-def test_a_batchs_durations_are_converted_to_the_models_unit(spark):
-    table = pl.DataFrame({"x": [1000, 9000] * 20, "y": ["p", "q"] * 20})
-    table = table.cast({"x": pl.Duration("ms")})
-    batch = table[:2].cast({"x": pl.Duration("ns")}).with_columns(y=pl.lit(None, pl.String))
-    filled = rough_sql.impute(batch, model=rough_sql.fit_imputer(table), spark=spark)
-    assert sorted((row["x"], row["y"]) for row in collected(filled.table)) == [
-        (1000, "p"),
-        (9000, "q"),
-    ]

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 import rough_sql
-from rough_sql.engine import templates
 
 
 @pytest.fixture
@@ -34,7 +33,7 @@ def test_without_java(analyze, monkeypatch, tmp_path):
         (("--master", "localhost"), "--master cannot be 'localhost'"),
         (("--master", "yarn"), "--shared-dir"),
         (("--max-spill", "1GB"), "duckdb engine only"),
-        (("--memory-limit", "100MB"), "--memory-limit"),
+        (("--memory-limit", "1MB"), "--memory-limit"),
     ],
 )
 def test_bad_spark_options(analyze, monkeypatch, tmp_path, options, message):
@@ -72,6 +71,8 @@ def test_functions_that_spark_does_not_serve(patients):
         rough_sql.rules(patients, decision="diagnosis", engine="spark")
 
 
-def test_both_engines_have_the_same_macros():
-    duckdb, spark = (templates._environment(name).globals.keys() for name in ("duckdb", "spark"))
-    assert duckdb == spark
+def test_an_output_in_a_cluster_needs_the_spark_engine(analyze, patients, tmp_path):
+    url = (tmp_path / "regions.parquet").as_uri()
+    assert "write Parquet with --engine spark" in analyze("--out", url).err
+    with pytest.raises(rough_sql.InputError, match="--engine spark"):
+        rough_sql.analyze(patients, decision="diagnosis").write(url)

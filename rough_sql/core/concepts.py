@@ -50,7 +50,7 @@ def _named_columns(table: Table, condition: str, option: str) -> list[SourceColu
     """The columns whose names occur in the condition."""
     # SQL cannot tell Age from age. Where a table has both, only an exact spelling counts.
     alike = Counter(column.name.lower() for column in table.source.columns)
-    unquoted = condition.replace('""', '"').replace("``", "`")
+    unquoted = condition.replace('""', '"')
     named = [
         column
         for column in table.source.columns
@@ -85,7 +85,8 @@ def _tested(
     table: Table, named: Sequence[SourceColumn], condition: str, option: str, only_labelled: bool
 ) -> str:
     try:
-        return table.engine.create(
+        return table.engine.create_each(
+            table.shards,
             "core/concepts/condition",
             source=table.source.rowset,
             coded=table.coded,
@@ -95,7 +96,7 @@ def _tested(
             condition=condition,
         )
     except table.engine.query_errors as error:
-        cause = re.split("\n\nLINE| SQLSTATE|\nCandidate", str(error))[0].strip()
+        cause = re.split("\n\nLINE|\nCandidate", str(error))[0].strip()
         raise InputError(
             f"{option} must be a SQL condition, such as \"age > 60 and cough = 'yes'\". {cause} "
             f"The columns are {listed([c.name for c in table.source.columns], 12)}."

@@ -165,8 +165,9 @@ def build_profiles(
             return profiles
         every = math.ceil(profiles.count / _SAMPLE_FOR_COUNT)
         count = len(profiles.sample(every)) * every
-        if count > engine.shard_rows:
-            return replace(profiles, count=min(count, profiles.count))
+        # A cluster's rows find their results in their own shard's profiles.
+        if count > engine.shard_rows or not table.shards.is_whole:
+            return replace(profiles, count=min(max(count, 1), profiles.count))
         merged = engine.create("core/profiles/profiles", rows=rowset, are_profiles=True, **shape)
         engine.drop(rowset)
         return replace(profiles, rowset=merged, count=engine.count(merged), shards=WHOLE)

@@ -121,13 +121,10 @@ class Regions:
                 f"The {self.classes.relation.name} relation has no threshold to draw a curve over. "
                 f"Use {graded_names()}."
             )
-        return self._engine.view(
-            "core/regions/curve",
-            conflicts=self.conflicts,
-            labelled=labelled,
-            slack=SLACK,
-            **self._tables,
+        steps = self._engine.gather(
+            self._shards, "core/regions/curve_steps", conflicts=self.conflicts, **self._tables
         )
+        return self._engine.view("core/regions/curve", steps=steps, labelled=labelled, slack=SLACK)
 
     @property
     def conflicts(self) -> str | None:

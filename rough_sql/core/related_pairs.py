@@ -55,13 +55,15 @@ class RelatedPairs:
         given: Sequence[str] = (),
         *,
         again: bool = False,
+        by_twin: Sequence[str] = (),
     ) -> str:
         """Run `work` on each part, and put its results together in the profiles' shards.
 
         It gets every pair (x, y) with y in R(x), before any threshold. A profile is paired with
         itself if it has several rows. It also gets the `given` tables, which have a column
         `profile`. `columns` are those of its result that hold profiles: see `Part.returned`.
-        `again` says that the pairs will be read once more.
+        `again` says that the pairs will be read once more. `by_twin` are more given tables,
+        in which each of a profile's twins has rows of its own.
         """
         engine, parts = self._engine, self.parts
         stores = again and self.are_few and not self._stored
@@ -70,7 +72,7 @@ class RelatedPairs:
         with engine.progress.portion(0, routing):
             routed = parts.routed
         with engine.progress.portion(routing, routing):
-            sent = list(map(parts.send, given))
+            sent, own_sent = list(map(parts.send, given)), list(map(parts.send, by_twin))
 
         def on_part(number: int) -> list[str]:
             store = _Store(engine, self.relation, self._budget, number) if stores else None
@@ -81,7 +83,8 @@ class RelatedPairs:
             else:
                 part, tolerant = parts.open(routed)
                 chunks = self._matched(part, tolerant, store)
-            result = work(chunks, *map(part.received, sent))
+            each_twins = (part.received(table, from_twins=True) for table in own_sent)
+            result = work(chunks, *map(part.received, sent), *each_twins)
             return [part.returned(result, columns), *(store.tables(part) if store else ())]
 
         into = [parts.shards, WHOLE, *[parts.shards] * 2 * is_split] if stores else []
@@ -91,7 +94,7 @@ class RelatedPairs:
             self._stored = stored
             self._kept = {number for (number,) in engine.fetch("engine/copy", rowset=stored[1])}
         if is_split:
-            engine.drop(*sent)
+            engine.drop(*sent, *own_sent)
         return result
 
     def _matched(

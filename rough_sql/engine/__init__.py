@@ -35,7 +35,8 @@ def _is_spark_frame(source: object) -> bool:
 
 
 def _start_spark(options: RunOptions) -> Engine:
-    check_installed("--engine spark", "pyspark", extra="spark")
+    for package in "pyspark", "pandas":
+        check_installed("--engine spark", package, extra="spark")
     from rough_sql.engine.spark import SparkEngine
 
     return SparkEngine(options)

@@ -28,7 +28,6 @@ Row = tuple[Any, ...]
 class Engine(ABC):
     """Runs templates. A rowset is the text that may follow `from`: a table's name or a subquery."""
 
-    dialect: str
     query_errors: tuple[type[Exception], ...]
     """What the engine raises for SQL that is wrong, as a user's may be, or for a damaged file."""
     memory: int
@@ -51,8 +50,6 @@ class Engine(ABC):
         self._made_here: list[str] = []
         self._abandoned: list[list[str]] = []
         """The tables of each branch that nothing refers to any more."""
-        self.file_types: dict[str, str] = {}
-        """For Spark, which lacks some types: the type in which to write each column of a file."""
         self._cleanup = ExitStack()
         self.close = weakref.finalize(self, self._cleanup.close)
         try:
@@ -120,12 +117,17 @@ class Engine(ABC):
     def row_shards(self, rows: int) -> Shards:
         return Shards.by_row(rows, self.shard_rows)
 
+    def spread(self, rowset: str, rows: int, columns: int) -> tuple[str, Shards]:
+        """A source's rows where the workers can read them, and the way in which they are cut."""
+        return rowset, WHOLE
+
     def map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
         """Run `work` on each shard, and store its rowsets as tables that are cut as `into` says.
 
-        Inside `work`, the name of a table that is cut into `shards` stands for the one shard. Any
-        other name stands for its whole table, as every name does outside. The tables that `work`
-        makes are dropped, and it must change nothing else, since it may run on another machine.
+        Inside `work`, the name of a table that is cut into `shards` stands for the one shard. It
+        may read ordinary tables too, but none that is cut in another way. Outside, every name
+        stands for its whole table. The tables that `work` makes are dropped, and it must change
+        nothing else, since it may be pickled and run on another machine.
 
         A row goes to the shard that its column `shard` names. Without that column it stays in its
         own, or is gathered with the others if the table is WHOLE.
@@ -143,6 +145,22 @@ class Engine(ABC):
         view = self.view(template, **parameters)
         return self.map(shards, lambda _: [view], [shards])[0]
 
+    def append_each(self, shards: Shards, table: str, template: str, /, **parameters: Any) -> None:
+        """As `append`, shard by shard. The shards must be a source's, as `spread` gave them."""
+        assert shards.is_whole
+        self.append(table, template, **parameters)
+
+    def replace_each(self, shards: Shards, table: str, template: str, /, **parameters: Any) -> None:
+        """As `replace`, in the same way."""
+        assert shards.is_whole
+        self.replace(table, template, **parameters)
+
+    def grouped(self, shards: Shards, rowset: str, by: Sequence[str]) -> str:
+        """A rowset's rows, moved among its shards so that those with equal keys are in one."""
+        if shards.is_whole:
+            return rowset
+        return self.create_each(shards, "engine/grouped", rowset=rowset, key=by, count=shards.count)
+
     def gather(self, shards: Shards, template: str, /, **parameters: Any) -> str:
         """A template's few rows from each shard, as one rowset."""
         view = self.view(template, **parameters)
@@ -155,12 +173,21 @@ class Engine(ABC):
         with self.scratch():
             return self.fetch("engine/copy", rowset=self.gather(shards, template, **parameters))
 
+    def fetch_sums(self, shards: Shards, template: str, /, **parameters: Any) -> list[int]:
+        """A template's one row of counts, added up over the shards."""
+        found = self.fetch_each(shards, template, **parameters)
+        return [int(sum(counts)) for counts in zip(*found, strict=True)]
+
     def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
         """A template's rows, in Python. Only for summaries and bounded samples."""
         return self._fetch(self.render(template, **parameters))
 
     def count(self, rowset: str) -> int:
         return int(self._fetch(f"select count(*) from {rowset}")[0][0])
+
+    def count_each(self, shards: Shards, rowset: str) -> int:
+        """As `count`, for a view of tables that have shards."""
+        return self.fetch_sums(shards, "engine/count", rowset=rowset)[0]
 
     def free_space(self) -> int:
         """Bytes left on the disk that takes large tables."""
@@ -187,7 +214,7 @@ class Engine(ABC):
         self.drop(*(t for t in self._tables if t not in before and t not in kept))
 
     def render(self, template: str, /, **parameters: Any) -> str:
-        return templates.render(self.dialect, template, parameters)
+        return templates.render(template, parameters)
 
     def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> "pl.LazyFrame":
         """Rowsets as one frame, one after another."""

@@ -15,7 +15,7 @@ from rough_sql.engine.files import check_unchanged
 from rough_sql.engine.hints import Hints
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.scans import parquet_scan
-from rough_sql.engine.shard_files import ShardFiles, bytes_in, flush, write_shards
+from rough_sql.engine.shard_files import ShardFiles, Types, Written, bytes_in, flush, write_shards
 from rough_sql.engine.shards import Shards, ShardWork
 from rough_sql.engine.signals import interruptible
 from rough_sql.engine.templates import literal
@@ -43,14 +43,20 @@ _TASK_SERIALS = 10**9
 _SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
 
 
+def rows_per_shard(options: RunOptions, memory: int, threads: int) -> int:
+    fitting = min(memory // _BYTES_PER_SHARD_ROW, _SHARD_ROWS_PER_THREAD * max(threads, 2))
+    return _CHUNKS_PER_SHARD * (options.chunk_size or 0) or fitting
+
+
 class DuckDBEngine(Engine):
-    dialect = "duckdb"
     query_errors = (duckdb.Error,)
     journal: Journal | None = None
     watched: WatchedView | None = None
 
-    def __init__(self, options: RunOptions) -> None:
+    def __init__(self, options: RunOptions, *, in_task: bool = False) -> None:
         super().__init__(options)
+        if in_task:
+            self._serial = itertools.count(_TASK_SERIALS)
         config: dict[str, str | bool | int | float | list[str]] = {
             "temp_directory": str(self.folder / "spill"),
             "autoinstall_known_extensions": False,
@@ -87,8 +93,7 @@ class DuckDBEngine(Engine):
         self.connection.execute(f"set threads = {threads}")
         joins = self.memory // threads // _BYTES_PER_JOIN
         self.joins_per_query = min(max(joins, 6), self.joins_per_query)
-        fitting = min(self.memory // _BYTES_PER_SHARD_ROW, _SHARD_ROWS_PER_THREAD * max(threads, 2))
-        self.shard_rows = _CHUNKS_PER_SHARD * (self.options.chunk_size or 0) or fitting
+        self.shard_rows = rows_per_shard(self.options, self.memory, threads)
         self._limit_spill()
 
     def _limit_spill(self) -> None:
@@ -113,6 +118,9 @@ class DuckDBEngine(Engine):
         """Run one statement. Running out of memory or disk raises ResourceError."""
         with self._running(statement):
             return self.connection.execute(statement).fetchall()
+
+    def types(self, rowset: str) -> Types:
+        return {name: type for name, type, *_ in self.execute(f"describe from {rowset}")}
 
     def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
         from rough_sql.engine.lazy import guarded
@@ -200,12 +208,20 @@ class DuckDBEngine(Engine):
         with self.resource_errors():
             draft.mkdir(parents=True)
         with self._unrecorded(), self._narrowed(shards, shard), self.scratch():
-            for number, (rowset, cut) in enumerate(zip(work(shard), into, strict=True)):
-                with self.resource_errors():
-                    write_shards(self, rowset, draft / str(number), shard if cut == shards else 0)
+            self.write_task(shards, shard, work, into, draft)
         if self.journal:
             flush(draft)
         draft.rename(folder)
+
+    def write_task(
+        self, shards: Shards, shard: int, work: ShardWork, into: Sequence[Shards], folder: Path
+    ) -> list[Written]:
+        outputs = enumerate(zip(work(shard), into, strict=True))
+        with self.resource_errors():
+            return [
+                write_shards(self, rowset, folder / str(number), shard if cut == shards else 0)
+                for number, (rowset, cut) in outputs
+            ]
 
     @contextmanager
     def _unrecorded(self) -> Iterator[None]:

@@ -1,10 +1,9 @@
 """Shards as Parquet files. An output's folder has one for each shard that it gave rows to."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rough_sql.engine.base import Row
 from rough_sql.engine.scans import parquet_scan
@@ -12,6 +11,13 @@ from rough_sql.engine.shards import Shards
 from rough_sql.engine.templates import identifier, literal
 
 _NO_ROWS = "none.parquet"
+Types = dict[str, str]
+"""Each column's SQL type, by its name."""
+
+
+class Written(NamedTuple):
+    types: Types
+    rows: int
 
 
 class _Writer(Protocol):
@@ -19,6 +25,8 @@ class _Writer(Protocol):
     def as_parquet(self) -> str: ...
 
     def execute(self, statement: str) -> list[Row]: ...
+
+    def types(self, rowset: str) -> Types: ...
 
 
 @dataclass(frozen=True)
@@ -28,38 +36,56 @@ class ShardFiles:
     """What each task wrote."""
 
     def scan(self, shard: int | None = None) -> str:
-        """One shard's rows, or all of them in the order of the shards."""
+        return parquet_scan(*(self.files(shard) or [self.folders[0] / _NO_ROWS]))
+
+    def files(self, shard: int | None = None) -> list[Path]:
+        """One shard's files, or all of them in the order of the shards."""
         wanted = range(self.shards.count) if shard is None else [shard]
-        files = [file for number in wanted for file in self._files(number)]
-        return parquet_scan(*(files or [self.folders[0] / _NO_ROWS]))
-
-    def _files(self, shard: int) -> Iterator[Path]:
-        for folder in self.folders:
-            yield from sorted((folder / f"shard={shard}").glob("*.parquet"))
+        places = (folder / f"shard={number}" for number in wanted for folder in self.folders)
+        return [file for place in places for file in sorted(place.glob("*.parquet"))]
 
 
-def write_shards(engine: _Writer, rowset: str, folder: Path, own_shard: int) -> None:
+def write_shards(engine: _Writer, rowset: str, folder: Path, own_shard: int) -> Written:
     """Send each row to the shard that its column `shard` names or, without one, to `own_shard`."""
-    types = {name: type for name, type, *_ in engine.execute(f"describe from {rowset}")}
-    # Parquet would get a hugeint as a double.
-    cells = [
-        f"cast({identifier(name)} as decimal(38, 0)) as {identifier(name)}"
-        if type == "HUGEINT"
-        else identifier(name)
-        for name, type in types.items()
-        if name != "shard"
-    ]
-    select = f"select {', '.join(cells)}"
-    settings = f"{engine.as_parquet}, compression lz4, parquet_version v2, write_bloom_filter false"
+    types = engine.types(rowset)
     folder.mkdir()
-    if "shard" in types:
-        rows, settings = f"{select}, shard from {rowset}", f"{settings}, partition_by shard"
-        engine.execute(f"copy ({rows}) to {literal(folder)} ({settings})")
-        engine.execute(f"copy ({select} from {rowset} limit 0) to {literal(folder / _NO_ROWS)}")
-    else:
+    if "shard" not in types:
         file = folder / f"shard={own_shard}" / "rows.parquet"
         file.parent.mkdir()
-        engine.execute(f"copy ({select} from {rowset}) to {literal(file)} ({settings})")
+        return Written(_for_parquet(types), _copy(engine, rowset, types, file))
+    rows = _copy(engine, rowset, types, folder, ", partition_by shard")
+    del types["shard"]
+    _copy(engine, no_rows(types), types, folder / _NO_ROWS)
+    return Written(_for_parquet(types), rows)
+
+
+def write_rows(engine: _Writer, rowset: str, file: Path) -> Written:
+    """The types are the rowset's own, which `cast_to` gives back to the file's rows."""
+    types = engine.types(rowset)
+    return Written(types, _copy(engine, rowset, types, file))
+
+
+def cast_to(types: Types, rowset: str) -> str:
+    cells = (f"cast({identifier(n)} as {type}) as {identifier(n)}" for n, type in types.items())
+    return f"(select {', '.join(cells)} from {rowset})"
+
+
+def no_rows(types: Types) -> str:
+    cells = (f"cast(null as {type}) as {identifier(name)}" for name, type in types.items())
+    return f"(select {', '.join(cells)} where false)"
+
+
+def _for_parquet(types: Types) -> Types:
+    # Parquet would get a hugeint as a double.
+    return {name: "DECIMAL(38,0)" if type == "HUGEINT" else type for name, type in types.items()}
+
+
+def _copy(engine: _Writer, rowset: str, types: Types, path: Path, settings: str = "") -> int:
+    [(rows,)] = engine.execute(
+        f"copy {cast_to(_for_parquet(types), rowset)} to {literal(path)} ({engine.as_parquet}, "
+        f"compression lz4, parquet_version v2, write_bloom_filter false{settings})"
+    )
+    return int(rows)
 
 
 def bytes_in(folder: Path) -> int:

@@ -1,213 +1,214 @@
-"""The Spark engine.
+"""The Spark engine. Spark only schedules the tasks of each `map`, and DuckDB runs in each.
 
-A table is a set of Parquet files in a shared folder, under a temporary view. Unlike a cache, the
-files outlive an executor and end the lineage, so no stored table is ever computed twice.
+Their results are files in a shared folder. Unlike a cache, those outlive an executor, so no
+finished task is ever run twice.
 """
 
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
-from functools import reduce
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from pyspark import errors
-from pyspark.sql import DataFrame, SparkSession, functions
-from pyspark.sql.types import StructType
+import pyarrow as pa
+from pyspark import RDD, AccumulatorParam, TaskContext, cloudpickle
+from pyspark.sql import DataFrame, functions
 
-from rough_sql.engine.base import Engine, Row
-from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.engine.scans import parquet_scan
-from rough_sql.engine.shards import Shards, ShardWork
+from rough_sql.engine.driver import Driver
+from rough_sql.engine.shards import WHOLE, Shards
+from rough_sql.engine.spark_files import (
+    Carried,
+    Mounted,
+    Piece,
+    pieces_of,
+    task_root,
+    task_temp_dir,
+)
 from rough_sql.engine.spark_folder import SharedFolder, as_pattern
 from rough_sql.engine.spark_session import (
     check_shared,
     cluster_errors,
     find_session,
     private_session,
+    resources,
 )
-from rough_sql.engine.templates import identifier
-from rough_sql.errors import InputError
+from rough_sql.engine.spark_types import decoded_batches, encoded_batches, spark_schema
+from rough_sql.engine.spark_workers import check_workers
+from rough_sql.engine.worker import INCOMING, Job, Report, Stored
 from rough_sql.options import RunOptions
 
-_PARTITIONS = "spark.sql.shuffle.partitions"
-_PARTITIONS_PER_CORE = 2
+_POSITION = "position"
+_PIECES = "path string, offset long, content binary"
+_SECONDS_PER_LOOK = 0.5
 
 _with_frames: set["SparkEngine"] = set()
 """A DataFrame made from ours holds no reference to it, so these live until closed or exit."""
 
-
-@dataclass
-class _Stored:
-    schema: StructType
-    places: list[str]
-    rows: int | None = None
+_Task = Callable[..., Iterable[Piece]]
+"""Takes a shard's number, the root folder, and perhaps an Arrow stream."""
 
 
-class SparkEngine(Engine):
-    dialect = "spark"
-    query_errors = (errors.PySparkException,)
-    memory = 2**40
-    """Spark partitions and spills a query by itself, and each one has a high fixed cost."""
+class SparkEngine(Driver):
+    pickler = cloudpickle.Pickler
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
-        if options.max_spill is not None:
-            raise InputError("--max-spill works with the duckdb engine only. Leave it out.")
         self.session = find_session(options)
-        context = self.session.sparkContext
+        context = self._context = self.session.sparkContext
         shared = options.shared_dir or context.getCheckpointDir()
         check_shared(str(context.master), shared)
         self.shared = self._cleanup.enter_context(
             closing(SharedFolder(self.session, shared or self.folder))
         )
-        self._sql = private_session(self.session)
-        self._sets_partitions = self.session.conf.get(_PARTITIONS, None) is None
-        self._stored: dict[str, _Stored] = {}
+        path = self.shared.path
+        self.files = path or self.folder
+        self._transport = Mounted(context, path) if path else Carried(context, self.shared)
+        self._workers_checked = threading.Event()
 
-    def local_engine(self) -> "closing[DuckDBEngine]":
-        """DuckDB, to read and write the files of this machine. It streams them."""
-        return closing(DuckDBEngine(replace(self.options, temp_dir=self.folder, progress=False)))
+    def receive(self, frame: DataFrame) -> tuple[str, Shards] | None:
+        """A DataFrame as a table with a shard for each partition. None if it has no rows."""
+        self.workers, self.memory = self._resources()
+        # The partitions are not known until they run. Each keeps its rows in its own shard.
+        unknown = Shards(0, name=INCOMING)
+        job, root = self._job(unknown, lambda _: [INCOMING], [unknown]), self._transport.root
 
-    @contextmanager
-    def copied(self, frame: DataFrame) -> Iterator[DataFrame]:
-        """A caller's DataFrame as stored files, for the length of the block."""
-        with cluster_errors(), self._cancelling():
-            place = self._write_files(frame)
-        copy = self._read_files(self._sql, _Stored(frame.schema, [place]))
-        # Even no rows make a file.
-        if not copy.inputFiles():
-            raise InputError("This machine cannot see what the workers wrote. Check --shared-dir.")
-        yield copy
-        self.shared.delete(place)
+        def pieces(task: _Task) -> RDD[Piece]:
+            def run(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+                rest, context = iter(batches), TaskContext.get()
+                if context and (first := next(rest, None)) is not None:
+                    stream = pa.RecordBatchReader.from_batches(first.schema, chain([first], rest))
+                    with task_root(root) as folder:
+                        for piece in task(context.partitionId(), folder, stream):
+                            yield pa.RecordBatch.from_pylist([piece._asdict()])
 
-    def uploaded(self, file: Path) -> DataFrame:
-        return self.parquet(as_pattern(self.shared.upload(file)))
+            return frame.mapInArrow(run, _PIECES).rdd.map(lambda row: Piece(*row))
 
-    def name_frame(self, frame: DataFrame) -> str:
-        name = f"frame_{next(self._serial)}"
-        frame.createTempView(name)
-        return name
+        if not (reports := self._reports(job, pieces)):
+            return None
+        shards = Shards(max(reports) + 1, name=job.name)
+        return self._outputs(job.name, [shards], reports)[0], shards
 
-    def parquet(self, pattern: str) -> DataFrame:
-        return self._sql.read.option("mergeSchema", "true").parquet(pattern)
+    def data_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> DataFrame:
+        """Rowsets one after another, in a private session. It reads tables of the engine."""
+        if not all(rowset in self._stored for rowset in rowsets):
+            rowsets = [self.send(Shards(len(rowsets), name="results"), rowsets)]
+        tables = [self._stored[rowset] for rowset in rowsets]
+        self._check_workers()
+        parts = [
+            self._transport.with_shards(t.shards.count, [t], partial(encoded_batches, t))
+            for t in tables
+        ]
+        cells = private_session(self.session).createDataFrame(
+            self._context.union(parts), "batch binary", verifySchema=False
+        )
+        rows = cells.mapInArrow(decoded_batches, spark_schema(tables[0].types))
+        return rows.toDF(*(names or tables[0].types))
 
-    def read(self, path: Path) -> str:
-        with cluster_errors():
-            return self.name_frame(self.uploaded(path))
+    def frame(self, rowset: str, names: Sequence[str] | None = None) -> Any:
+        return self.joined_frame([rowset], names)
 
-    def count(self, rowset: str) -> int:
-        stored = self._stored.get(rowset)
-        if stored is None:
-            return super().count(rowset)
-        if stored.rows is None:
-            stored.rows = super().count(rowset)
-        return stored.rows
+    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> Any:
+        """A DataFrame of the caller's session. It reads stored rows, whatever their settings."""
+        place = self.shared.new_place()
+        with self.scratch(), self.on_cluster():
+            named = self.data_frame(rowsets, names)
+            # A file cannot hold both Age and age.
+            rows = named.toDF(*(f"s{place}" for place in range(len(named.columns))))
+            rows = rows.withColumn(_POSITION, functions.monotonically_increasing_id())
+            rows.write.parquet(place)
+            stored = self.session.read.schema(rows.schema).parquet(as_pattern(place))
+        _with_frames.difference_update([e for e in _with_frames if not e.close.alive])
+        _with_frames.add(self.root)
+        return stored.orderBy(_POSITION).drop(_POSITION).toDF(*named.columns)
 
     def free_space(self) -> int:
         return self.shared.free_space()
 
-    def frame(self, rowset: str, names: Sequence[str] | None = None) -> Any:
-        """A DataFrame of the caller's session. It reads stored rows, whatever their settings."""
-        with self._running(f"select * from {rowset}") as rows:
-            position = functions.monotonically_increasing_id().alias("rough_sql_position")
-            rows = rows.select("*", position)
-            stored = self._read_files(self.session, _Stored(rows.schema, [self._write_files(rows)]))
-        _with_frames.difference_update([e for e in _with_frames if not e.close.alive])
-        _with_frames.add(self.root)
-        ordered = stored.orderBy("rough_sql_position").drop("rough_sql_position")
-        return ordered.toDF(*names) if names else ordered
-
-    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> Any:
-        return reduce(lambda rows, more: rows.union(more), (self.frame(r, names) for r in rowsets))
-
     @contextmanager
-    def downloaded(self, rowsets: Sequence[str]) -> Iterator[tuple[DuckDBEngine, str]]:
-        """Rowsets as one, one after another, in a DuckDB engine on this machine."""
-        with self.local_engine() as writer:
-            files: list[Path] = []
-            for done, rowset in enumerate(rowsets):
-                with self._running(f"select * from {rowset}") as rows:
-                    place = self._write_files(rows)
-                    files += self.shared.download(place, writer.folder / f"part_{done}")
-                self.progress.advance((done + 1) / (len(rowsets) + 1))
-            cells = ", ".join(
-                f"cast({name} as {self.file_types[name]}) as {name}"
-                if name in self.file_types
-                else identifier(name)
-                for name in rows.columns
-            )
-            yield writer, f"(select {cells} from {parquet_scan(*files)})"
-
-    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
-        raise AssertionError("Spark's tables are never cut into shards.")
-
-    def _create(self, table: str, query: str) -> None:
-        with self._running(query) as rows:
-            self._publish(table, _Stored(rows.schema, [self._write_files(rows)]))
-
-    def _append(self, table: str, query: str) -> None:
-        stored = self._stored[table]
-        with self._running(query) as rows:
-            # By position and with the table's own types, as an INSERT goes.
-            fields = stored.schema.fields
-            rows = rows.toDF(*(field.name for field in fields))
-            if rows.dtypes != [(field.name, field.dataType.simpleString()) for field in fields]:
-                rows = rows.select([rows[field.name].cast(field.dataType) for field in fields])
-            self._publish(table, _Stored(stored.schema, [*stored.places, self._write_files(rows)]))
-
-    def _replace(self, table: str, query: str) -> None:
-        old = self._stored[table]
-        self._create(table, query)
-        self._delete(old)
-
-    def _fetch(self, query: str) -> list[Row]:
-        with self._running(query) as rows:
-            return [tuple(row) for row in rows.collect()]
-
-    def _drop(self, table: str) -> None:
-        self._sql.catalog.dropTempView(table)
-        self._delete(self._stored.pop(table))
-
-    def _delete(self, stored: _Stored) -> None:
+    def on_cluster(self) -> Iterator[None]:
+        """For Spark's jobs. An interrupt reaches Python alone, and they would go on writing."""
+        tag = self.shared.name
         with cluster_errors():
-            for place in stored.places:
-                self.shared.delete(place)
+            self._context.addJobTag(tag)
+            try:
+                yield
+            except KeyboardInterrupt:
+                self._context.cancelJobsWithTag(tag)
+                raise
+            finally:
+                self._context.removeJobTag(tag)
 
-    def _publish(self, table: str, stored: _Stored) -> None:
-        self._read_files(self._sql, stored).createOrReplaceTempView(table)
-        self._stored[table] = stored
+    def share_out(self, rows: int, columns: int) -> Shards:
+        if super().share_out(rows, columns).is_whole:
+            return WHOLE
+        # A new cluster's cores are known only once its executors have started.
+        self._check_workers()
+        return super().share_out(rows, columns)
 
-    @staticmethod
-    def _read_files(session: SparkSession, stored: _Stored) -> DataFrame:
-        return session.read.schema(stored.schema).parquet(*map(as_pattern, stored.places))
+    def _resources(self) -> tuple[int, int]:
+        return resources(self.session, self.options)
 
-    def _write_files(self, rows: DataFrame) -> str:
-        place = self.shared.new_place()
-        rows.write.parquet(place, compression="snappy")
-        return place
+    def _run(self, job: Job) -> Mapping[int, Report]:
+        tables = list(job.sharded.values())
+        return self._reports(job, partial(self._transport.with_shards, job.shards.count, tables))
 
-    def _partitions(self) -> int:
-        return _PARTITIONS_PER_CORE * self.session.sparkContext.defaultParallelism
+    def _reports(self, job: Job, pieces: Callable[[_Task], RDD[Piece]]) -> dict[int, Report]:
+        self._check_workers()
+        reports = self._context.accumulator(dict[int, Report](), _Reports())
+        is_carried = self._transport.root is None
+
+        def task(shard: int, root: Path, incoming: Any = None) -> Iterable[Piece]:
+            reports.add({shard: job.run(shard, root, task_temp_dir(), incoming)})
+            return pieces_of(root, job.name) if is_carried else ()
+
+        with self.on_cluster(), self._showing(lambda: len(reports.value), job.shards.count):
+            self._transport.keep(job.name, pieces(task))
+        # pyspark keeps every accumulator for as long as the session lasts.
+        found, reports.value = reports.value, {}
+        return found
 
     @contextmanager
-    def _running(self, query: str) -> Iterator[DataFrame]:
-        self._show(query)
-        with cluster_errors(), self._cancelling():
-            if self._sets_partitions:
-                # Each time, since executors come and go.
-                self._sql.conf.set(_PARTITIONS, str(self._partitions()))
-            yield self._sql.sql(query)
+    def _showing(self, done: Callable[[], int], tasks: int) -> Iterator[None]:
+        finished = threading.Event()
 
-    @contextmanager
-    def _cancelling(self) -> Iterator[None]:
-        """An interrupt reaches Python alone, and the cluster would go on writing."""
-        context, tag = self.session.sparkContext, self.shared.name
-        context.addJobTag(tag)
+        def show() -> None:
+            while tasks and not finished.wait(_SECONDS_PER_LOOK):
+                if count := done():
+                    self.progress.advance(count / tasks)
+
+        thread = threading.Thread(target=show, daemon=True)
+        thread.start()
         try:
             yield
-        except KeyboardInterrupt:
-            context.cancelJobsWithTag(tag)
-            raise
         finally:
-            context.removeJobTag(tag)
+            finished.set()
+            thread.join()
+
+    def _check_workers(self) -> None:
+        if not self._workers_checked.is_set():
+            with self.on_cluster():
+                check_workers(self._context, self._transport.root)
+            self._workers_checked.set()
+
+    def _upload(self, job: str) -> None:
+        with self.on_cluster():
+            self._transport.upload(job, self.files)
+
+    def _download(self, stored: Stored) -> None:
+        with self.on_cluster(), self.resource_errors():
+            self._transport.download(stored, self.files)
+
+    def _forget(self, job: str) -> None:
+        with cluster_errors():
+            self._transport.delete(job)
+
+
+class _Reports(AccumulatorParam[dict[int, Report]]):
+    def zero(self, value: dict[int, Report]) -> dict[int, Report]:
+        return {}
+
+    def addInPlace(self, value1: dict[int, Report], value2: dict[int, Report]) -> dict[int, Report]:
+        value1.update(value2)
+        return value1

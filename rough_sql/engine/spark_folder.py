@@ -21,14 +21,17 @@ class SharedFolder:
     def __init__(self, session: SparkSession, parent: str | Path) -> None:
         context: Any = session.sparkContext
         hadoop = context._jvm.org.apache.hadoop.fs
-        self._path = hadoop.Path
+        self._hadoop_path = hadoop.Path
         self._serial = itertools.count(1)
-        location = str(parent) if "://" in str(parent) else _local(Path(parent))
         self.name = f"spark-tables-{uuid.uuid4().hex}"
+        # Spark names a checkpoint folder that is a path as file:/path.
+        path = None if "://" in str(parent) else Path(str(parent).removeprefix("file:")).absolute()
+        self.path = path and path / self.name
+        """None if it is at a URL."""
+        location = _local(path) if path else str(parent)
         self._root = f"{location.rstrip('/')}/{self.name}"
-        root = self._path(self._root)
         try:
-            self._files = root.getFileSystem(context._jsc.hadoopConfiguration())
+            self._files, root = hadoop_path(session, self._root)
             if not self._files.isDirectory(root.getParent()):
                 raise InputError(f"Cannot use {parent} as --shared-dir: there is no such folder.")
             # It holds a copy of the user's table. Workers that run as another user need the group.
@@ -41,28 +44,27 @@ class SharedFolder:
 
     def upload(self, file: Path) -> str:
         place = self.new_place()
-        self._files.copyFromLocalFile(self._path(_local(file)), self._path(place))
+        self._files.copyFromLocalFile(self._hadoop_path(_local(file)), self._hadoop_path(place))
         return place
 
-    def download(self, place: str, folder: Path) -> list[Path]:
-        """Move a table's Parquet files to a new local folder. Returns them in order."""
-        self._files.copyToLocalFile(True, self._path(place), self._path(_local(folder)), True)
-        # Numbers, because 100000 would sort before 99999. A task may write several files.
-        return sorted(
-            folder.glob("part-*"),
-            key=lambda file: (int(file.name.split("-")[1]), len(file.name), file.name),
-        )
-
     def free_space(self) -> int:
-        return int(self._files.getStatus(self._path(self._root)).getRemaining())
+        return int(self._files.getStatus(self._hadoop_path(self._root)).getRemaining())
 
     def delete(self, place: str) -> None:
-        self._files.delete(self._path(place), True)
+        self._files.delete(self._hadoop_path(place), True)
 
     def close(self) -> None:
         # If the JVM has died, its error is the one to report.
         with suppress(Py4JError, ConnectionError):
             self.delete(self._root)
+
+
+def hadoop_path(session: SparkSession, url: str) -> tuple[Any, Any]:
+    """Hadoop's file system for a URL, and the URL in full as one of its paths."""
+    context: Any = session.sparkContext
+    path = context._jvm.org.apache.hadoop.fs.Path(url)
+    files = path.getFileSystem(context._jsc.hadoopConfiguration())
+    return files, files.makeQualified(path)
 
 
 def folders_along(session: SparkSession, url: str) -> list[str]:
@@ -83,10 +85,9 @@ def holds(session: SparkSession, folder: str, pattern: str) -> bool:
 
 
 def _matches(session: SparkSession, pattern: str) -> list[Any]:
-    context: Any = session.sparkContext
     try:
-        path = context._jvm.org.apache.hadoop.fs.Path(pattern)
-        return list(path.getFileSystem(context._jsc.hadoopConfiguration()).globStatus(path) or ())
+        files, path = hadoop_path(session, pattern)
+        return list(files.globStatus(path) or ())
     except (Py4JJavaError, PySparkException):
         # A folder above the source may be closed to us. Spark reports a fault in the source itself.
         return []

@@ -7,10 +7,12 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
 from pyspark.errors import PySparkException
@@ -22,38 +24,24 @@ from rough_sql.options import RunOptions
 from rough_sql.wording import parse_size
 
 LEAST_JAVA = 17
-_LEAST_MEMORY = 512 * 2**20
-_DEFAULT_MEMORY = "4GB"
+_TASK_MEMORY = 2_000_000_000
+_LEAST_TASK_MEMORY = 100_000_000
+_PYTHON_MEGABYTES = 512
 _ON_THIS_MACHINE = r"local(-cluster)?(\[.*\])?|spark://(localhost|127\.0\.0\.1):\d+"
 _MASTERS = r"local(\[(\*|[1-9]\d*)(, ?\d+)?\])?|yarn|spark://.+:\d+|k8s://.+"
 
+# For reading and writing DataFrames. A caller's own choices must not change an answer.
 _SQL_SETTINGS = {
-    # What the templates mean. A caller's own choices must not change an answer.
-    "spark.sql.ansi.enabled": "true",
-    "spark.sql.ansi.enforceReservedKeywords": "false",
-    "spark.sql.ansi.doubleQuotedIdentifiers": "true",
     "spark.sql.caseSensitive": "false",
-    "spark.sql.groupByOrdinal": "true",
-    "spark.sql.legacy.allowHashOnMapType": "true",
-    "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.sources.partitionColumnTypeInference.enabled": "false",
     "spark.sql.timestampType": "TIMESTAMP_LTZ",
-    # Otherwise a cell that holds ${env:HOME} would be replaced.
-    "spark.sql.variable.substitute": "false",
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
-    # Speed. The planner's rules for inferring filters take long on wide queries, and gain nothing.
-    "spark.sql.constraintPropagation.enabled": "false",
-    "spark.sql.optimizer.runtime.bloomFilter.enabled": "false",
-    "spark.sql.maxPlanStringLength": "1024",
-    "spark.sql.ui.explainMode": "simple",
-    "spark.sql.adaptive.autoBroadcastJoinThreshold": "32MB",
-    # Java never compiles a longer method, and a wide table's query can make one.
-    "spark.sql.codegen.hugeMethodLimit": "8000",
-    "spark.sql.broadcastTimeout": "-1",
 }
+# The JVMs only schedule tasks and move bytes, so their best compiler would cost more than it saves.
+_LIGHT_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
 
 
 def find_session(options: RunOptions) -> SparkSession:
@@ -80,6 +68,18 @@ def private_session(session: SparkSession) -> SparkSession:
     return private
 
 
+def resources(session: SparkSession, options: RunOptions) -> tuple[int, int]:
+    """The cores that the cluster has now, and the bytes of memory for a task on one of them."""
+    context: Any = session.sparkContext
+    cores = context.defaultParallelism
+    if options.memory_limit is None:
+        return cores, _TASK_MEMORY
+    # The driver is listed too. With a local master it is the only executor.
+    executors = max(len(context._jsc.sc().statusTracker().getExecutorInfos()) - 1, 1)
+    share = parse_size("--memory-limit", options.memory_limit) // max(cores // executors, 1)
+    return cores, max(share, _LEAST_TASK_MEMORY)
+
+
 def check_shared(master: str, shared: str | None) -> None:
     if not shared and not re.fullmatch(_ON_THIS_MACHINE, master):
         raise InputError(
@@ -96,6 +96,9 @@ def cause(error: BaseException) -> str:
         while java.getCause() is not None:
             java = java.getCause()
         text = java.toString()
+    if "Traceback (most recent call last)" in text:
+        # An error in a task's Python comes with both languages' stack traces.
+        text = [line for line in text.splitlines() if re.match(r"[\w.]+: ", line)][-1]
     line = text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
     return line[:500].rstrip(".") + "."
 
@@ -108,9 +111,11 @@ def cluster_errors() -> Iterator[None]:
         problem = cause(error)
         advice = "Check the cluster's logs."
         if re.search("OutOfMemory|OUT_OF_MEMORY|UNABLE_TO_ACQUIRE_MEMORY", problem):
-            advice = "Raise --memory-limit, or lower --chunk-size."
+            advice = "Raise spark.executor.memory, or lower --chunk-size."
         elif "No space left" in problem:
             advice = "Free some space, or name a larger disk with --temp-dir or --shared-dir."
+        elif "ModuleNotFound" in problem:
+            advice = "Install rough-sql on every worker."
         elif "FileNotFound" in problem:
             advice = "Check that every worker can reach --shared-dir and the source."
         raise ResourceError(f"The Spark job failed: {problem} {advice}") from error
@@ -122,26 +127,32 @@ def _start_session(options: RunOptions) -> SparkSession:
         raise InputError(
             f"--master cannot be {master!r}. Use local[4], spark://HOST:7077, yarn or k8s://URL."
         )
-    memory = parse_size("--memory-limit", options.memory_limit or _DEFAULT_MEMORY, _LEAST_MEMORY)
     check_shared(master, options.shared_dir)
     _check_java()
+    log = Path(__file__).with_name("spark_log.properties").as_uri()
     settings = {
         "spark.master": master,
         "spark.app.name": "rough-sql",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
-        "spark.driver.memory": f"{memory // 2**20}m",
-        "spark.driver.defaultJavaOptions": (
-            f"-Dlog4j2.configurationFile={Path(__file__).with_name('spark_log.properties').as_uri()}"
-        ),
+        "spark.driver.memory": "2g",
+        "spark.driver.defaultJavaOptions": f"{_LIGHT_JVM} -Dlog4j2.configurationFile={log}",
+        "spark.executor.defaultJavaOptions": _LIGHT_JVM,
     }
-    if options.memory_limit is not None:
-        settings["spark.executor.memory"] = settings["spark.driver.memory"]
+    # DuckDB's memory is outside the heap, and YARN and Kubernetes must allow for it.
+    memory = parse_size("--memory-limit", options.memory_limit) if options.memory_limit else None
+    overhead = "memoryOverhead" if memory else "minMemoryOverhead"
+    settings[f"spark.executor.{overhead}"] = (
+        f"{(memory or _TASK_MEMORY) // 2**20 + _PYTHON_MEGABYTES}m"
+    )
     if options.temp_dir is not None:
         settings["spark.local.dir"] = str(Path(options.temp_dir).absolute())
     if re.fullmatch(_ON_THIS_MACHINE, master):
         settings |= dict.fromkeys(("spark.driver.bindAddress", "spark.driver.host"), "127.0.0.1")
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
+        # The workers can then run this very Python and this very code.
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        settings["spark.executorEnv.PYTHONPATH"] = str(Path(__file__).parents[2])
     # pyspark would log each failed query as JSON, on top of raising it.
     PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
     # py4j would log an interrupt with its traceback.

@@ -35,7 +35,7 @@ class WatchedView:
 
     def _check_whole(self, connection: duckdb.DuckDBPyConnection) -> None:
         # Damage in Parquet shows only when its column is read, which may be as late as the output.
-        scan = templates.render("duckdb", "engine/every_cell", {"rowset": self.rowset})
+        scan = templates.render("engine/every_cell", {"rowset": self.rowset})
         try:
             connection.execute(scan).fetchall()
         except _NOT_DAMAGE:

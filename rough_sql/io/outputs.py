@@ -46,7 +46,12 @@ def _checked_place(target: PathLike, inputs: Sequence[Input], kind: str | None) 
     """The file, folder or URL, in a form that is the same under each of its names."""
     if scheme(target):
         url = Url(str(target)).rstrip("/")
-        if kind != "postgresql" and (scheme(url) != "s3" or kind in DATABASES):
+        is_on_cluster = isinstance(target, Output) and target.is_on_cluster and not kind
+        if (
+            kind != "postgresql"
+            and not is_on_cluster
+            and (scheme(url) != "s3" or kind in DATABASES)
+        ):
             raise InputError(f"Cannot write this output to {url}. Name a local file.")
         if any(f"{url}/".startswith(f"{read}/") for read in inputs if isinstance(read, Url)):
             raise _also_input(url)

@@ -90,6 +90,18 @@ class Output(Url):
         return self.kind not in (*DATABASES, "delta")
 
     @property
+    def is_on_cluster(self) -> bool:
+        """Whether it is at a URL that only Spark can write to."""
+        return scheme(self) not in (None, "s3", *POSTGRESQL)
+
+    def check_cluster(self, has_spark: bool) -> None:
+        if self.is_on_cluster and not (has_spark and self.kind == "parquet"):
+            raise InputError(
+                f"Cannot write this output to {self}. Name a local file, or write Parquet with "
+                "--engine spark."
+            )
+
+    @property
     def name(self) -> str:
         """What messages call it."""
         return f"the table {self.table!r} in {self}" if self.table else str(self)

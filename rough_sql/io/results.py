@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from rough_sql.engine import Engine
-from rough_sql.engine.chunks import row_chunks
+from rough_sql.engine.chunks import in_row_order
 from rough_sql.engine.shards import WHOLE, Shards
-from rough_sql.io.outputs import drafted
-from rough_sql.io.places import Input, Output
+from rough_sql.io.places import Input
 from rough_sql.io.read import SourceColumn
-from rough_sql.io.write import write_table
+from rough_sql.io.write import TableDraft, drafted_tables, write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.options import PathLike
 
@@ -44,14 +42,10 @@ class ResultTable:
     ) -> "ResultTable":
         """A table with `rows` input rows. `view` gives the part for a range of row numbers.
 
-        `text_bytes` is what long text adds to the memory in which a row is sorted. If the view
-        reads tables that are cut into `shards`, it is run as their `map`.
+        `text_bytes` is what long text adds to the memory in which a row is sorted.
         """
-        if shards.is_whole:
-            chunks = row_chunks(engine, rows, _BYTES_PER_SORTED_ROW + text_bytes)
-            return cls(engine, lambda: list(map(view, chunks)), names)
-        stored = partial(engine.map, shards, lambda shard: [view(shards.rows[shard])], [shards])
-        return cls(engine, cache(stored), names)
+        row_bytes = _BYTES_PER_SORTED_ROW + text_bytes
+        return cls(engine, partial(in_row_order, engine, shards, rows, row_bytes, view), names)
 
     @classmethod
     def empty(cls, engine: Engine, columns: Mapping[str, str]) -> "ResultTable":
@@ -59,7 +53,7 @@ class ResultTable:
         types = {f"s{place}": type for place, type in enumerate(columns.values())}
         return cls(engine, engine.constants(types, []), list(columns))
 
-    @property
+    @cached_property
     def rowsets(self) -> Sequence[str]:
         return [self.rows] if isinstance(self.rows, str) else self.rows()
 
@@ -68,13 +62,13 @@ class ResultTable:
 
     def publish(self, out: PathLike, inputs: Sequence[Input]) -> None:
         """Write a user's output, whole or not at all, and never over one of `inputs`."""
-        with drafted([Output.of(out)], inputs, progress=self.engine.progress) as (draft,):
+        with drafted_tables(self.engine, [out], inputs) as (draft,):
             assert draft
             self.write(draft)
 
-    def write(self, path: Path) -> None:
+    def write(self, path: TableDraft) -> None:
         with self.engine.progress.stage("writing"):
-            table = self.typed() if self.typed and has_types(path) else self
+            table = self.typed() if self.typed and has_types(path.name) else self
             write_table(self.engine, table.rowsets, path, self.names)
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from filelock import lock_descriptor
 
+from rough_sql.engine import wants_spark
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.progress import log
@@ -36,7 +37,8 @@ def resuming(table: Table, work_dir: Path, job: object) -> Iterator[Journal | No
     input has changed replaces its own old work, and no other job's.
     """
     engine = table.engine
-    if not isinstance(engine, DuckDBEngine):
+    assert isinstance(engine, DuckDBEngine)
+    if wants_spark(engine.options, None):
         raise InputError("--work-dir works with the duckdb engine only. Leave it out.")
     folder = work_dir.absolute() / f"job-{_digest(job)}"
     # A query on a database can read more than its file, so the rows are hashed too.

@@ -17,10 +17,11 @@ from rough_sql.io.types import arrow
 from rough_sql.io.types.column import InputType
 from rough_sql.io.types.frames import is_absent, is_pandas
 from rough_sql.table import Column
-from rough_sql.tasks.impute.ensemble import by_position, one_blas_thread
+from rough_sql.tasks.impute.ensemble import by_position
 from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.candidates import best_candidates
 from rough_sql.tasks.impute.ensemble.model import Ensemble, standardised
+from rough_sql.tasks.impute.ensemble.storing import one_blas_thread
 from rough_sql.tasks.impute.ensemble.stream import has_own_numbers
 from rough_sql.tasks.impute.model import ImputerModel
 from rough_sql.tasks.impute.storage import read_values

@@ -93,7 +93,9 @@ class Batch:
         rowset = code_rows(self.engine, source, columns, dictionary, self.tokens, is_batch=True)
         if not columns:
             return Coded(rowset, {}, {})
-        (counts,) = self.engine.fetch("table/batch_counts", coded=rowset, columns=columns)
+        counts = self.engine.fetch_sums(
+            source.shards, "table/batch_counts", coded=rowset, columns=columns
+        )
         missing, unseen = dict(zip(columns, counts[::2], strict=True)), counts[1::2]
         return Coded(
             rowset,
@@ -182,9 +184,9 @@ class Batch:
         }
         if not columns:
             return []
-        (examples,) = self.engine.fetch(
-            "table/batch_examples", coded=coded.rowset, source=self.source.rowset, columns=columns
-        )
+        given = {"coded": coded.rowset, "source": self.source.rowset, "columns": columns}
+        found = self.engine.fetch_each(self.source.shards, "table/batch_examples", **given)
+        examples = [min(e for e in some if e is not None) for some in zip(*found, strict=True)]
         return [
             f"Column {column.name!r} has {counted(coded.unseen[column.index], 'cell')}, such as "
             f"{example[:60]!r}, "

@@ -9,6 +9,7 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.options import MAX_BINS
 from rough_sql.table.model import CONTINUOUS_ABOVE, Column
+from rough_sql.table.spread import SpreadValues, from_values
 
 _EPOCH = datetime(1970, 1, 1)
 
@@ -21,18 +22,36 @@ def is_continuous(column: Column) -> bool:
 
 
 def unsupervised_cuts(
-    engine: Engine, distinct_values: str, columns: Sequence[Column], method: str, bins: int
+    engine: Engine,
+    distinct_values: str,
+    spread: SpreadValues | None,
+    columns: Sequence[Column],
+    method: str,
+    bins: int,
 ) -> Cuts:
     """Cuts for intervals of equal weight (`quantile`) or equal `width`."""
     cuts: dict[int, list[float]] = {column.index: [] for column in columns}
     is_time = {column.index: column.kind == "time" for column in columns}
-    found = engine.fetch(
-        f"table/{method}_cuts", distinct_values=distinct_values, attributes=list(cuts), bins=bins
-    )
+    with engine.scratch():
+        if method == "width":
+            ranges = finite_ranges(engine, distinct_values, spread, list(cuts))
+            found = engine.fetch("table/width_cuts", ranges=ranges, bins=bins)
+        else:
+            shape = {"attributes": list(cuts), "bins": bins}
+            tops = from_values(engine, distinct_values, spread, "table/quantile_intervals", **shape)
+            found = engine.fetch("table/quantile_cuts", intervals=tops)
     for index, cut in found:
         if math.isfinite(cut):
             cuts[index].append(_rounded(cut, is_time[index]) if method == "width" else cut)
     return {index: tuple(sorted(set(found))) for index, found in cuts.items()}
+
+
+def finite_ranges(
+    engine: Engine, distinct_values: str, spread: SpreadValues | None, attributes: Sequence[int]
+) -> str:
+    """A view of attribute, lowest and highest."""
+    ranges = from_values(engine, distinct_values, spread, "table/ranges", attributes=attributes)
+    return engine.view("table/merged_ranges", ranges=ranges)
 
 
 def mdl_cuts(engine: Engine, counts: str, columns: Sequence[Column]) -> Cuts:

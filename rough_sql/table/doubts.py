@@ -47,7 +47,13 @@ def unmatched_notices(
         unread = [Column(**vars(c)) for c in measurements if name in (None, c.name)]
         if not is_found and unread and alone.have_digits:
             is_found = bool(
-                engine.fetch("table/token_row", source=source.rowset, columns=unread, tokens=alone)
+                engine.fetch_each(
+                    source.shards,
+                    "table/token_row",
+                    source=source.rowset,
+                    columns=unread,
+                    tokens=alone,
+                )
             )
         if not is_found:
             where = "the columns in use" if name is None else f"column {name!r}"

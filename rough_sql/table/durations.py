@@ -29,7 +29,7 @@ def _recounted(
 ) -> Source:
     shift = UNIT_DECIMALS[unit] - UNIT_DECIMALS[own]
     change = {"column": column, "factor": 10 ** max(shift, 0), "divisor": 10 ** max(-shift, 0)}
-    if engine.fetch("table/uncountable", source=source.rowset, **change):
+    if engine.fetch_each(source.shards, "table/uncountable", source=source.rowset, **change):
         raise InputError(
             f"The model counts the durations of {column.name!r} in {unit}, which cannot hold all "
             f"of those in {source.name}. Convert them to {unit}, or fit the model again in {own}."

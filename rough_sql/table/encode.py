@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
@@ -25,6 +26,7 @@ from rough_sql.table.usable import usable_attributes, usable_decision
 # Up to this many spellings, a lookup in a constant list is cheaper to plan than a join.
 _SHORT_DICTIONARY = 100
 # A larger table is coded anew for each reading, so that it is never spilled whole.
+# On a cluster the codes are files, and always stored.
 _MOST_STORED_CELLS = 500_000_000
 # Each round of mdl sorts its summary several times, so the summary is bounded.
 _MOST_MDL_VALUES = 10_000
@@ -75,6 +77,7 @@ def _encode(engine: Engine, source: Source, roles: Roles, options: LoadOptions) 
         values=values,
         distinct_values=found.distinct_values,
         notices=tuple(notices),
+        spread_values=found.spread_values,
     )
 
 
@@ -94,8 +97,8 @@ def code_rows(
             "table/short_dictionaries", dictionary=dictionary, most=_SHORT_DICTIONARY
         ):
             short.setdefault(index, {})[spelling] = code
-    is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS
-    return (engine.create if is_stored else engine.view)(
+    is_stored = source.rows * len(columns) <= _MOST_STORED_CELLS or not source.shards.is_whole
+    return (partial(engine.create_each, source.shards) if is_stored else engine.view)(
         "table/coded",
         source=source.rowset,
         columns=columns,
@@ -123,19 +126,26 @@ def _find_cuts(
         return given
     if method != "mdl":
         bins = options.bins or DEFAULT_BINS
-        return given | unsupervised_cuts(engine, found.distinct_values, columns, method, bins)
+        values = found.distinct_values, found.spread_values
+        return given | unsupervised_cuts(engine, *values, columns, method, bins)
 
     assert roles.decision is not None
     with engine.scratch():
         _, decisions = _dictionary(engine, [found.columns[roles.decision.index]], found)
         counts = None
         for column in columns:
-            counts = engine.append(
-                counts,
-                "table/mdl_counts",
+            pairs = engine.gather(
+                source.shards,
+                "table/mdl_pairs",
                 source=source.rowset,
                 column=column,
                 decision=roles.decision,
+            )
+            counts = engine.append(
+                counts,
+                "table/mdl_counts",
+                pairs=pairs,
+                column=column,
                 tokens=found.tokens,
                 decisions=decisions,
                 source_rows=source.rows,

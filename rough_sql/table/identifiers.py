@@ -53,8 +53,12 @@ def row_names(engine: Engine, source: Source) -> set[int]:
     leading = list(takewhile(is_unnamed, source.columns))
     if not leading:
         return set()
-    distinct = engine.view("table/distinct_rows", source=source.rowset, columns=leading)
-    return {c.index for c in leading} if engine.count(distinct) == source.rows else set()
+    key = [f"s{column.index}" for column in leading]
+    with engine.scratch():
+        cells = engine.view("engine/columns", rowset=source.rowset, columns=key)
+        grouped = engine.grouped(source.shards, cells, key)
+        distinct = engine.count_each(source.shards, engine.view("engine/distinct", rowset=grouped))
+    return {c.index for c in leading} if distinct == source.rows else set()
 
 
 def is_identifier(column: Column, rows: int, integer_span: float | None) -> bool:

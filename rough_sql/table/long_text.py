@@ -42,14 +42,20 @@ def without_long_identifiers(
     """
     proven = []
     for column in () if roles.explicit else (c for c in long if c.index not in roles.cuts):
-        [(known, hashes, is_text, is_doubtful)] = engine.fetch(
-            "table/hashed_cells",
-            source=source.rowset,
-            column=column,
-            long=_LONG_CHARACTERS,
-            tokens=missing_tokens(source, options).of(column),
-            ignore_case=options.ignore_case,
-        )
+        with engine.scratch():
+            cells = engine.view(
+                "table/hashed_cells",
+                source=source.rowset,
+                column=column,
+                long=_LONG_CHARACTERS,
+                tokens=missing_tokens(source, options).of(column),
+                ignore_case=options.ignore_case,
+            )
+            known, hashes, is_text, is_doubtful = engine.fetch_sums(
+                source.shards,
+                "table/hash_counts",
+                cells=engine.grouped(source.shards, cells, ["digest"]),
+            )
         counted = Column(**vars(column), size=known, missing=source.rows - known)
         is_distinct_text = hashes == known and is_text and not is_doubtful
         if is_distinct_text and is_identifier(counted, source.rows, None):
@@ -80,6 +86,6 @@ def _mean_lengths(
     if not texts or source.rows <= _PROBED_ROWS:
         return {}
     (lengths,) = engine.fetch(
-        "table/mean_lengths", source=source.rowset, columns=texts, rows=_PROBED_ROWS
+        "table/mean_lengths", source=source.head, columns=texts, rows=_PROBED_ROWS
     )
     return {column: mean or 0 for column, mean in zip(texts, lengths, strict=True)}

@@ -1,16 +1,18 @@
 """A loaded table: integer codes in the engine, and what they stand for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.io.types import DurationUnit
 from rough_sql.options import LoadOptions
+from rough_sql.table.spread import SpreadValues, from_values
 from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE, LOST, MissingTokens
 from rough_sql.wording import counted
 
@@ -78,10 +80,32 @@ class Table(Displayed):
     distinct_values: str
     """attribute, number, word, label, weight: the known values before any cutting."""
     notices: tuple[str, ...]
+    spread_values: SpreadValues | None = None
+    """The values that `distinct_values` lacks, because they stay on a cluster's workers."""
+    shard_rows: range | None = None
+    """Inside `map_shards`, the only rows that there are to read."""
 
     @property
     def rows(self) -> int:
         return self.source.rows
+
+    @property
+    def row_ids(self) -> range:
+        return self.shard_rows or range(1, self.rows + 1)
+
+    @property
+    def shards(self) -> Shards:
+        return self.source.shards
+
+    def map_shards(self, work: Callable[[Self], str]) -> str:
+        """A rowset that is cut as the source is. `work` makes it from a table's `row_ids`."""
+        shards = self.shards
+        if shards.is_whole:
+            return work(self)
+        one = replace(self, source=replace(self.source, shards=WHOLE))
+        return self.engine.map(
+            shards, lambda shard: [work(replace(one, shard_rows=shards.rows[shard]))], [shards]
+        )[0]
 
     @cached_property
     def coded(self) -> str:
@@ -89,6 +113,11 @@ class Table(Displayed):
         return self.engine.view(
             "table/without_kinds", coded=self.coded_with_kinds, attributes=self.attributes
         )
+
+    def values_among(self, numbers: str) -> str:
+        """attribute, number, label: the distinct values whose attribute and number a table has."""
+        values = self.distinct_values, self.spread_values
+        return from_values(self.engine, *values, "table/values_among", numbers=numbers)
 
     def require_decision(self) -> Column:
         if self.decision is None:

@@ -21,9 +21,10 @@ def without_overlong(
     """The source with such cells cut short, since grouping them whole would take much memory."""
     if not columns:
         return source
-    [(longest_value, *longest_cells)] = engine.fetch(
-        "table/longest_cells", source=source.rowset, columns=columns, values=values
+    found = engine.fetch_each(
+        source.shards, "table/longest_cells", source=source.rowset, columns=columns, values=values
     )
+    longest_value, *longest_cells = map(max, zip(*found, strict=True))
     lengths = (len(token) for column in columns for token in tokens.of(column).codes)
     length = max(_SHORT, longest_value, *lengths)
     overlong = [c for c, longest in zip(columns, longest_cells, strict=True) if longest > length]

@@ -67,7 +67,9 @@ def fingerprint(table: Table) -> str:
 
 def rows_hash(table: Table) -> str:
     source = table.source
-    [(total,)] = table.engine.fetch("table/rows_hash", source=source.rowset, columns=source.columns)
+    [total] = table.engine.fetch_sums(
+        source.shards, "table/rows_hash", source=source.rowset, columns=source.columns
+    )
     names = [column.name for column in source.columns]
     return f"rows:{hashlib.sha256(ascii((names, total)).encode()).hexdigest()}"
 

@@ -1,9 +1,11 @@
 """A source's distinct cells. Each is parsed once, however many rows hold it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE
 from rough_sql.io.read import Kind, Source, SourceColumn
 from rough_sql.table.model import Column
 from rough_sql.table.tokens import MissingTokens
@@ -46,6 +48,13 @@ def count_spellings(
     engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
 ) -> str:
     """A table of each column's distinct cells, with what each could be read as."""
+    if not source.shards.is_whole:
+        one = replace(source, shards=WHOLE)
+        [pieces] = engine.map(
+            source.shards, lambda _: [count_spellings(engine, one, columns, tokens)], [WHOLE]
+        )
+        engine.replace(pieces, "table/merged_spellings", spellings=pieces)
+        return pieces
     is_small = source.rows <= _SMALL_ROWS
     step = _COLUMNS_PER_SMALL_QUERY if is_small else aggregates_per_query(engine)
     spellings = None

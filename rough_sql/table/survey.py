@@ -18,6 +18,7 @@ from rough_sql.table.missing import (
 from rough_sql.table.model import Column
 from rough_sql.table.roles import Roles
 from rough_sql.table.spellings import count_cells, count_spellings, read_spellings
+from rough_sql.table.spread import SpreadValues, from_values
 from rough_sql.table.tokens import LOST, MissingTokens
 
 # From this many rows, the first few are probed for columns of measurements.
@@ -37,10 +38,11 @@ class Survey:
     """The table behind `readings`, to be dropped once the codes are assigned."""
     readings: str
     distinct_values: str
+    spread_values: SpreadValues | None
 
 
 class _Shape(NamedTuple):
-    """A row of table/shapes.sql. The defaults are those of a column with no known value."""
+    """A row of table/merged_shapes.sql. The defaults are those of a column with no known value."""
 
     size: int = 0
     known: int = 0
@@ -79,16 +81,20 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         engine.drop(spellings)
         spellings = readings
     distinct_values = engine.create("table/distinct_values", readings=readings)
-    for column in measurements:
-        read.append(_unsized(column, Reading(column.kind)))
-        engine.append(
-            distinct_values,
-            "table/measurements",
-            source=source.rowset,
-            column=read[-1],
-            tokens=tokens,
-        )
-    rows = engine.fetch("table/shapes", distinct_values=distinct_values, codes=LIKELY_CODES)
+    measured = [_unsized(column, Reading(column.kind)) for column in measurements]
+    read += measured
+    counted = [
+        engine.view("table/measurements", source=source.rowset, column=column, tokens=tokens)
+        for column in measured
+    ]
+    spread = None
+    if counted and not source.shards.is_whole:
+        spread = SpreadValues.of(engine, source, counted)
+    for view in () if spread else counted:
+        engine.append(distinct_values, "engine/copy", rowset=view)
+    with engine.scratch():
+        pieces = from_values(engine, distinct_values, spread, "table/shapes", codes=LIKELY_CODES)
+        rows = engine.fetch("table/merged_shapes", shapes=pieces)
     shapes = {index: _Shape(*shape) for index, *shape in rows}
 
     surveyed, spans = {}, {}
@@ -111,7 +117,15 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         *hole_mark_notices(texts, counts, tokens),
     ]
     return Survey(
-        surveyed, spans, notices, tokens, token_notices, spellings, readings, distinct_values
+        surveyed,
+        spans,
+        notices,
+        tokens,
+        token_notices,
+        spellings,
+        readings,
+        distinct_values,
+        spread,
     )
 
 
@@ -157,7 +171,7 @@ def _measurements(
     ):
         return []
     (varieties,) = engine.fetch(
-        "table/variety", source=source.rowset, columns=typed, rows=_PROBED_ROWS
+        "table/variety", source=source.head, columns=typed, rows=_PROBED_ROWS
     )
     varied = [c for c, variety in zip(typed, varieties, strict=True) if 2 * variety > _PROBED_ROWS]
     # The usual path creates the tables that this one appends to, so it must keep a column.

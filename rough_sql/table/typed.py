@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rough_sql.engine.chunks import chunk_of
+from rough_sql.engine.shards import WHOLE
 from rough_sql.io.read import SourceColumn
+from rough_sql.io.read.source import HEAD
 from rough_sql.table.kinds import find_readings
 from rough_sql.table.missing import settle_among_text, shortened
 from rough_sql.table.model import Column, Table
@@ -17,7 +19,6 @@ from rough_sql.table.roles import Roles
 from rough_sql.table.spellings import aggregates_per_query, count_cells, count_spellings
 from rough_sql.table.tokens import MissingTokens
 
-_PROBED_ROWS = 2_000
 _EXACT_IN_DOUBLE, _BEYOND_BIGINT, _DECIMAL_DIGITS = 2**53, 2**63, 38
 
 
@@ -98,8 +99,10 @@ def _probed(table: Table, columns: Sequence[SourceColumn]) -> dict[int, Column]:
     texts = [column for column in columns if column.type == "string"]
     if not (texts and source.declared.is_text and source.rows):
         return found
-    rows = range(1, min(source.rows, _PROBED_ROWS) + 1)
-    first = replace(source, rowset=chunk_of(engine, source.rowset, rows), rows=len(rows))
+    rows = HEAD[: source.rows]
+    first = replace(
+        source, rowset=chunk_of(engine, source.head, rows), rows=len(rows), shards=WHOLE
+    )
     given = given_notation_options(table.options)
     options = replace(
         table.options, **notation_options(c.notation for c in table.attributes) | given
@@ -127,14 +130,16 @@ def _types(
     kinds = {column.index: column.kind for column in columns}
     types = {}
     for group in filter(None, groups):
-        for row in table.engine.fetch(
+        pieces = table.engine.gather(
+            table.shards if group[0] in uncounted else WHOLE,
             "table/type_needs",
             distinct_values=table.distinct_values,
             counted=[column.index for column in group if column.index in coded],
             source=table.source.rowset,
             scanned=[(column, uncounted[column]) for column in group if column in uncounted],
             times=[column.index for column in group if column.kind == "time"],
-        ):
+        )
+        for row in table.engine.fetch("table/merged_needs", needs=pieces):
             needs = _Needs(*row)
             choose = _time_type if kinds[needs.attribute] == "time" else _number_type
             if needs.are_read and (type := choose(needs)):
@@ -167,9 +172,10 @@ def _with_text_tokens(table: Table, texts: Sequence[Column]) -> MissingTokens:
     engine, source, tokens = table.engine, table.source, table.tokens
     if not (texts and source.declared.is_delimited):
         return tokens
-    (have_tokens,) = engine.fetch(
-        "table/have_tokens", source=source.rowset, columns=texts, tokens=tokens
+    found = engine.fetch_each(
+        source.shards, "table/have_tokens", source=source.rowset, columns=texts, tokens=tokens
     )
+    have_tokens = map(any, zip(*found, strict=True))
     doubtful = [column for column, has in zip(texts, have_tokens, strict=True) if has]
     if not doubtful:
         return tokens

@@ -16,7 +16,7 @@ MaxDrift = Annotated[
     Share | None, "Exit with 3 if a column has drifted further from the model's table, such as 0.2."
 ]
 
-_ON_SPARK = ("analyze", "pairs", "impute")
+_ON_SPARK = ("analyze", "pairs", "impute", "classify")
 
 
 class TaskSettings(SourceSettings):
@@ -24,9 +24,8 @@ class TaskSettings(SourceSettings):
 
     def check(self) -> None:
         super().check()
-        is_loaded_on_spark = (
-            isinstance(self.source, Table) and self.source.engine.dialect == "spark"
-        )
+        source = self.source
+        is_loaded_on_spark = isinstance(source, Table) and wants_spark(source.engine.options, None)
         if self.command not in _ON_SPARK and (is_loaded_on_spark or wants_spark(self, self.source)):
             raise InputError(
                 f"Spark runs only {', '.join(_ON_SPARK)}, and not {self.command}. "

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Annotated, Any, ClassVar
 
 from rough_sql.display import Block, Displayed
+from rough_sql.engine import wants_spark
 from rough_sql.errors import InputError
 from rough_sql.io.places import DATABASES, STANDARD_OUTPUT, IfExists, Input, Output, kind_of
-from rough_sql.options import LoadOptions, PathLike, ResourceOptions
+from rough_sql.options import LoadOptions, PathLike, ResourceOptions, RunOptions
 from rough_sql.settings import Settings
 from rough_sql.table import SourceSettings, Table
 from rough_sql.urls import Url
@@ -131,6 +132,7 @@ class TableOutputs(Settings):
             format=format,
             options=self.part(ResourceOptions),
         )
+        output.check_cluster(isinstance(self, RunOptions) and wants_spark(self, None))
         object.__setattr__(self, name, output)
         return output
 

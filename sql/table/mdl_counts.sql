@@ -2,15 +2,9 @@
 -- neighbouring values are merged into that many runs of equal weight. A run spans the values from
 -- `least_number` to `number`.
 {% from 'macros/parse.sql' import magnitude, missing_magnitude %}
-with pairs as (
-    select s{{ column.index }}, cast(s{{ decision.index }} as string) as spelling, count(*) as weight
-    from {{ source }}
-    group by s{{ column.index }}, s{{ decision.index }}
-),
-
-known as (
+with known as (
     select number, code as decision, weight
-    from (select *, 0 + {{ magnitude(column) }} as number from pairs) as read
+    from (select *, 0 + {{ magnitude(column) }} as number from {{ pairs }} as pairs) as read
     inner join {{ decisions }} as decisions on decisions.spelling = read.spelling
     where code > 0 and {{ missing_magnitude(column, 'number', tokens) }} is null
 ),

@@ -1,5 +1,5 @@
--- One row per column with a known value: its number of values and of known cells, and the span of
--- its values if all are integers. These decide whether it is cut, or is an identifier.
+-- One row per column with a known value: its number of values and of known cells, and whether
+-- all its values are integers. These decide whether it is cut, or is an identifier.
 -- For notices, it also has a value that differs from another only in case, and one only in spacing,
 -- and the range of its numbers, with and without `codes`.
 with lookalikes as (
@@ -27,7 +27,7 @@ sizes as (
         attribute,
         count(*) as size,
         sum(weight) as known,
-        case when bool_and(number = round(number)) then max(number) - min(number) + 1 end as integer_span,
+        bool_and(number = round(number)) as are_integers,
         min(number) as lowest,
         max(number) as highest,
         min(other) as lowest_other,
@@ -36,6 +36,6 @@ sizes as (
     group by attribute
 )
 
-select sizes.attribute, size, known, integer_span, case_example, spacing_example, lowest, highest, lowest_other, highest_other
+select sizes.attribute, size, known, are_integers, case_example, spacing_example, lowest, highest, lowest_other, highest_other
 from sizes
 left join examples on examples.attribute = sizes.attribute

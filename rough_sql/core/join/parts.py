@@ -34,11 +34,14 @@ class Part:
     twins: str | None = None
     """profile, first_row, origin: each profile's later twins. None for the whole table."""
 
-    def received(self, sent: str) -> str:
-        """What `Parts.send` sent, by this part's numbers."""
+    def received(self, sent: str, *, from_twins: bool = False) -> str:
+        """What `Parts.send` sent, by this part's numbers. `from_twins` if theirs differ."""
         if not self.twins:
             return sent
-        return self.engine.create("core/join/parts/received", sent=sent, profiles=self.profiles)
+        twins = self.twins if from_twins else None
+        return self.engine.create(
+            "core/join/parts/received", sent=sent, profiles=self.profiles, twins=twins
+        )
 
     def returned(self, rowset: str, columns: Sequence[str]) -> str:
         """A rowset whose `columns` hold profiles, for each twin and by the table's numbers.
@@ -77,10 +80,12 @@ class Parts:
                 engine.drop(profiles.rowset)
                 self.profiles, self.shards = self._whole.profiles, WHOLE
                 return
+            # A part receives each of a profile's twins.
+            most = math.ceil(engine.shard_rows * profiles.count / engine.count(profiles.rowset))
             self._tree = (
-                split_by_hash(math.ceil(profiles.count / engine.shard_rows))
+                split_by_hash(math.ceil(profiles.count / most))
                 if equal_only
-                else split_by_values(profiles, engine.shard_rows, self._loads)
+                else split_by_values(profiles, most, self._loads)
             )
             self.shards = Shards(len(self._tree.leaves), name=f"parts of {profiles.rowset}")
 

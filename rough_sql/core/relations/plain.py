@@ -8,6 +8,7 @@ from rough_sql.core.join import Chunk
 from rough_sql.core.profiles import Field, Profiles, by_word, places
 from rough_sql.core.relations.relation import Matcher, Relation
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE, Shards
 
 
 class CrispTest:
@@ -18,14 +19,17 @@ class CrispTest:
         self._places: str | None = None
         self._shared_blocks: str | None = None
 
-    def allow_concept_values(self, fields: Sequence[Field], profiles: str) -> None:
+    def allow_concept_values(
+        self, fields: Sequence[Field], profiles: str, shards: Shards = WHOLE
+    ) -> None:
         """Work out from a whole table what an attribute-concept value in these fields matches."""
         engine = self._engine
         self._places = places(engine, fields)
+        given = {"profiles": profiles, "places": self._places, "words": self._words}
+        own = self._relation.view(engine, "codes_by_class", **given)
+        codes = engine.gather(shards, "engine/copy", rowset=own)
         self._shared_blocks = engine.store(
-            self._relation.view(
-                engine, "shared_blocks", profiles=profiles, places=self._places, words=self._words
-            )
+            self._relation.view(engine, "shared_blocks", codes=codes)
         )
 
     def kept(self, chunk: Chunk) -> str:
@@ -85,7 +89,9 @@ class Crisp(Matcher):
         super().__init__(relation, profiles, counts)
         self._test = CrispTest(self.engine, relation, profiles.fields)
         if profiles.has_concept_values:
-            self._test.allow_concept_values(list(profiles.incomplete), profiles.rowset)
+            self._test.allow_concept_values(
+                list(profiles.incomplete), profiles.rowset, profiles.shards
+            )
 
     def match(self, chunk: Chunk) -> str:
         return self._test.kept(chunk)

@@ -3,10 +3,11 @@
 import difflib
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from rough_sql.engine.files import Stamps
+from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.errors import InputError
 from rough_sql.io.places import Input
 from rough_sql.options import Names
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from rough_sql.io.types.table import InputTypes
 
 Kind = Literal["text", "number", "time"]
+HEAD = range(1, 2_001)
+"""The rows that are probed, to choose how the others are read."""
 _NESTED = ("STRUCT", "MAP", "UNION", "TUPLE", "ARRAY")
 
 
@@ -66,7 +69,7 @@ class Source:
     rowset: str
     """row_id (from 1, in input order) and s0, s1, ..., exactly as stored.
 
-    On DuckDB it is a plain scan, which gives the rows in that order.
+    Unless it has shards, it is a plain scan, which gives the rows in that order.
     """
     rows: int
     columns: Sequence[SourceColumn]
@@ -76,6 +79,20 @@ class Source:
     notices: Sequence[str] = ()
     stamps: Stamps = field(default_factory=dict)
     """The files that the user named, as they were when reading began."""
+
+    shards: Shards = WHOLE
+    """How a cluster holds it. The tables that have a line for each row are then cut alike."""
+    stored_head: str | None = None
+
+    @property
+    def head(self) -> str:
+        """A rowset that starts with the rows in HEAD, and needs no worker."""
+        return self.stored_head or self.rowset
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What goes to a worker. `types` may hold a user's whole frame, and a URL a password."""
+        declared = replace(self.declared, types=None)
+        return {**vars(self), "name": str(self.name), "paths": (), "declared": declared}
 
     def column(self, name: str, option: str) -> SourceColumn:
         """Find a column by name, in any case if that is unambiguous."""

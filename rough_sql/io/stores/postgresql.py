@@ -15,7 +15,7 @@ class ColumnType(NamedTuple):
 
 
 def ask(cursor: Any, template: str, **parameters: Any) -> list[tuple[Any, ...]]:
-    query = render("duckdb", f"io/postgresql/{template}", parameters)
+    query = render(f"io/postgresql/{template}", parameters)
     return list(cursor.execute(query).fetchall())
 
 

@@ -20,9 +20,9 @@ _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _JSON_FORMATS = (".jsonl", ".ndjson", ".json")
 
 
-def has_types(path: Path) -> bool:
+def has_types(name: str) -> bool:
     """Whether a file's format tells numbers from text."""
-    return f".{kind_of(path)}".removesuffix(".gz") not in _DELIMITERS
+    return f".{kind_of(name)}".removesuffix(".gz") not in _DELIMITERS
 
 
 def write_file(

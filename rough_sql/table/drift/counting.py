@@ -1,5 +1,6 @@
 """Counting a table's cells in a baseline's bins. The counts of its parts add up to its own."""
 
+from collections import Counter
 from collections.abc import Mapping
 
 from rough_sql.table.batch import AS_NUMBERS
@@ -21,7 +22,8 @@ def count_bins(
             for column, saved in coded.items()
             for place, code in enumerate(saved.common or ())
         ]
-        found += engine.fetch(
+        found += engine.fetch_each(
+            source.shards,
             "table/drift/label_counts",
             coded=table.coded_with_kinds,
             # A batch's last code is for its unseen cells.
@@ -31,7 +33,8 @@ def count_bins(
         )
     if others := [column for column in columns if column not in coded]:
         styles = {c.index: AS_NUMBERS for c in others if c.type != source.columns[c.index].type}
-        found += engine.fetch(
+        found += engine.fetch_each(
+            source.shards,
             "table/drift/cell_counts",
             source=engine.view(
                 "table/batch_text", source=source.rowset, columns=others, styles=styles
@@ -40,8 +43,10 @@ def count_bins(
             bounds={column.index: columns[column].bounds for column in others},
             tokens=table.tokens,
         )
-    cells = {(index, bin): weight for index, bin, weight in found}
+    cells = Counter[tuple[int, int]]()
+    for index, bin, weight in found:
+        cells[index, bin] += weight
     return {
-        saved.name: tuple(cells.get((column.index, bin), 0) for bin in range(saved.bins))
+        saved.name: tuple(cells[column.index, bin] for bin in range(saved.bins))
         for column, saved in columns.items()
     }

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from rough_sql.table.discretize import unsupervised_cuts
+from rough_sql.table.discretize import finite_ranges, unsupervised_cuts
 from rough_sql.table.drift.baseline import Baseline, ColumnBaseline
 from rough_sql.table.drift.counting import count_bins
 from rough_sql.table.model import Column, Table
@@ -65,10 +65,10 @@ def _deciles(table: Table, columns: Sequence[Column]) -> Iterator[tuple[Column, 
     if not columns:
         return
     engine, by_index = table.engine, {column.index: column for column in columns}
-    cuts = unsupervised_cuts(engine, table.distinct_values, columns, "quantile", _INTERVALS)
-    for index, lowest, highest in engine.fetch(
-        "table/drift/ranges", distinct_values=table.distinct_values, attributes=list(by_index)
-    ):
+    values = table.distinct_values, table.spread_values
+    cuts = unsupervised_cuts(engine, *values, columns, "quantile", _INTERVALS)
+    ranges = finite_ranges(engine, *values, list(by_index))
+    for index, lowest, highest in engine.fetch("engine/copy", rowset=ranges):
         yield by_index[index], [lowest, *cuts[index], highest]
 
 

@@ -1,12 +1,13 @@
 """What `analyze` returns."""
 
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import check_targets, drafted
+from rough_sql.io.outputs import check_targets
 from rough_sql.io.places import Output
+from rough_sql.io.write import drafted_tables
 from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels
 from rough_sql.tasks.analyze.saving import save_analysis
@@ -37,11 +38,10 @@ class Analysis(Displayed):
     def concepts(self) -> "pl.DataFrame":
         """decision, size, lower, upper, boundary, negative, accuracy"""
         frame = self.tables.concepts.frame()
-        return (
-            cast("pl.DataFrame", frame)
-            if self._table.engine.dialect == "spark"
-            else frame.collect()
-        )
+        import polars as pl
+
+        # Spark's DataFrame is left as it is.
+        return frame.collect() if isinstance(frame, pl.LazyFrame) else frame
 
     @property
     def regions(self) -> "pl.LazyFrame":
@@ -117,7 +117,7 @@ class Analysis(Displayed):
         files = {"regions": out, "memberships": memberships, "quality_curve": curve}
         targets = [path and Output.of(path) for path in files.values()]
         check_targets([*targets, db], self._table.source.paths)
-        with drafted(targets, progress=self._table.engine.progress) as drafts:
+        with drafted_tables(self._table.engine, targets, self._table.source.paths) as drafts:
             for name, draft in zip(files, drafts, strict=True):
                 if draft:
                     getattr(self.tables, name).write(draft)

@@ -77,6 +77,7 @@ def _tables(
             lambda rows: chunk_of(engine, rowset, rows, in_order=True),
             names,
             text_bytes,
+            table.shards,
         )
 
     fields = {**run_record(table), "summary": hidden(summary)}

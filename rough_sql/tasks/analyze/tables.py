@@ -96,31 +96,31 @@ class AnalysisTables:
     @property
     def value_frequencies(self) -> ResultTable:
         frequencies = self.classes.counts.frequencies
-        return self._named("tasks/analyze/value_frequencies", frequencies=frequencies)
+        view = self._named("tasks/analyze/value_frequencies", frequencies=frequencies)
+        return ResultTable(self._engine, view)
 
     @property
     def cell_probabilities(self) -> ResultTable:
         probabilities = self.classes.counts.cell_probabilities()
-        return self._named("tasks/analyze/cell_probabilities", probabilities=probabilities)
+        view = self._named("tasks/analyze/cell_probabilities", probabilities=probabilities)
+        return ResultTable(self._engine, self.table.map_shards(lambda _: view))
 
     def _by_row(self, view: Callable[[range], str], names: list[str] | None = None) -> ResultTable:
         shards = self.classes.profiles.shards
         return ResultTable.in_row_order(self._engine, self.table.rows, view, names, shards=shards)
 
-    def _named(self, template: str, **rowsets: str) -> ResultTable:
+    def _named(self, template: str, **rowsets: str) -> str:
         names = self._engine.constants(
             {"attribute": "int", "name": "string"},
             [(c.index, c.name) for c in self.table.attributes],
         )
-        view = self._engine.view(template, names=names, values=self.table.values, **rowsets)
-        return ResultTable(self._engine, view)
+        return self._engine.view(template, names=names, values=self.table.values, **rowsets)
 
 
 def empty_tables(table: Table, relation: Relation, is_by_condition: bool) -> list[ResultTable]:
     """The regions, the memberships and the curve of a table that has no rows."""
     label = "boolean" if is_by_condition else table.require_decision().type
-    labels = f"array<{label}>" if table.engine.dialect == "spark" else f"{label}[]"
-    regions = row_columns(table.id, {"decision": label, **_region_fields(relation, labels)})
+    regions = row_columns(table.id, {"decision": label, **_region_fields(relation, f"{label}[]")})
     memberships = {"row": "bigint", "concept": label, "membership": "double"}
     memberships |= {"in_lower": "boolean", "in_upper": "boolean"}
     curve = {"threshold": "double", "log_threshold": "double", "positive": "bigint"}

@@ -56,8 +56,9 @@ def _predict(
                 else None
             )
         with engine.progress.stage("predicting"):
+            rule_set = coded.rule_set(batch.attributes)
             predictions = engine.store(
-                scoring(batch, coded.rule_set(batch.attributes)).predictions()
+                batch.map_shards(lambda rows: scoring(rows, rule_set).predictions())
             )
         kept.append(predictions)
     id = batch.id
@@ -89,7 +90,7 @@ def _predict(
                 id=id,
             )
 
-        return ResultTable.in_row_order(engine, source.rows, view, names)
+        return ResultTable.in_row_order(engine, source.rows, view, names, shards=source.shards)
 
     result = output(source.rowset, named)
     if source.declared.is_text:
@@ -103,10 +104,10 @@ def _predict(
             ),
         )
     counts = {label: dict.fromkeys(MATCHES, 0) for _, label in labels}
-    for concept, match, rows in engine.fetch(
-        "tasks/classify/prediction_counts", predictions=predictions
+    for concept, match, rows in engine.fetch_each(
+        source.shards, "tasks/classify/prediction_counts", predictions=predictions
     ):
-        counts[model.labels[concept]][match] = rows
+        counts[model.labels[concept]][match] += rows
     inputs = [*rules.inputs, *source.paths]
     return Classification(source.rows, list(batch.notices), drift, counts, result, inputs)
 

@@ -23,7 +23,10 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
     engine, candidates = table.engine, selection.of(fills.candidates)
     each = [selection.of([stored]) for stored in fills.candidates]
     # Every draw fills the same cells.
-    tally = engine.fetch("tasks/impute/tally", candidates=each[0], least=least)
+    pieces = engine.gather(table.shards, "tasks/impute/tally", candidates=each[0], least=least)
+    tally = engine.fetch(
+        "engine/summed", rowset=pieces, key=["attribute"], sums=["filled", "degrees"]
+    )
     filled = {index: (count, int(units) / _DEGREE_UNITS / count) for index, count, units in tally}
     missing = {column.index: column.missing for column in table.attributes}
     missing |= {column.index: table.rows for column in table.empty}
@@ -44,13 +47,20 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
         )
 
     def spelt_numbers(candidates: str) -> str:
-        return engine.create(
-            "tasks/impute/numbers",
-            distinct_values=table.distinct_values,
-            candidates=candidates,
-            decimals=fills.decimals,
-            notations={column.index: column.notation for column in table.attributes},
-        )
+        with engine.scratch() as kept:
+            used = engine.gather(table.shards, "tasks/impute/used_numbers", candidates=candidates)
+            used = engine.create("engine/distinct", rowset=used)
+            kept.append(
+                engine.create(
+                    "tasks/impute/numbers",
+                    distinct_values=table.distinct_values,
+                    used=used,
+                    known=table.values_among(used),
+                    decimals=fills.decimals,
+                    notations={column.index: column.notation for column in table.attributes},
+                )
+            )
+        return kept[0]
 
     # A saved model flags every column, so that each batch's output has the same ones.
     is_batch = settings.model is not None

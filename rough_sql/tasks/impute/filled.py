@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rough_sql.engine.chunks import chunk_of, row_chunks
+from rough_sql.engine.chunks import chunk_of, in_row_order, row_chunks
 from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.results import unique_names
-from rough_sql.io.write import on_this_machine, write_table
+from rough_sql.io.write import TableDraft, write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.table import Table
 from rough_sql.table.long_text import long_text_bytes
@@ -63,15 +63,22 @@ class FilledTable:
             only_chosen=only_chosen,
         )
 
-    def write(self, path: Path) -> None:
-        engine, typed = self.table.engine, self._typed if has_types(path) else {}
+    def __getstate__(self) -> dict[str, Any]:
+        """What goes to a worker. The cached types may hold a user's whole frame."""
+        return vars(replace(self))
+
+    def write(self, path: TableDraft) -> None:
+        engine, typed = self.table.engine, self._typed if has_types(path.name) else {}
         types = self._types
+        is_here = self.table.shards.is_whole and isinstance(path, Path)
+        is_small = len(row_chunks(engine, self.table.rows, self._row_bytes)) == 1
         # Flags come from the codes, by a join.
-        if len(self._chunks) == 1 or self.flagged or not isinstance(engine, DuckDBEngine):
+        if is_small or self.flagged or not is_here:
             write_table(engine, self._parts(typed), path, self.names, types)
             return
+        assert isinstance(engine, DuckDBEngine)
         per_row = engine.count(self.candidates) / len(self._draw_numbers) / self.table.rows
-        ranges = self._ranges(per_row * _BYTES_PER_FILL)
+        ranges = row_chunks(engine, self.table.rows, per_row * _BYTES_PER_FILL + self._text_bytes)
         with ExitStack() as stack:
             parts = []
             for draw in self._draw_numbers:
@@ -81,11 +88,17 @@ class FilledTable:
             write_table(engine, parts, path, self.names, types)
 
     def frame(self) -> "pl.LazyFrame":
+        import polars as pl
+
         from rough_sql.io.types.to_frames import to_polars
 
         engine = self.table.engine
         frame = engine.joined_frame(self._parts(self._typed), self.names)
-        return to_polars(frame, self._types) if self._types and engine.dialect != "spark" else frame
+        return (
+            to_polars(frame, self._types)
+            if self._types and isinstance(frame, pl.LazyFrame)
+            else frame
+        )
 
     def to_pandas(self) -> Any:
         from rough_sql.io.types.to_frames import to_pandas, with_fills
@@ -129,9 +142,10 @@ class FilledTable:
         types = source.declared.types()
         changed = {index: types[index].dropped() for index in self.filled if types[index].is_null}
         for column in (source.columns[i] for i in self.filled if types[i].values is not None):
-            fills = self.table.engine.view(
-                "tasks/impute/distinct_fills", cells=self._chosen, column=column
+            pieces = self.table.engine.gather(
+                self.table.shards, "tasks/impute/distinct_fills", cells=self._chosen, column=column
             )
+            fills = self.table.engine.view("engine/distinct", rowset=pieces)
             changed[column.index] = types[column.index].holding(self._in_memory([fills])[0])
         return types.changed(changed)
 
@@ -152,16 +166,12 @@ class FilledTable:
         }
 
     @cached_property
-    def _chunks(self) -> list[range]:
-        return self._ranges(len(self.table.source.columns) * _BYTES_PER_CELL)
-
-    def _ranges(self, bytes_per_row: float) -> list[range]:
-        """The rows in chunks, with room for their long text too."""
-        return row_chunks(self.table.engine, self.table.rows, bytes_per_row + self._text_bytes)
-
-    @cached_property
     def _text_bytes(self) -> float:
         return long_text_bytes(self.table.engine, self.table.source)
+
+    @property
+    def _row_bytes(self) -> float:
+        return len(self.table.source.columns) * _BYTES_PER_CELL + self._text_bytes
 
     @property
     def _draw_numbers(self) -> Sequence[int | None]:
@@ -169,19 +179,20 @@ class FilledTable:
 
     def _parts(self, typed: dict[int, TypedColumn]) -> list[str]:
         """The filled table, a chunk at a time."""
-        engine, source = self.table.engine, typed_rows(self.table, typed)
-        return [
-            self._rows(
-                chunk_of(engine, source, rows),
+        table, source = self.table, typed_rows(self.table, typed)
+
+        def part(draw: int | None, rows: range) -> str:
+            return self._rows(
+                chunk_of(table.engine, source, rows),
                 typed,
                 draw,
                 cells=self._fills(rows, draw, typed),
-                coded=chunk_of(engine, self.table.coded, rows),
+                coded=chunk_of(table.engine, table.coded, rows),
                 lookup=None,
             )
-            for draw in self._draw_numbers
-            for rows in self._chunks
-        ]
+
+        cut = table.engine, table.shards, table.rows, self._row_bytes
+        return [p for draw in self._draw_numbers for p in in_row_order(*cut, partial(part, draw))]
 
     def _fills(self, rows: range, draw: int | None, typed: dict[int, TypedColumn]) -> str:
         cells = self.cells(rows, True, self.draws[draw - 1] if draw else None)
@@ -208,5 +219,7 @@ class FilledTable:
     def _in_memory(self, rowsets: Sequence[str]) -> "pa.RecordBatch":
         from rough_sql.io.write.arrow import one_batch
 
-        with on_this_machine(self.table.engine, rowsets) as (engine, rowset):
+        engine = self.table.engine
+        assert isinstance(engine, DuckDBEngine)
+        with engine.concatenated(rowsets) as rowset:
             return one_batch(engine, rowset)

@@ -33,32 +33,42 @@ def mdvt_fills(table: Table, wanted: Collection[int], settings: FillSettings) ->
 
 def _fills(table: Table, wanted: Collection[int], *, audit: bool) -> Fills:
     engine = table.engine
-    candidates = engine.empty(CANDIDATE_COLUMNS)
     incomplete = [c for c in table.attributes if c.missing and c.index in wanted]
     if not incomplete:
-        return Fills([candidates])
-    with engine.scratch():
+        return Fills([engine.empty(CANDIDATE_COLUMNS)])
+    with engine.scratch() as candidates:
         table = stored(table)
         with engine.progress.stage("counting"), engine.scratch() as kept:
-            counts = Counts(build_profiles(table))
+            counts = Counts(build_profiles(table, sharded=not table.shards.is_whole))
             kept += [counts.frequencies, counts.agreements.rowset]
             kept += [] if counts.is_wide else [counts.digits]
+            medians = None
+            for cut in column_batches(table, [c for c in incomplete if c.cuts is not None]):
+                medians = engine.append(medians, "engine/copy", rowset=pools(table, cut))
+            kept += [medians] if medians else []
         with engine.progress.stage("filling"):
-            batches = column_batches(table, incomplete)
-            for done, columns in enumerate(batches, start=1):
-                with engine.scratch():
-                    cut = [column for column in columns if column.cuts is not None]
-                    medians = engine.store(pools(table, cut)) if cut else None
-                    for ranked in _ranked(table, counts, columns, audit):
-                        engine.append(
-                            candidates,
-                            "tasks/impute/mdvt/candidates",
-                            ranked=ranked,
-                            pools=medians,
-                            coded=table.coded,
-                        )
-                engine.progress.advance(done / len(batches))
-    return Fills([candidates])
+            fill = partial(_candidates, counts, incomplete, medians, audit)
+            candidates.append(table.map_shards(fill))
+    return Fills(candidates)
+
+
+def _candidates(
+    counts: Counts, incomplete: Sequence[Column], medians: str | None, audit: bool, table: Table
+) -> str:
+    engine, batches = table.engine, column_batches(table, incomplete)
+    candidates = engine.empty(CANDIDATE_COLUMNS)
+    for done, columns in enumerate(batches, start=1):
+        with engine.scratch():
+            for ranked in _ranked(table, counts, columns, audit):
+                engine.append(
+                    candidates,
+                    "tasks/impute/mdvt/candidates",
+                    ranked=ranked,
+                    pools=medians if any(c.cuts is not None for c in columns) else None,
+                    coded=table.coded,
+                )
+        engine.progress.advance(done / len(batches))
+    return candidates
 
 
 def _ranked(table: Table, counts: Counts, columns: Sequence[Column], audit: bool) -> Iterator[str]:
@@ -133,9 +143,8 @@ class _Scores:
             **self._shape,
         )
         values = min(len(tier), column.size) if tier else column.size
-        cells = engine.count(among) if among else column.missing
-        bytes_per_row = (values + 1) * cells / table.rows * _BYTES_PER_SCORE
-        for rows in row_chunks(engine, table.rows, bytes_per_row):
+        share = engine.count(among) / len(table.row_ids) if among else column.missing / table.rows
+        for rows in row_chunks(engine, table.row_ids, (values + 1) * share * _BYTES_PER_SCORE):
             row_patterns = patterns(coded=chunk_of(engine, table.coded, rows))
             yield self._view("scores", row_patterns=row_patterns, weights=weights)
 

@@ -153,9 +153,8 @@ def _saved_values(table: Table, ensemble: Ensemble) -> str:
             if scale.is_cut:
                 indexes = [columns[position].index] * len(scale.codes)
                 file.write_table(pa.table([indexes, scale.codes, scale.numbers], schema=schema))
+    numbers = engine.store_file(path)
+    known = table.values_among(numbers)
     return engine.view(
-        "tasks/impute/saved_values",
-        values=table.values,
-        distinct_values=table.distinct_values,
-        numbers=engine.store_file(path),
+        "tasks/impute/saved_values", values=table.values, known=known, numbers=numbers
     )

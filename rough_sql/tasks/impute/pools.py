@@ -39,10 +39,12 @@ def pools(table: Table, columns: Sequence[Column], fills: str | None = None) -> 
     `number` is the median within the interval, if the column is discretised.
     """
     engine = table.engine
-    pooled = engine.view(
-        "tasks/impute/pools/pooled",
+    counted = engine.gather(
+        table.shards,
+        "tasks/impute/pools/counted",
         observed=observed(table, columns),
         fills=fills,
         attributes=[column.index for column in columns],
     )
+    pooled = engine.view("tasks/impute/pools/pooled", counted=counted)
     return engine.view("tasks/impute/pools/medians", numbers=pooled)

@@ -7,11 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
-from rough_sql.engine.chunks import row_chunks
+from rough_sql.engine.chunks import in_row_order
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import drafted
-from rough_sql.io.places import Input, Output
-from rough_sql.io.write import write_table
+from rough_sql.io.places import Input
+from rough_sql.io.write import drafted_tables, write_table
 from rough_sql.options import PathLike
 from rough_sql.table import Table
 from rough_sql.table.drift.result import Drift
@@ -106,9 +105,9 @@ class Imputation(Displayed):
 
     def write(self, out: PathLike | None = None, *, cells: PathLike | None = None) -> None:
         """Write the filled table, the audit, or both."""
-        engine, targets = self._table.engine, [path and Output.of(path) for path in (out, cells)]
+        engine = self._table.engine
         with (
-            drafted(targets, self.inputs, progress=engine.progress) as (table_draft, cells_draft),
+            drafted_tables(engine, [out, cells], self.inputs) as (table_draft, cells_draft),
             engine.progress.stage("writing"),
         ):
             if table_draft:
@@ -193,10 +192,11 @@ class Imputation(Displayed):
         names = engine.constants(
             {"attribute": "int", "name": "string"}, list(enumerate(self._output.names))
         )
-        per_row = engine.count(audit.candidates) / max(self._table.rows, 1)
-        return [
-            engine.view(
-                "tasks/impute/audit", cells=audit.cells(rows, only_chosen=False), names=names
-            )
-            for rows in row_chunks(engine, self._table.rows, per_row * _BYTES_PER_CANDIDATE)
-        ]
+        table = self._table
+        per_row = engine.count_each(table.shards, audit.candidates) / max(table.rows, 1)
+
+        def part(rows: range) -> str:
+            cells = audit.cells(rows, only_chosen=False)
+            return engine.view("tasks/impute/audit", cells=cells, names=names)
+
+        return in_row_order(engine, table.shards, table.rows, per_row * _BYTES_PER_CANDIDATE, part)

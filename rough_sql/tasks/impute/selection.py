@@ -42,7 +42,8 @@ class Selection:
         table = self.table
         rows, holes = table.rows, [column.missing for column in table.attributes]
         if self.rows:
-            [(rows, *holes)] = table.engine.fetch(
+            rows, *holes = table.engine.fetch_sums(
+                table.shards,
                 "tasks/impute/holes_among",
                 coded=table.coded,
                 attributes=table.attributes,

@@ -33,13 +33,13 @@ def missing_together(table: Table, among: str | None = None) -> list[MissingToge
     groups = _groups(table, sorted(columns, key=lambda c: c.name)) if len(columns) > 1 else []
     if not groups:
         return []
-    (counts,) = table.engine.fetch(
-        "tasks/impute/together", coded=table.coded, groups=groups, among=among
+    counts = table.engine.fetch_sums(
+        table.shards, "tasks/impute/together", coded=table.coded, groups=groups, among=among
     )
     found = []
     for group, rows, selected in zip(groups, counts[::2], counts[1::2], strict=True):
         names = [column.name for column in sorted(group, key=lambda c: c.index)]
-        known = (f"{identifier(name, table.engine.dialect)} is not null" for name in names)
+        known = (f"{identifier(name)} is not null" for name in names)
         if rows >= _FEWEST_ROWS:
             found.append(MissingTogether(names, rows, selected, " or ".join(known)))
     return sorted(found, key=lambda group: -group.rows)
@@ -47,8 +47,12 @@ def missing_together(table: Table, among: str | None = None) -> list[MissingToge
 
 def _groups(table: Table, columns: list[Column]) -> list[list[Column]]:
     wanted = max(_SAMPLE_CELLS // len(columns), _FEWEST_SAMPLED)
-    rows = table.engine.fetch(
-        "tasks/impute/holes", coded=table.coded, columns=columns, step=-(-table.rows // wanted)
+    rows = table.engine.fetch_each(
+        table.shards,
+        "tasks/impute/holes",
+        coded=table.coded,
+        columns=columns,
+        step=-(-table.rows // wanted),
     )
     holes = np.array(rows, dtype=float).reshape(-1, len(columns))
     # These sums are whole numbers, so the order of the rows cannot change them.

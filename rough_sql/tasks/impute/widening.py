@@ -8,9 +8,7 @@ from rough_sql.io.read import Source
 from rough_sql.table import Column, Table
 
 _WIDEST = {"text": "string", "number": "double", "time": "timestamp"}
-_ON_EVERY_ENGINE = (
-    r"BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|FLOAT|DOUBLE|DATE|TIMESTAMP|DECIMAL\(\d+,\d+\)"
-)
+_PLAIN_TYPES = r"BOOLEAN|(TINY|SMALL|BIG)INT|INTEGER|FLOAT|DOUBLE|DATE|TIMESTAMP|DECIMAL\(\d+,\d+\)"
 
 
 def widened(batch: Table, saved: Sequence[Column]) -> Table:
@@ -26,16 +24,19 @@ def widened(batch: Table, saved: Sequence[Column]) -> Table:
     if not retyped:
         return batch
     blank = [column.index for column in batch.attributes if column.missing == batch.rows]
-    rowset = batch.engine.view(
-        "tasks/impute/widened", source=source.rowset, columns=columns, retyped=retyped, blank=blank
+    change = {"columns": columns, "retyped": retyped, "blank": blank}
+    rowset = batch.engine.view("tasks/impute/widened", source=source.rowset, **change)
+    head = source.stored_head and batch.engine.view(
+        "tasks/impute/widened", source=source.head, **change
     )
-    for column_name in (f"s{column.index}" for column in retyped):
-        batch.engine.file_types.pop(column_name, None)
     declared = source.declared
     if own_types := declared.types:
         positions = [column.index for column in retyped]
         declared = replace(declared, types=lambda: own_types().without(positions))
-    return replace(batch, source=replace(source, rowset=rowset, columns=columns, declared=declared))
+    return replace(
+        batch,
+        source=replace(source, rowset=rowset, stored_head=head, columns=columns, declared=declared),
+    )
 
 
 def _type_for(batch: Table, column: Column, old: Column) -> str:
@@ -47,7 +48,7 @@ def _type_for(batch: Table, column: Column, old: Column) -> str:
     if column.missing == batch.rows and (
         (stored.kind == "number" and not is_alike) or _has_no_type(batch.source, column)
     ):
-        return old.type if re.fullmatch(_ON_EVERY_ENGINE, old.type) else "string"
+        return old.type if re.fullmatch(_PLAIN_TYPES, old.type) else "string"
     if stored.type == "string" or old.notation != "plain":
         return "string"
     misfits = batch.engine.fetch(

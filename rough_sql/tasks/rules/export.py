@@ -22,7 +22,6 @@ def sql_expression(model: Model, dialect: str) -> str:
     conditions = sorted({condition for rule in model.rules for condition in rule.conditions})
     numbers = {condition: number for number, condition in enumerate(conditions, start=1)}
     return templates.render(
-        "duckdb",
         "tasks/rules/expression",
         {
             "model": model,

@@ -14,13 +14,15 @@
 case when {{ field_bits(side, 'concept', words) }} != 0 then -{{ side }}.class else {{ field_bits(side, 'v', words) }} >> shift end
 {%- endmacro %}
 
-{% macro shared_blocks(profiles, places, words) %}
+{% macro codes_by_class(profiles, places, words) %}
+select distinct attribute, class, {{ field_bits('x', 'v', words) }} >> shift as code
+from {{ profiles }} as x
+cross join {{ places }} as places
+{% endmacro %}
+
+{% macro shared_blocks(codes) %}
 -- For each attribute, the pairs of keys whose cells share a block.
-with known as (
-    select distinct attribute, class, {{ field_bits('x', 'v', words) }} >> shift as code
-    from {{ profiles }} as x
-    cross join {{ places }} as places
-),
+with known as (from {{ codes }}),
 
 blocks as (
     select attribute, code as block_key, code from known where code > 0

@@ -1,14 +1,7 @@
 -- One row per number that some candidate holds, with its spelling. A computed number, which the
 -- column never had, is spelt with the column's `decimals`, decimal mark and unit, such as $ or %.
-with used as (
-    select distinct attribute, number from {{ candidates }} as candidates where number is not null
-),
-
-observed as (
-    select known.attribute, known.number, min(label) as label
-    from {{ distinct_values }} as known
-    inner join used on used.attribute = known.attribute and used.number = known.number
-    group by known.attribute, known.number
+with observed as (
+    select attribute, number, min(label) as label from {{ known }} as known group by attribute, number
 )
 
 {% if decimals %}
@@ -26,13 +19,13 @@ observed as (
 select
     used.attribute,
     used.number,
-    coalesce(label, case when used.number < 0 then '-' else '' end || leading_unit || case used.attribute
+    coalesce(label, case when used.number < 0 then '-' else '' end || coalesce(leading_unit, '') || case used.attribute
 {% for attribute, places in decimals.items() %}
     {% set digits = 'cast(cast(abs(used.number) as decimal(38, %d)) as string)' % places %}
         when {{ attribute }} then {{ "replace(%s, '.', ',')" % digits if notations[attribute] == 'comma' else digits }}
 {% endfor %}
-    end || trailing_unit) as label
-from used
+    end || coalesce(trailing_unit, '')) as label
+from {{ used }} as used
 left join observed on observed.attribute = used.attribute and observed.number = used.number
 left join units on units.attribute = used.attribute
 {% else %}

@@ -6,7 +6,7 @@ union all
 
 select kept.attribute, kept.code, min(label), kept.number, cast(null as string)
 from {{ numbers }} as kept
-inner join {{ distinct_values }} as known
+inner join {{ known }} as known
     on known.attribute = kept.attribute and known.number = kept.number
 group by kept.attribute, kept.code, kept.number
 

@@ -50,13 +50,17 @@ def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
         for cell, type in zip(positional(len(types)), types, strict=True)
     )
     engine.execute(f"create view source_rows as select row_id, {cells} from ({union})")
-    columns = [
-        SourceColumn(index, name, "string" if type == "VARCHAR" else type, _kind(type))
-        for index, (name, type) in enumerate(zip(names, types, strict=True))
-    ]
+    columns = source_columns(names, types)
     return Source(
         staged.name, "source_rows", rows - 1, columns, staged.paths, staged.declared, staged.notices
     )
+
+
+def source_columns(names: Sequence[str], types: Sequence[str]) -> list[SourceColumn]:
+    return [
+        SourceColumn(index, name, "string" if type == "VARCHAR" else type, _kind(type))
+        for index, (name, type) in enumerate(zip(names, types, strict=True))
+    ]
 
 
 def _scan(files: Sequence[Path], first: Schema) -> tuple[str, dict[str, str]]:

@@ -43,7 +43,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         declared = column_types(connection, _VIEW)
         check_names(file.name, list(declared))
         kinds = connection.execute(
-            render("duckdb", "io/read/sqlite_kinds", {"rows": _VIEW, "names": declared})
+            render("io/read/sqlite_kinds", {"rows": _VIEW, "names": declared})
         ).fetchone()
         schema = pa.schema(zip(declared, map(_type, kinds, declared.values()), strict=True))
         connection.set_authorizer(note)

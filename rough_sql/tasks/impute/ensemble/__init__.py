@@ -14,7 +14,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from rough_sql.table import Column, Table
 from rough_sql.tasks.impute.ensemble.arrays import Flags, Rows
@@ -23,13 +22,10 @@ from rough_sql.tasks.impute.ensemble.drawing import Draw, Keys, draws
 from rough_sql.tasks.impute.ensemble.fitting import Sample, fit
 from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.ensemble.sampling import take_sample
-from rough_sql.tasks.impute.ensemble.storing import Filling
-from rough_sql.tasks.impute.ensemble.stream import Stream, streamed
+from rough_sql.tasks.impute.ensemble.storing import Filling, one_blas_thread
+from rough_sql.tasks.impute.ensemble.stream import Stream
 from rough_sql.tasks.impute.ensemble.version1 import ChainModel
 from rough_sql.tasks.impute.method import Fills, FillSettings, HeldOut
-
-one_blas_thread = partial(ThreadpoolController().limit, limits=1)
-"""The matrices are small: more threads would only spin, and might round differently."""
 
 
 def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
@@ -39,7 +35,8 @@ def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings
         table.attributes, table.require_decision() if settings.use_decision else decision
     )
     targets = [p for p, column in enumerate(columns) if column.index in wanted and column.missing]
-    with streamed(table, columns) as stream, one_blas_thread():
+    stream = Stream(table, columns)
+    with one_blas_thread():
         sample, ensemble = _fitted(stream, columns, targets, settings.seed, bool(settings.draws))
         if settings.draws is None:
             del sample
@@ -62,7 +59,8 @@ def by_position(attributes: Sequence[Column], decision: Column | None) -> list[C
 def fit_ensemble(table: Table, seed: int) -> Ensemble:
     """For every attribute, from the others and from the decision if the table has one."""
     columns = by_position(table.attributes, table.decision)
-    with streamed(table, columns) as stream, one_blas_thread():
+    stream = Stream(table, columns)
+    with one_blas_thread():
         return _fitted(stream, columns, range(len(table.attributes)), seed, for_draws=False)[1]
 
 
@@ -73,8 +71,7 @@ def saved_fills(
     wanted: Collection[int],
     audit: bool,
 ) -> Fills:
-    with streamed(batch, columns) as stream, one_blas_thread():
-        return _best_fills(stream, model, wanted, audit)
+    return _best_fills(Stream(batch, columns), model, wanted, audit)
 
 
 def _fitted(

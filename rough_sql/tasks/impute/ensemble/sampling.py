@@ -44,7 +44,7 @@ def take_sample(stream: Stream, columns: Sequence[Column], seed: int, for_draws:
 
 
 def _taken(stream: Stream, among: str | None, seed: int) -> tuple[Integers, Rows]:
-    batches = [batch for part in stream.parts for batch in stream.batches(part, among)]
+    batches = [batch for part in stream.gathered(among) for batch in stream.batches(part)]
     row_ids = np.concatenate([batch.row_ids for batch in batches])
     cells = _joined([batch.cells for batch in batches])
     del batches

@@ -4,13 +4,16 @@ import os
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from threadpoolctl import ThreadpoolController
 
+from rough_sql.table import Table
 from rough_sql.tasks.impute.ensemble.arrays import Flags, Integers, Rows
 from rough_sql.tasks.impute.ensemble.candidates import Candidates
 from rough_sql.tasks.impute.ensemble.drawing import Keys
@@ -33,6 +36,9 @@ _ROOMY_TYPES = ("string", "double", "float")
 """These hold any computed number."""
 _INTEGER_BITS = {"tinyint": 8, "smallint": 16, "int": 32, "integer": 32, "bigint": 64}
 
+one_blas_thread = partial(ThreadpoolController().limit, limits=1)
+"""The matrices are small: more threads would only spin, and might round differently."""
+
 Filler = Callable[[Rows, Flags, Keys], Iterable[Candidates]]
 _Piece = tuple[Integers, Rows, Flags, Keys]
 
@@ -46,7 +52,15 @@ class Filling:
 
     def store(self, filler: Filler, among: str | None = None) -> str:
         """A rowset of CANDIDATE_COLUMNS."""
-        stream, engine = self.stream, self.stream.table.engine
+
+        def on_rows(table: Table) -> str:
+            return replace(self, stream=Stream(table, self.stream.columns))._store(filler, among)
+
+        return self.stream.table.map_shards(on_rows)
+
+    def _store(self, filler: Filler, among: str | None) -> str:
+        stream, engine = self.stream, self.stream.engine
+        parts = stream.parts(among) if self.targets else []
         threads = min(
             engine.options.threads or os.cpu_count() or 1,
             max(stream.engine.memory // _BYTES_PER_THREAD, 1),
@@ -59,14 +73,15 @@ class Filling:
         path = engine.new_file("candidates.parquet")
         with (
             pq.ParquetWriter(path, _SCHEMA, use_dictionary=["attribute", "code"]) as file,
+            one_blas_thread(),
             ThreadPoolExecutor(threads) as pool,
         ):
-            for done, part in enumerate(stream.parts if self.targets else (), start=1):
-                pieces = chain.from_iterable(map(self._pieces, stream.batches(part, among)))
+            for done, part in enumerate(parts, start=1):
+                pieces = chain.from_iterable(map(self._pieces, stream.batches(part)))
                 while some := list(islice(pieces, 2 * threads)):
                     found = chain.from_iterable(pool.map(fill, some))
                     file.write_table(pa.Table.from_batches(found, _SCHEMA))
-                engine.progress.advance(done / len(stream.parts))
+                engine.progress.advance(done / len(parts))
         return engine.view("tasks/impute/ensemble/candidates", stored=engine.store_file(path))
 
     def _pieces(self, batch: Batch) -> Iterator[_Piece]:

@@ -1,9 +1,9 @@
-"""A table's cells as arrays, a part at a time, on this machine."""
+"""A table's cells as arrays, a part at a time."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.engine.duckdb import DuckDBEngine
-from rough_sql.io.write import on_this_machine
+from rough_sql.engine.shards import WHOLE
 from rough_sql.table import Column, Table
 from rough_sql.tasks.impute.ensemble.arrays import UNSEEN, Integers, Rows
 from rough_sql.tasks.impute.ensemble.counting import Tallied
@@ -43,16 +43,43 @@ class Stream:
     table: Table
     columns: Sequence[Column | None]
     """By the ensemble's positions. None is a decision that a batch lacks."""
-    engine: DuckDBEngine
-    codes: str
-    """row_id, and v{position} for each column."""
-    parts: Sequence[str]
-    """The same a chunk at a time, with n{position} for each column that has its own numbers."""
 
-    def batches(self, part: str, among: str | None = None) -> Iterator[Batch]:
-        """`among` has the row_id and key of the rows to take. No query may run until the last."""
-        if among:
-            part = self.engine.view("tasks/impute/ensemble/among", cells=part, among=among)
+    @property
+    def engine(self) -> DuckDBEngine:
+        assert isinstance(self.table.engine, DuckDBEngine)
+        return self.table.engine
+
+    @cached_property
+    def codes(self) -> str:
+        """row_id, and v{position} for each column."""
+        table = self.table
+        return self.engine.view(
+            "tasks/impute/ensemble/codes",
+            coded=table.coded_with_kinds,
+            columns=self.columns,
+            decision=table.decision.index if table.decision else None,
+            unseen=UNSEEN,
+        )
+
+    def parts(self, among: str | None = None) -> list[str]:
+        """The codes a chunk at a time, with n{position} for each column that has its own numbers.
+
+        `among` has the row_id and key of the rows to take.
+        """
+        engine, table = self.engine, self.table
+        chunks = row_chunks(engine, table.row_ids, len(self.columns) * _BYTES_PER_CELL)
+        return [self._cells(rows, among) for rows in chunks]
+
+    def gathered(self, among: str | None) -> list[str]:
+        """As `parts`, on this machine."""
+        table = self.table
+        if table.shards.is_whole:
+            return self.parts(among)
+        cells = self._cells(table.row_ids, among)
+        return [self.engine.gather(table.shards, "engine/copy", rowset=cells)]
+
+    def batches(self, part: str) -> Iterator[Batch]:
+        """No query may run until the last."""
         cells = min(self.engine.memory // _MEMORY_PER_CELL, _CELLS_PER_BATCH)
         size = max(cells // len(self.columns), 1)
         for batch in self.engine.batches(part):
@@ -61,34 +88,64 @@ class Stream:
 
     def every_nth(self, step: int, seed: int, knowing: int | None = None) -> str:
         """Rows for `among`. With `knowing`, only of those that know that column."""
-        return self.engine.create(
-            "tasks/impute/ensemble/every_nth",
-            contents=self._contents,
-            codes=self.codes,
-            step=step,
-            seed=seed,
-            knowing=knowing,
-        )
+        engine, shards = self.engine, self.table.shards
+        given = {"contents": self._contents, "codes": self.codes, "knowing": knowing}
+        ranked = engine.view("tasks/impute/ensemble/ranks", seed=seed, shards=shards, **given)
+        every_nth = partial(engine.view, "tasks/impute/ensemble/every_nth", step=step)
+        if shards.is_whole:
+            return engine.store(every_nth(ranked=ranked, earlier=0))
+        ranked = engine.create_each(shards, "engine/copy", rowset=ranked)
+        sizes = (size for (size,) in engine.fetch_each(shards, "engine/count", rowset=ranked))
+        views = [every_nth(ranked=ranked, earlier=n) for n in accumulate(sizes, initial=0)]
+        return engine.map(shards, lambda shard: [views[shard]], [WHOLE])[0]
 
     @cached_property
     def keys(self) -> str:
         """All rows, for `among`."""
-        return self.engine.create("tasks/impute/ensemble/keys", contents=self._contents)
+        engine, table = self.engine, self.table
+        twins = engine.grouped(table.shards, self._contents, ["content"])
+        return engine.create_each(
+            table.shards,
+            "tasks/impute/ensemble/keys",
+            contents=twins,
+            shards=table.shards,
+            rows=table.rows,
+        )
 
     def tally(self, columns: Sequence[int]) -> Tallied:
-        rowset = self.engine.view(
-            "tasks/impute/ensemble/tally", codes=self.codes, columns=columns, most=_MOST_TALLIED
-        )
-        parts = [list(map(np.from_dlpack, part.columns)) for part in self.engine.batches(rowset)]
+        engine, shards, key = self.engine, self.table.shards, [f"v{p}" for p in columns]
+        most = partial(engine.view, "tasks/impute/ensemble/commonest", key=key, most=_MOST_TALLIED)
+        with engine.scratch():
+            counted = engine.view("tasks/impute/ensemble/tally", codes=self.codes, key=key)
+            if not shards.is_whole:
+                pieces = engine.grouped(shards, counted, key)
+                summed = engine.view("engine/summed", rowset=pieces, key=key, sums=["weight"])
+                counted = engine.gather(shards, "engine/copy", rowset=most(counted=summed))
+            batches = engine.batches(most(counted=counted))
+            parts = [list(map(np.from_dlpack, part.columns)) for part in batches]
         *codes, weights = np.hstack(parts, dtype=np.int64)
         return dict(zip(columns, codes, strict=True)), weights.astype(float)
 
     @cached_property
     def _contents(self) -> str:
-        contents = self.engine.empty({"row_id": "bigint", "content": "ubigint"})
-        for part in self.parts:
-            self.engine.append(contents, "tasks/impute/ensemble/contents", cells=part)
-        return contents
+        def hashed(table: Table) -> str:
+            contents = table.engine.empty({"row_id": "bigint", "content": "ubigint"})
+            for part in replace(self, table=table).parts():
+                table.engine.append(contents, "tasks/impute/ensemble/contents", cells=part)
+            return contents
+
+        return self.table.map_shards(hashed)
+
+    def _cells(self, rows: range, among: str | None) -> str:
+        engine, cells = self.engine, chunk_of(self.engine, self.codes, rows)
+        if numeric := {p: c for p, c in enumerate(self.columns) if has_own_numbers(c)}:
+            source = chunk_of(engine, self.table.source.rowset, rows)
+            cells = engine.view(
+                "tasks/impute/ensemble/cells", codes=cells, source=source, numeric=numeric
+            )
+        return (
+            engine.view("tasks/impute/ensemble/among", cells=cells, among=among) if among else cells
+        )
 
     def _arrays(self, batch: pa.RecordBatch) -> Batch:
         # Arrow's own to_numpy would import pandas, which takes 50 MB.
@@ -101,34 +158,3 @@ class Stream:
                 cells.numbers[:, position] = arrays[f"n{position}"]
         keys = arrays.get("key", np.zeros(len(batch), np.uint64))
         return Batch(arrays["row_id"].astype(np.int64), cells, keys.copy())
-
-
-@contextmanager
-def streamed(table: Table, columns: Sequence[Column | None]) -> Iterator[Stream]:
-    """Spark's rows come to this machine, so that every engine's fills are the same to the bit."""
-    engine = table.engine
-    numeric = {p: column for p, column in enumerate(columns) if has_own_numbers(column)}
-    decision = table.decision.index if table.decision else None
-    codes = engine.view(
-        "tasks/impute/ensemble/codes",
-        coded=table.coded_with_kinds,
-        columns=columns,
-        decision=decision,
-        unseen=UNSEEN,
-    )
-
-    def cells(rows: range) -> str:
-        own = chunk_of(engine, codes, rows)
-        if not numeric:
-            return own
-        source = chunk_of(engine, table.source.rowset, rows)
-        return engine.view("tasks/impute/ensemble/cells", codes=own, source=source, numeric=numeric)
-
-    bytes_per_row = len(columns) * _BYTES_PER_CELL
-    if isinstance(engine, DuckDBEngine):
-        parts = [cells(rows) for rows in row_chunks(engine, table.rows, bytes_per_row)]
-        yield Stream(table, columns, engine, codes, parts)
-        return
-    with on_this_machine(engine, [cells(range(1, table.rows + 1))]) as (local, whole):
-        chunks = row_chunks(local, table.rows, bytes_per_row)
-        yield Stream(table, columns, local, whole, [chunk_of(local, whole, c) for c in chunks])

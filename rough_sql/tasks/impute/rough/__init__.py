@@ -4,7 +4,7 @@ Identical rows stay identical through all rounds, so the rounds work on profiles
 """
 
 from collections.abc import Collection, Iterator
-from functools import cached_property
+from functools import partial
 
 from rough_sql.core.join import Chunk
 from rough_sql.table import Table
@@ -30,15 +30,15 @@ _FILLS = {
 def rough_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
     """The rounds fill every column, since one's fills may settle another's."""
     engine = table.engine
-    candidates = engine.empty(CANDIDATE_COLUMNS)
-    if any(column.missing for column in table.attributes if column.index in wanted):
-        with engine.scratch():
-            rounds = _Rounds(stored(table))
-            with engine.progress.stage("filling"):
-                while rounds.fill("lower") or rounds.fill("upper"):
-                    pass
-                rounds.conclude(settings, candidates)
-    return Fills([candidates])
+    if not any(column.missing for column in table.attributes if column.index in wanted):
+        return Fills([engine.empty(CANDIDATE_COLUMNS)])
+    with engine.scratch() as candidates:
+        rounds = _Rounds(stored(table))
+        with engine.progress.stage("filling"):
+            while rounds.fill("lower") or rounds.fill("upper"):
+                pass
+            candidates.append(rounds.conclude(settings))
+    return Fills(candidates)
 
 
 class _Rounds:
@@ -49,10 +49,11 @@ class _Rounds:
         self._incomplete = [column for column in table.attributes if column.missing]
         self._cut = [column for column in self._incomplete if column.cuts is not None]
         # A lower round counts the donors that have all a row's known values; an upper, all donors.
-        self._votes = {basis: Votes(engine, basis) for basis in ("lower", "upper")}
+        self._votes = {basis: Votes(engine, table.shards, basis) for basis in ("lower", "upper")}
         self._fills, self._round = engine.empty(_FILLS), 0
         with engine.progress.stage("pairing"):
-            self._numbers = self._collect_numbers()
+            self._members = table.map_shards(self._member_rows)
+            self._numbers = table.map_shards(self._collect_numbers) if self._cut else None
             self._vote(self._donors.everywhere(self._votes_of, "profile", [self._fills]))
 
     def fill(self, basis: str) -> bool:
@@ -66,8 +67,8 @@ class _Rounds:
             self._vote(donors.touching(cells, self._votes_of, "profile", [self._fills]))
         return True
 
-    def conclude(self, settings: FillSettings, candidates: str) -> None:
-        """Add the fills to `candidates`, and the possible values of the cells that stay rough."""
+    def conclude(self, settings: FillSettings) -> str:
+        """The candidates: the fills, and the possible values of the cells that stay rough."""
         engine, table = self._engine, self._table
         known = engine.empty({"owner": "int", **_CELL})
         batches = column_batches(table, self._incomplete)
@@ -80,27 +81,38 @@ class _Rounds:
         }
         postponed = engine.view("tasks/impute/rough/postponed", votes=self._votes["upper"].rowset)
         self._settle(
-            engine.create(
-                "tasks/impute/rough/ranked", offered=postponed, owner="profile", **ranking
+            engine.create_each(
+                table.shards,
+                "tasks/impute/rough/ranked",
+                offered=postponed,
+                owner="profile",
+                **ranking,
             )
         )
 
-        leaving = {"leave_rough": settings.leave_rough}
+        ranked = engine.create("tasks/impute/rough/ranked", offered=known, owner="owner", **ranking)
+        return table.map_shards(partial(self._candidates, ranked, settings.leave_rough))
+
+    def _candidates(self, ranked_pools: str, leave_rough: bool, table: Table) -> str:
+        engine, candidates = self._engine, self._engine.empty(CANDIDATE_COLUMNS)
         served = engine.create(
-            "tasks/impute/rough/from_donors", members=self._members, cells=self._fills, **leaving
+            "tasks/impute/rough/from_donors",
+            members=self._members,
+            cells=self._fills,
+            leave_rough=leave_rough,
         )
         engine.append(candidates, "engine/copy", rowset=served)
-        ranked = engine.create("tasks/impute/rough/ranked", offered=known, owner="owner", **ranking)
-        for columns in batches:
+        for columns in column_batches(table, self._incomplete):
             engine.append(
                 candidates,
                 "tasks/impute/rough/from_pools",
                 cells=cells_of(table, columns),
-                pools=ranked,
+                pools=ranked_pools,
                 served=served,
                 attributes=[column.index for column in columns],
-                **leaving,
+                leave_rough=leave_rough,
             )
+        return candidates
 
     def _votes_of(self, chunks: Iterator[Chunk], fills: str) -> str:
         """The votes that the last round added or withdrew; before any, all of them."""
@@ -125,7 +137,8 @@ class _Rounds:
         """Record a round's cells, with their donors' median where the column is discretised."""
         medians = self._medians(cells)
         self._round += 1
-        self._engine.append(
+        self._engine.append_each(
+            self._table.shards,
             self._fills,
             "tasks/impute/rough/settled",
             cells=cells,
@@ -138,10 +151,10 @@ class _Rounds:
         engine, donors = self._engine, self._donors
         cut = [column.index for column in self._cut]
         cells = engine.view("tasks/impute/rough/of_attributes", rowset=cells, attributes=cut)
-        if not engine.count(cells):
+        if not (cut and engine.count_each(self._table.shards, cells)):
             return None
 
-        def numbers_of(chunks: Iterator[Chunk], cells: str, observed: str, fills: str) -> str:
+        def numbers_of(chunks: Iterator[Chunk], cells: str, fills: str, observed: str) -> str:
             found = engine.empty({"owner": "int", **_CELL})
             for chunk in chunks:
                 offers = donors.offers(chunk, fills, self._round)
@@ -150,22 +163,21 @@ class _Rounds:
             return found
 
         assert self._numbers
-        numbers = donors.touching(cells, numbers_of, "owner", [cells, self._numbers, self._fills])
+        numbers = donors.touching(cells, numbers_of, "owner", [cells, self._fills], [self._numbers])
         return engine.view("tasks/impute/pools/medians", numbers=numbers)
 
-    def _collect_numbers(self) -> str | None:
+    def _collect_numbers(self, table: Table) -> str:
         numbers = None
-        for columns in column_batches(self._table, self._cut):
+        for columns in column_batches(table, self._cut):
             numbers = self._engine.append(
                 numbers,
                 "tasks/impute/rough/numbers",
-                observed=observed(self._table, columns),
+                observed=observed(table, columns),
                 members=self._members,
             )
+        assert numbers
         return numbers
 
-    @cached_property
-    def _members(self) -> str:
-        return self._engine.create(
-            "tasks/impute/rough/member_rows", members=self._profiles.members()
-        )
+    def _member_rows(self, table: Table) -> str:
+        members = self._profiles.members(rows=table.shard_rows)
+        return self._engine.create("tasks/impute/rough/member_rows", members=members)

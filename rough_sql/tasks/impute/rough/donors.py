@@ -21,7 +21,7 @@ _BYTES_PER_PAIR = 400
 class Donors:
     def __init__(self, table: Table) -> None:
         self._engine = table.engine
-        parts = Parts(build_profiles(table))
+        parts = Parts(build_profiles(table, sharded=not table.shards.is_whole))
         self.profiles, self._expected_pairs = parts.profiles, parts.expected_pairs
         self._pairs = RelatedPairs(parts, Counts(self.profiles), RELATIONS["tolerance"])
         incomplete = self._engine.store(places(self._engine, self.profiles.incomplete))
@@ -31,17 +31,25 @@ class Donors:
         """As `RelatedPairs.map`, over the pairs that are tolerant before any fill."""
         return self._pairs.map(work, [column], given, again=True)
 
-    def touching(self, cells: str, work: PairWork, column: str, given: Sequence[str]) -> str:
+    def touching(
+        self,
+        cells: str,
+        work: PairWork,
+        column: str,
+        given: Sequence[str],
+        by_twin: Sequence[str] = (),
+    ) -> str:
         """The same, over the pairs that have the profile of one of these cells on either side."""
         engine, profiles = self._engine, self.profiles
-        changed = engine.create("tasks/impute/rough/changed", cells=cells)
+        changed = engine.create_each(profiles.shards, "tasks/impute/rough/changed", cells=cells)
         tests = engine.count(changed) * profiles.count * len(profiles.words)
-        if tests <= _TESTS_PER_PAIR * self._expected_pairs:
-            return work(self._around(changed), *given)
+        if profiles.shards.is_whole and tests <= _TESTS_PER_PAIR * self._expected_pairs:
+            return work(self._around(changed), *given, *by_twin)
         return self._pairs.map(
             lambda chunks, changed, *given: work(self._among(chunks, changed), *given),
             [column],
             [changed, *given],
+            by_twin=by_twin,
         )
 
     def _among(self, chunks: Iterator[Chunk], changed: str) -> Iterator[Chunk]:

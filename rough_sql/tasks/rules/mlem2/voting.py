@@ -31,7 +31,9 @@ class Voting:
             length=("int", [len(rule.conditions) for rule in rules]),
         )
         self._shares = {concept: size / rule_set.rows for concept, size in sizes.items()}
-        self._chunks = row_chunks(engine, table.rows, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes))
+        self._chunks = row_chunks(
+            engine, table.row_ids, _BYTES_PER_ROW + _BYTES_PER_VOTE * len(sizes)
+        )
 
     def predictions(self) -> str:
         """With two more columns, `prior` and `margin`: the terms of a Calibration."""

@@ -1,0 +1,1 @@
+select {{ columns | join(', ') }} from {{ rowset }} as whole

@@ -1,0 +1,247 @@
+"""Work that is pickled and run by other engines gives the same answers, and stays with them.
+
+The cluster here has no Java, so these tests can be many. test_spark.py tries a real one.
+"""
+
+import math
+import random
+from dataclasses import replace
+from datetime import date, timedelta
+from fractions import Fraction
+
+import cloudpickle
+import polars as pl
+import pytest
+from oracle import RELATIONS, Oracle
+from polars.testing import assert_frame_equal
+from tables import as_columns, check_analysis, check_pairs, load
+from test_parts import SHAPES, awkward_table
+
+import rough_sql
+from rough_sql.engine import start_engine
+from rough_sql.engine.driver import Driver
+
+
+class Cluster(Driver):
+    """Its driver may read a sharded table only as a finished result."""
+
+    pickler = cloudpickle.Pickler
+
+    def __init__(self, options):
+        super().__init__(options)
+        self.files, self.results, self.jobs, self.gathered = self.folder, set(), [], []
+
+    def frame(self, rowset, names=None):
+        with self.concatenated([rowset]):
+            return super().frame(rowset, names)
+
+    def concatenated(self, rowsets):
+        self.results.update(self._stored[r].job for r in rowsets if r in self._stored)
+        return super().concatenated(rowsets)
+
+    def _resources(self):
+        return 2, self.memory
+
+    def _run(self, job):
+        self.jobs.append(job.shards)
+        return {n: job.run(n, self.files, None) for n in reversed(range(job.shards.count))}
+
+    def _download(self, stored):
+        assert stored.shards.is_whole or stored.job in self.results
+        self.gathered += [stored.rows] if stored.shards.is_whole else []
+
+
+@pytest.fixture(autouse=True)
+def clusters(monkeypatch):
+    """A job with `chunk_size` runs on a cluster, in shards of four times as many rows."""
+    started = []
+
+    def start(options, source):
+        if not options.chunk_size:
+            return start_engine(options, source)
+        started.append(Cluster(replace(options, threads=1)))
+        return started[-1]
+
+    monkeypatch.setattr("rough_sql.table.start_engine", start)
+    yield started
+    assert all(cluster.jobs for cluster in started)
+
+
+def measured_table(rows=120, seed=0):
+    """With numbers, dates, ties, a rare column, a formula, and columns that go missing together."""
+    rng = random.Random(seed)
+
+    def row(n):
+        size, extra = round(rng.gauss(50, 10), 2), rng.randrange(30)
+        kind = "uvw"[(size > 45) + (size > 55)] if rng.random() < 0.9 else "u"
+        cells = {"size": size, "extra": extra, "total": round(size + extra, 2), "kind": kind}
+        cells["day"] = date(2024, 1, 1) + timedelta(rng.randrange(300))
+        cells = {name: None if rng.random() < 0.12 else cell for name, cell in cells.items()}
+        follows = {"p": rng.choice("ab"), "q": rng.choice("ab")} if n % 7 else {}
+        return {"name": f"r{n}", **cells, "p": None, "q": None, **follows, "d": "yn"[size > 52]}
+
+    table = [row(n) for n in range(rows - 10)]
+    return pl.DataFrame(table + [{**twin, "name": f"{twin['name']}b"} for twin in table[:10]])
+
+
+@pytest.fixture
+def probing(monkeypatch):
+    """As for a large table: measurements take their own path, and the ensemble takes a sample."""
+    monkeypatch.setattr("rough_sql.table.survey._LARGE_ROWS", 0)
+    monkeypatch.setattr("rough_sql.table.survey._PROBED_ROWS", 40)
+    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.sampling.SAMPLE_CELLS", 1)
+    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.sampling._FEWEST_ROWS", 70)
+    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.sampling._SCARCE_ROWS", 51)
+
+
+def assert_same(run, *frames, chunk_size=11):
+    """`run` takes the options of the engine, and gives a result."""
+    found, expected = run(chunk_size=chunk_size), run()
+    assert found.summary() == expected.summary()
+    for name in frames:
+        assert_frame_equal(getattr(found, name), getattr(expected, name), check_exact=True)
+
+
+@pytest.mark.parametrize(("seed", "relation"), list(enumerate(RELATIONS)))
+def test_every_relation(seed, relation):
+    rows, decisions = awkward_table(seed, rows=24, kinds="??*-", **SHAPES[seed % 3])
+    kind, alpha = ["singleton", "subset", "concept"][seed // 3], [1, Fraction(2, 3)][seed % 2]
+    oracle, table = Oracle(rows, decisions, relation), load(rows, decisions, chunk_size=4)
+    analysis = rough_sql.analyze(table, relation=relation, approximation=kind, alpha=float(alpha))
+    check_analysis(analysis, oracle, kind, alpha)
+    check_pairs(analysis.pairs, oracle)
+
+
+def test_every_result_of_an_analysis(probing, tmp_path):
+    def analysis(**engine):
+        concept = "size > 50 and d = 'n'"
+        found = rough_sql.analyze(measured_table(), id="name", concept=concept, **engine)
+        found.write(db=tmp_path / f"{len(engine)}.duckdb", db_pairs=True)
+        return found
+
+    frames = "regions", "memberships", "quality_curve", "cell_probabilities", "value_frequencies"
+    assert_same(analysis, *frames, "pairs", "concepts")
+    for table in "rows", "regions", "pairs":
+        saved = (rough_sql.query(tmp_path / f"{n}.duckdb", f"from {table}").frame for n in (0, 1))
+        assert_frame_equal(*saved)
+
+
+def test_the_threshold_is_searched_for_on_the_workers(monkeypatch):
+    monkeypatch.setattr("rough_sql.core.related_pairs._MOST_STORED_PAIRS", -1000)
+    monkeypatch.setattr("rough_sql.core.threshold._ALL_SELVES_UP_TO", 0)
+    rows, decisions = awkward_table(22, rows=24)
+    check_analysis(rough_sql.analyze(load(rows, decisions, chunk_size=4)), Oracle(rows, decisions))
+
+
+@pytest.mark.parametrize("method", ["quantile", "width", "mdl"])
+def test_measurements_are_cut_alike(probing, method):
+    table = measured_table().with_columns(
+        zeros=pl.when(pl.int_range(120) < 30).then(pl.int_range(120) / 7).otherwise(0),
+        large=pl.int_range(120) * 100 + 2**60,
+        far=pl.when(pl.int_range(120) == 90).then(math.inf).otherwise(pl.int_range(120) * 0.5),
+        number=pl.int_range(120),
+    )
+    options = {"decision": "d", "discretize": method, "missing": "size=-9"}
+    found, expected = (rough_sql.load(table, **options, chunk_size=n) for n in (6, None))
+    assert found.attributes == expected.attributes
+    assert found.notices == expected.notices
+    on_driver = {
+        index for index, *_ in found.engine.fetch("engine/copy", rowset=found.distinct_values)
+    }
+    assert not on_driver & {table.columns.index(name) for name in ("size", "day", "large", "far")}
+
+
+def test_text_is_read_and_typed_alike(monkeypatch, tmp_path):
+    monkeypatch.setattr("rough_sql.table.long_text._PROBED_ROWS", 10)
+    lines = (
+        f'{3 * n},{"note " * 30}{n},{"NA" if n % 3 else "x"},"{n},5",{n / 4 if n > 50 else n},'
+        f"{'NA' if n == 59 else 'y'},{n % 2}\n"
+        for n in range(60)
+    )
+    (tmp_path / "t.csv").write_text(",note,text,comma,late,other,n\n" + "".join(lines))
+
+    def filled(**engine):
+        return rough_sql.impute(tmp_path / "t.csv", ignore="late,other", method="mdvt", **engine)
+
+    assert_same(filled, "table", chunk_size=6)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"where": "kind = 'u'", "indicators": True},
+        {"draws": 2},
+        {"method": "mdvt", "use_decision": True},
+        {"method": "rough", "bins": 2},
+    ],
+)
+def test_every_imputer(probing, options):
+    def filled(**engine):
+        return rough_sql.impute(measured_table(), decision="d", id="name", **options, **engine)
+
+    assert_same(filled, "table", *([] if "draws" in options else ["cells"]), chunk_size=16)
+
+
+def test_the_rough_method_counts_the_numbers_of_twins_in_different_shards():
+    rows, decisions = awkward_table(23, rows=20, missing=0.3)
+    columns = as_columns(rows * 2, decisions * 2)
+    columns["n"] = [None if x % 4 == 0 else x * 7 % 31 + 0.5 for x in range(40)]
+
+    def filled(**engine):
+        return rough_sql.impute(columns, decision="d", method="rough", bins=2, **engine)
+
+    assert_same(filled, "table", "cells", chunk_size=7)
+
+
+def test_a_column_of_many_values_is_tallied_in_full(probing):
+    zips = pl.int_range(600) % 150
+    table = pl.select(
+        zip=pl.format("z{}", zips),
+        city=pl.when(pl.int_range(600) % 7 > 0).then(pl.format("c{}", zips % 5)),
+    )
+    assert_same(lambda **engine: rough_sql.impute(table, **engine), "table", chunk_size=80)
+
+
+def odd_batch():
+    changed = {"kind": pl.col("kind").replace("w", "new"), "extra": pl.col("extra").cast(str)}
+    return measured_table(seed=1).with_columns(**changed)
+
+
+def test_a_saved_imputer(probing):
+    table = measured_table().drop("name")
+    model, expected = (rough_sql.fit_imputer(table, chunk_size=n) for n in (16, None))
+    assert model.content == expected.content
+    assert_same(lambda **engine: rough_sql.impute(odd_batch(), model=model, **engine), "table")
+
+
+@pytest.mark.parametrize("method", ["additive", "mlem2"])
+def test_classify(method):
+    model = rough_sql.rules(measured_table(), decision="d", id="name", method=method)
+
+    def predicted(**engine):
+        return rough_sql.classify(model, odd_batch(), id="name", **engine)
+
+    assert_same(predicted, "predictions")
+
+
+@pytest.mark.parametrize("task", ["analyze", "impute"])
+def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
+    probing, clusters, monkeypatch, task
+):
+    monkeypatch.setattr("rough_sql.core.profiles._SAMPLE_FOR_COUNT", 50)
+    monkeypatch.setattr("rough_sql.core.join.splits._SAMPLE_PER_PART", 50)
+    monkeypatch.setattr("rough_sql.table.spread._SAMPLED_PER_SHARD", 10)
+    for rows in 5_000, 20_000:
+        cells = {f"a{n}": (pl.int_range(rows).hash(n) % 9).cast(str) for n in range(6)}
+        table = pl.select(**cells, size=pl.int_range(rows).hash() % 10**6 / 7)
+        table = table.with_columns(pl.col("a1").replace("0", None))
+        result = getattr(rough_sql, task)(table, decision="a0", chunk_size=rows // 8)
+        (result.regions if task == "analyze" else result.table).collect()
+    few, many = clusters
+    assert len(many.jobs) == len(few.jobs)
+    assert sum(many.gathered) < 1.25 * sum(few.gathered)
+
+
+def test_a_workers_error_reaches_the_user():
+    with pytest.raises(rough_sql.InputError, match="--concept must be a SQL condition"):
+        rough_sql.analyze(measured_table(), concept="no_such_column > 1", chunk_size=11)
