@@ -60,6 +60,6 @@ def _environment() -> Environment:
     )
     environment.filters["literal"] = literal
     environment.filters["identifier"] = identifier
-    macros = vars(environment.get_template("macros/duckdb.sql").module)
+    macros = vars(environment.get_template("macros/everywhere.sql").module)
     environment.globals.update({k: v for k, v in macros.items() if not k.startswith("_")})
     return environment

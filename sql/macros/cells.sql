@@ -14,7 +14,7 @@
     select {{ kept | join(', ') }}, {{ codes | first }} as attribute, cast({{ codes.values() | first }} as int) as code from {{ rowset }} as unpivoted
 {% else %}
     select {{ kept | join(', ') }}, cast(cell & {{ 2 ** bits - 1 }} as int) as attribute, cast(cell >> {{ bits }} as int) as code
-    from (select {{ kept | join(', ') }}, {{ unnest(array(cells)) }} as cell from {{ rowset }} as unpivoted) as cells
+    from (select {{ kept | join(', ') }}, unnest([{{ cells | join(', ') }}]) as cell from {{ rowset }} as unpivoted) as cells
 {% endif %}
 )
 {%- endmacro %}

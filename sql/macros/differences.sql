@@ -3,7 +3,7 @@
 {# The bits of one word that keep y out of x's class. #}
 {% macro differences(relation, word) -%}
 {% import relation.file as definition %}
-({{ xor('x.v%d' % word, 'y.v%d' % word) }} & {{ definition.compared(word) }})
+(xor(x.v{{ word }}, y.v{{ word }}) & {{ definition.compared(word) }})
 {%- endmacro %}
 
 {# The same with one bit for each such attribute, the top one of its field: an entry of the

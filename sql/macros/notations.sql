@@ -42,13 +42,13 @@ coalesce(round(1e6 * (
 {% set iso -%}
     case when length({{ year }}) = 4 then '' when {{ year }} < '69' then '20' else '19' end || {{ year }} || '-' ||
     {% if 'M' in order %}
-    cast({{ position_in(array(_months | map('literal')), 'lower(' ~ month ~ ')') }} as string)
+    cast(list_position([{{ _months | map('literal') | join(', ') }}], lower({{ month }})) as string)
     {% else %}
     {{ month }}
     {% endif %}
     || '-' || {{ _part(text, whole, order.index('d') + 1) }}
 {%- endset %}
-when {{ matches(text, whole) }} then {{ microseconds('try_cast(' ~ iso ~ ' as timestamp)') }} + {{ _time_of_day(text) }}
+when {{ matches(text, whole) }} then epoch_us(try_cast({{ iso }} as timestamp)) + {{ _time_of_day(text) }}
 {% endmacro %}
 
 {# Any usual spelling of a date. `order` settles 01/02/2024; dates with dots start with the day. #}

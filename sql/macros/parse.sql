@@ -1,6 +1,6 @@
 {# How a cell is read. `column` is a Column, and `tokens` is a MissingTokens. #}
 
-{% macro cleaned(text) %}{{ nfc(trimmed(text)) }}{% endmacro %}
+{% macro cleaned(text) %}nfc_normalize({{ trimmed(text) }}){% endmacro %}
 
 {# A leading zero, as in 007, marks a code and not a number. #}
 {% macro number_in(text) %}
@@ -12,9 +12,9 @@ case when {{ matches(text, '[+-]?(((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][+
 {% macro time_in(text) %}
 {% set moment = '[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9]{2}:[0-9]{2}(:[0-9]{2}([.][0-9]+)?)?)?' %}
 cast(case
-    when {{ matches(text, moment) }} then {{ microseconds('try_cast(' ~ text ~ ' as timestamp)') }}
+    when {{ matches(text, moment) }} then epoch_us(try_cast({{ text }} as timestamp))
     when {{ matches(text, moment ~ '(Z| UTC|[+-][0-9]{2}(:?[0-9]{2})?)') }}
-    then {{ microseconds(zoned_time(text)) }}
+    then epoch_us(try_cast({{ text }} as timestamptz))
 end as double)
 {%- endmacro %}
 
@@ -46,7 +46,7 @@ case when {{ text }} like '%:%.%' then regexp_extract({{ text }}, ':[0-9]{2}[.](
 {%- elif column.type == 'string' %}
 {{ number_in(trimmed(cell)) if column.kind == 'number' else time_in(trimmed(cell)) }}
 {%- elif column.kind == 'time' %}
-cast({{ microseconds('cast(' ~ cell ~ ' as timestamp)') }} as double)
+cast(epoch_us(cast({{ cell }} as timestamp)) as double)
 {%- elif column.type | lower == 'float' %}
 {# Through text, so that a float's 0.1 is the double 0.1. #}
 cast(cast({{ cell }} as string) as double)
@@ -87,8 +87,8 @@ end)
 {% if cuts | length <= 64 %}
 1{% for cut in cuts %} + cast({{ number }} > {{ cut | literal }} as int){% endfor %}
 {%- else %}
-{% set are_above = map_list(array(cuts | map('literal')), 'cut', 'cut >= ' ~ number) %}
-cast(coalesce({{ position_in(are_above, 'true') }}, {{ cuts | length + 1 }}) as int)
+{% set are_above %}list_transform([{{ cuts | map('literal') | join(', ') }}], lambda cut: cut >= {{ number }}){% endset %}
+cast(coalesce(list_position({{ are_above }}, true), {{ cuts | length + 1 }}) as int)
 {%- endif %}
 {% endmacro %}
 

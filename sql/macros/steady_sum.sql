@@ -2,5 +2,5 @@
    It must stay below 2^26. #}
 {% macro steady_sum(term) %}
 {% set unit = (2.0 ** 100) | literal %}
-(cast(sum({{ huge('(%s) * %s' % (term, unit)) }}) as double) / {{ unit }})
+(cast(sum(cast(({{ term }}) * {{ unit }} as hugeint)) as double) / {{ unit }})
 {%- endmacro %}

@@ -3,7 +3,7 @@
 {% if column.is_long %}
 cast(cast({{ trimmed(text) }} as {{ 'decimal(38, 0)' if column.type == 'bigint' else column.type }}) as {{ column.type }})
 {%- elif column.read.kind == 'time' %}
-cast({{ from_microseconds(number) }} as {{ sql_type(column.type) }})
+cast(make_timestamp(cast({{ number }} as bigint)) as {{ column.type }})
 {%- else %}
 cast({{ number }} as {{ column.type }})
 {%- endif %}

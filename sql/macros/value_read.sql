@@ -9,7 +9,7 @@ case when {{ code }} > 0 then
     {% if column.type != 'string' %} {{ cell }}
     {% elif column.kind == 'text' %} {{ cleaned('cast(%s as string)' % cell) }}
     {% elif column.kind == 'number' %} {{ magnitude(column) }}
-    {% else %} {{ from_microseconds(magnitude(column)) }}
+    {% else %} make_timestamp(cast({{ magnitude(column) }} as bigint))
     {% endif %}
 end
 {%- else %}

@@ -19,7 +19,7 @@ with overlap as (
 {% endif %}
 )
 
-select cast(sum(weight * {{ huge('floor(cast(common as double) / (size + class_size - common) * %d)' % unit) }}) as double) / {{ unit }} / sum(weight)
+select cast(sum(weight * cast(floor(cast(common as double) / (size + class_size - common) * {{ unit }}) as hugeint)) as double) / {{ unit }} / sum(weight)
 from overlap
 inner join (select decision, count(*) as size from {{ labels }} group by decision) as sizes
     on sizes.decision = overlap.decision

@@ -9,10 +9,7 @@ select
     {% if column.cuts is not none %}
         {{ cut_code(column, 'm' ~ column.index, tokens, column.size if is_batch else 0) }}
     {% elif column.index in short %}
-        coalesce({{ element(
-            array(short[column.index].values()),
-            position_in(array(short[column.index] | map('literal')), 'cast(s%d as string)' % column.index)
-        ) }}, 0)
+        coalesce([{{ short[column.index].values() | join(', ') }}][list_position([{{ short[column.index] | map('literal') | join(', ') }}], cast(s{{ column.index }} as string))], 0)
     {% else %}
         coalesce(d{{ column.index }}.code, 0)
     {% endif %}

@@ -12,7 +12,7 @@ with known as (
 runs as (
     select
         {% if column.size > most %}
-        {{ div('(sum(weight) over (order by number) - 1) * ' ~ most, source_rows - column.missing) }} as run,
+        (sum(weight) over (order by number) - 1) * {{ most }} // {{ source_rows - column.missing }} as run,
         {% else %}
         number as run,
         {% endif %}

@@ -12,7 +12,7 @@ select
     {% if column.cuts is none %}
         {% set labels %}{% for label in column_labels[column.index] %}{{ fold % (label | literal) }}{{ ', ' if not loop.last }}{% endfor %}{% endset %}
         {% set number = number_in(read) if tokens.numbers else 'cast(null as double)' %}
-        coalesce({{ missing_code(read, number, tokens) }}, {{ position_in(array([labels]), fold % read) }}, {{ unseen }})
+        coalesce({{ missing_code(read, number, tokens) }}, list_position([{{ labels }}], {{ fold % read }}), {{ unseen }})
     {%- else %}
         {{ cut_code(column, read, tokens, unseen) }}
     {%- endif %}

@@ -3,6 +3,6 @@ select
     row_id
 {% for other in columns %}
     {% set cell = 's' ~ other.index %}
-    , {% if other == column %}cast({{ div(cell, divisor) }} * {{ factor }} as bigint) as {% endif %}{{ cell }}
+    , {% if other == column %}cast({{ cell }} // {{ divisor }} * {{ factor }} as bigint) as {% endif %}{{ cell }}
 {% endfor %}
 from {{ source }} as source

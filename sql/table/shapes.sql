@@ -32,7 +32,7 @@ sizes as (
         max(number) as highest,
         min(other) as lowest_other,
         max(other) as highest_other
-    from (select *, case when {{ position_in(array(codes | map('float') | map('literal')), 'number') }} is null then number end as other from {{ distinct_values }}) as known
+    from (select *, case when list_position([{{ codes | map('float') | map('literal') | join(', ') }}], number) is null then number end as other from {{ distinct_values }}) as known
     group by attribute
 )
 

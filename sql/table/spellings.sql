@@ -4,8 +4,8 @@
 -- Planning an aggregate for each column would take longer than counting all cells in one.
 {% set cells %}{% for column in columns %}cast(s{{ column.index }} as string){{ ', ' if not loop.last }}{% endfor %}{% endset %}
 with spellings as (
-    select attribute, {{ element('cells', 'place') }} as spelling, count(*) as weight
-    from (select {{ array([cells]) }} as cells from {{ source }}) as source
+    select attribute, cells[place] as spelling, count(*) as weight
+    from (select [{{ cells }}] as cells from {{ source }}) as source
     cross join (values
 {% for column in columns %}
         ({{ loop.index }}, {{ column.index }}){{ ',' if not loop.last }}

@@ -27,14 +27,14 @@ select
     -- One number that orders partners by degree, to nine digits, and then by earliest row. Equal
     -- degrees can differ in their last bits, and must still round alike. The odd offset of 0.37
     -- keeps round numbers, such as the logarithm 0, away from where the rounding changes.
-    max({{ huge('cast(floor(log_degree * 1e9 + 0.37e0) as bigint)') }} * {{ row_span }} - first_row) as strongest
+    max(cast(cast(floor(log_degree * 1e9 + 0.37e0) as bigint) as hugeint) * {{ row_span }} - first_row) as strongest
 {% else %}
     cast(sum(others) as bigint) as weight
 {% endif %}
 {% if fuzzy %}
     -- The sum of ln(1 - degree), in integers, which add up to the same in any order.
     -- A log_degree within 1e-12 of 0 is the degree 1.
-    , sum({{ huge('cast(floor(%d * case when log_degree < -1e-12 then ln(1 - exp(log_degree)) else %d end + 0.5e0) as bigint)' % (scale, log_of_zero)) }} * others) as log_apart
+    , sum(cast(cast(floor({{ scale }} * case when log_degree < -1e-12 then ln(1 - exp(log_degree)) else {{ log_of_zero }} end + 0.5e0) as bigint) as hugeint) * others) as log_apart
 {% endif %}
 from partners
 group by x, decision

@@ -7,10 +7,10 @@ with counted as (
     {% for _, first in groups %}{{ patterns.append('g%d + %d' % (loop.index0, first)) or '' }}{% endfor %}
     select one, other, cast(sum(weight) as bigint) as weight
     from (
-        select one, {{ unnest('patterns') }} as other, weight
+        select one, unnest(patterns) as other, weight
         from (
-            select {{ unnest('patterns') }} as one, patterns, weight
-            from (select {{ array(patterns) }} as patterns, weight from {{ patterned }}) as listed
+            select unnest(patterns) as one, patterns, weight
+            from (select [{{ patterns | join(', ') }}] as patterns, weight from {{ patterned }}) as listed
         ) as ones
     ) as pairs
     where one < other

@@ -24,4 +24,5 @@ select x, {{ span.start }} + block * {{ block_size }} as first_y, word
 from step_{{ steps | length }}
 where word != 0
 {# By bands of 2^9 neighbouring xs, as in tiled.sql, and by block (always below 65536) within a band. #}
-{{ for_cache("(x >> 9) * cast(65536 as bigint) + block") }}
+-- This order changes no result, but lets later lookups stay in the processor's cache.
+order by (x >> 9) * cast(65536 as bigint) + block

@@ -14,7 +14,7 @@ with patterns as (
         , -(({{ value }} >> {{ bit }}) & 1) as p{{ digit.field.attribute }}_{{ bit }}
     {% endfor %}
 {% endfor %}
-    from {{ integers(patterns) }} as numbers
+    from range({{ patterns }}) as numbers(id)
 )
 
 select

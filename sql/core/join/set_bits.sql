@@ -3,13 +3,13 @@
 -- The pairs x > y that the words' bits stand for. A word's 63 bits are read as 7 pieces of 9,
 -- through a table of the bits that each of the 512 possible pieces has set.
 with ninths as (
-    select cast(id * 9 as int) as shift, cast(511 as bigint) << (id * 9) as mask from {{ integers(7) }} as ninths
+    select cast(id * 9 as int) as shift, cast(511 as bigint) << (id * 9) as mask from range(7) as ninths(id)
 ),
 
 set_bits as (
     select pieces.id as piece, cast(bits.id as int) as bit
-    from {{ integers(512) }} as pieces
-    cross join {{ integers(9) }} as bits
+    from range(512) as pieces(id)
+    cross join range(9) as bits(id)
     where ((pieces.id >> bits.id) & 1) = 1
 ),
 

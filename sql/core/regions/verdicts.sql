@@ -10,7 +10,7 @@ with mixed as (
 ),
 
 possible as (
-    select class_id, {{ sorted_list('label') }} as possible_decisions
+    select class_id, list_sort(list(label)) as possible_decisions
     from mixed
     inner join {{ labels }} as labels on code = decision
     group by class_id

@@ -2,7 +2,7 @@
 select row_id, role, label, shared, log_degree
 from {{ neighbours }} as neighbours
 order by
-    {{ position_in(array(roles | map('literal')), 'role') }},
+    list_position([{{ roles | map('literal') | join(', ') }}], role),
     round(log_degree, 9) desc nulls last,
     shared desc,
     row_id

@@ -2,6 +2,6 @@
 {% set cell = 'cast(s%d as string)' % id %}
 select row_id
 from {{ source }} as source
-where {{ nfc(trimmed(cell)) }} = {{ nfc(trimmed(name | literal)) }}
+where nfc_normalize({{ trimmed(cell) }}) = nfc_normalize({{ trimmed(name | literal) }})
 order by row_id
 limit {{ most }}

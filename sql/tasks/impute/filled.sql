@@ -10,8 +10,8 @@
 with fills as (
     select
         row_id,
-        {{ sorted_list('attribute') }} as attributes,
-        {{ map_list(sorted_list(prefixed), 'prefixed', 'substr(prefixed, %d)' % (width + 1)) }} as labels,
+        list_sort(list(attribute)) as attributes,
+        list_transform(list_sort(list({{ prefixed }})), lambda prefixed: substr(prefixed, {{ width + 1 }})) as labels,
         bit_or(cast(1 as bigint) << (attribute % 63)) as bits
     from {{ cells }} as cells
     where chosen
@@ -23,10 +23,9 @@ select
 {% for column in columns %}
     {% set cell = 's' ~ column.index %}
     {% if column.index in filled %}
-    {% set label = element('labels', position_in('attributes', column.index)) %}
     case
         when (bits & {{ 2 ** (column.index % 63) }}) != 0
-        then coalesce(cast({{ label }} as {{ sql_type(typed[column.index].type) if column.index in typed else column.type }}), {{ cell }})
+        then coalesce(cast(labels[list_position(attributes, {{ column.index }})] as {{ typed[column.index].type if column.index in typed else column.type }}), {{ cell }})
         else {{ cell }}
     end as {{ cell }}{{ ',' if not loop.last }}
     {% else %}

@@ -12,7 +12,7 @@ select
     first_rows.x,
     first_rows.y
 {% for word in words %}
-    , {{ xor('x.v%d' % word, 'y.v%d' % word) }} & x.m{{ word }} & y.m{{ word }} as d{{ word }}
+    , xor(x.v{{ word }}, y.v{{ word }}) & x.m{{ word }} & y.m{{ word }} as d{{ word }}
 {% endfor %}
 from first_rows
 inner join {{ marked }} as x on x.first_row = first_rows.x

@@ -16,7 +16,7 @@ with drawn as (
 
 cells as (
     select attribute, case attribute {{ cells | join('\n') }} end as number, decision
-    from (select *, {{ unnest(array(columns | map(attribute='index'))) }} as attribute from drawn) as drawn
+    from (select *, unnest([{{ columns | map(attribute='index') | join(', ') }}]) as attribute from drawn) as drawn
 )
 
 select attribute, number as least_number, number, decision, count(*) as weight

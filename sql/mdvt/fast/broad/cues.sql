@@ -12,5 +12,5 @@ cues as (
 
 select profile, cues.cue, cast(sum(total) over (partition by profile) as double) as total
 from cues
-inner join (select cue, sum({{ huge('weight') }}) as total from {{ weights }} group by cue) as totals
+inner join (select cue, sum(cast(weight as hugeint)) as total from {{ weights }} group by cue) as totals
     on totals.cue = cues.cue

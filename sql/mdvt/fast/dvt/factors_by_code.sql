@@ -4,6 +4,6 @@ select attribute, code, ln(frequency) as log_factor from {{ frequencies }}
 
 union all
 
-select attribute, 0, ln(cast(sum({{ huge('k') }} * {{ huge('k') }}) as double) / power(cast(sum(k) as double), 2))
+select attribute, 0, ln(cast(sum(cast(k as hugeint) * cast(k as hugeint)) as double) / power(cast(sum(k) as double), 2))
 from {{ frequencies }}
 group by attribute

@@ -15,4 +15,4 @@ union all
 select null, place, cast(id + 1 as int){% for v in values %}, cast(id + 1 = {{ v }} as double){% endfor %}
 
 from {{ bases }} as bases
-inner join {{ integers(width) }} as codes on id < size
+inner join range({{ width }}) as codes(id) on id < size

@@ -24,7 +24,7 @@ worst as (
     select b, share, least(min(cues.moment - share * bases.moment / bases.total * cues.total), 0) as loss
     from cues
     inner join bases using (b)
-    cross join (select cast(id as double) / {{ steps }} as share from {{ integers(steps) }} as steps) as shares
+    cross join (select cast(id as double) / {{ steps }} as share from range({{ steps }}) as steps(id)) as shares
     group by b, a, share
 ),
 

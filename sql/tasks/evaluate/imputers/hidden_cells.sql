@@ -10,9 +10,9 @@
 with cells as (
     select
         whole.row_id,
-        {{ array(codes) }} as codes,
-        {{ array(numbers) }} as numbers,
-        {{ unnest(array(places)) }} as place
+        [{{ codes | join(', ') }}] as codes,
+        [{{ numbers | join(', ') }}] as numbers,
+        unnest([{{ places | join(', ') }}]) as place
     from {{ coded }} as whole
     inner join {{ hidden }} as hidden on hidden.row_id = whole.row_id
     inner join {{ source }} as source on source.row_id = whole.row_id
@@ -20,8 +20,8 @@ with cells as (
 
 select
     row_id,
-    {{ element(array(attributes | map(attribute='index')), 'place') }} as attribute,
-    {{ element('codes', 'place') }} as code,
-    {{ element('numbers', 'place') }} as number
+    [{{ attributes | map(attribute='index') | join(', ') }}][place] as attribute,
+    codes[place] as code,
+    numbers[place] as number
 from cells
 where place is not null

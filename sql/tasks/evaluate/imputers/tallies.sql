@@ -14,7 +14,7 @@ with compared as (
 
 select
     attribute,
-    least({{ div('degree', 10 ** 8) }}, 9) as tenth,
+    least(degree // {{ 10 ** 8 }}, 9) as tenth,
     count(*) as cells,
     count(*) filter (where is_right) as correct,
     sum(degree) as degrees,

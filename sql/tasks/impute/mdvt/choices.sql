@@ -11,7 +11,7 @@ with highest as (
 ),
 
 ceilings as (
-    select code, k, {{ huge('k') }} * (k + coalesce(together, 0)) as ceiling
+    select code, k, cast(k as hugeint) * (k + coalesce(together, 0)) as ceiling
     from {{ frequencies }} as frequencies
     left join highest on v = code
     where attribute = {{ attribute }}
@@ -21,6 +21,6 @@ select
     *,
     cast(row_number() over (order by k, code desc) as int) as place,
     case
-        when ceiling >= {{ huge('max(k) over ()') }} * max(k) over () then row_number() over (order by ceiling desc, code) - 1
+        when ceiling >= cast(max(k) over () as hugeint) * max(k) over () then row_number() over (order by ceiling desc, code) - 1
     end as standing
 from ceilings

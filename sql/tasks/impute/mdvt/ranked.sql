@@ -6,7 +6,7 @@ with candidates as (
     from {{ scores }} as scores
     inner join {{ best }} as cells on cells.row_id = scores.row_id
 {% else %}
-    select row_id, cast(best % {{ span }} as int) as place, {{ div('best', span) }} as score, total, true as chosen
+    select row_id, cast(best % {{ span }} as int) as place, best // {{ span }} as score, total, true as chosen
     from {{ best }} as cells
 {% endif %}
 )

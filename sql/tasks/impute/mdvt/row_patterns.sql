@@ -6,7 +6,7 @@
     {% for digit in group %}{{ terms.append('cast(c%d as int) * %d' % (digit.field.attribute, digit.stride)) or '' }}{% endfor %}
     {{ patterns.append(terms | join(' + ')) or '' }}
 {% endfor %}
-select row_id, {{ unnest(array(patterns)) }} as pattern
+select row_id, unnest([{{ patterns | join(', ') }}]) as pattern
 from {{ coded }} as coded
 where c{{ attribute }} = 0
 {% if among %}

@@ -17,10 +17,10 @@ left join (select row_id, {{ magnitude(column) }} as number from {{ source }} as
 {% set numbers = [] %}
 {% for index in range(cut | max + 1) %}{% set _ = numbers.append(magnitude(cut[index]) if index in cut else 'null') %}{% endfor %}
 left join (
-    select row_id, attribute, {{ element('numbers', 'attribute + 1') }} as number
+    select row_id, attribute, numbers[attribute + 1] as number
     from (
-        select row_id, numbers, {{ unnest(array(cut)) }} as attribute
-        from (select row_id, {{ array(numbers) }} as numbers from {{ source }} as source) as listed
+        select row_id, numbers, unnest([{{ cut | join(', ') }}]) as attribute
+        from (select row_id, [{{ numbers | join(', ') }}] as numbers from {{ source }} as source) as listed
     ) as repeated
 ) as numbers on numbers.row_id = cells.row_id and numbers.attribute = cells.attribute
 {% endif %}

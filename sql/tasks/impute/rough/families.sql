@@ -8,7 +8,7 @@ with members as (
     select cells.attribute, cast(id + 1 as int), row_id, cast(1 as double) / domain_size
     from {{ cells }} as cells
     inner join {{ names }} as names on names.attribute = cells.attribute
-    inner join {{ integers(largest) }} as codes on id < domain_size
+    inner join range({{ largest }}) as codes(id) on id < domain_size
     where code = 0
 )
 

@@ -9,7 +9,7 @@ with partners as (
     where
 {% for mask in masks %}
     {% set word = loop.index0 %}
-        {{ 'and ' if not loop.first }}({{ xor('x.v%d' % word, 'y.v%d' % word) }} & x.m{{ word }} & y.m{{ word }} & {{ mask }}) = 0
+        {{ 'and ' if not loop.first }}(xor(x.v{{ word }}, y.v{{ word }}) & x.m{{ word }} & y.m{{ word }} & {{ mask }}) = 0
 {% endfor %}
 )
 

@@ -5,7 +5,7 @@ with memberships as (
         profile,
         max(cast(in_lower as int)) as in_lower
 {% for word in upper_words %}
-        , bit_or(case when {{ div('concept', bits) }} = {{ word }} then cast(1 as bigint) << (concept % {{ bits }}) else 0 end) as upper{{ word }}
+        , bit_or(case when concept // {{ bits }} = {{ word }} then cast(1 as bigint) << (concept % {{ bits }}) else 0 end) as upper{{ word }}
 {% endfor %}
     from {{ approximations }} as approximations
     group by profile

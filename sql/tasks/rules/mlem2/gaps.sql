@@ -25,6 +25,6 @@ select attribute, number, next_number
 from ranked
 where next_number is not null and (
     size <= {{ most }}
-    or {{ div('place * ' ~ half, 'size') }} > {{ div('(place - 1) * ' ~ half, 'size') }}
-    or {{ div('so_far * ' ~ half, 'known') }} > {{ div('(so_far - weight) * ' ~ half, 'known') }}
+    or place * {{ half }} // size > (place - 1) * {{ half }} // size
+    or so_far * {{ half }} // known > (so_far - weight) * {{ half }} // known
 )
