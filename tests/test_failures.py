@@ -15,8 +15,7 @@ import pytest
 from filelock import lock_descriptor
 
 import rough_sql
-from rough_sql.engine import journal
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine, journal
 from rough_sql.engine.folders import own_folder
 from rough_sql.io import write
 from rough_sql.io.outputs import drafted
@@ -180,14 +179,14 @@ def test_a_job_resumes_past_the_ensemble(small_job, crash, capsys):
 def test_jobs_share_a_work_dir(small_job, crash, monkeypatch):
     other = {**small_job, "steps": [{"command": "analyze", "out": "b.csv"}]}
     crash(small_job, "a.csv")
-    concatenated, inner = DuckDBEngine.concatenated, []
+    concatenated, inner = Engine.concatenated, []
 
     def meanwhile(*arguments):
-        monkeypatch.setattr(DuckDBEngine, "concatenated", concatenated)
+        monkeypatch.setattr(Engine, "concatenated", concatenated)
         inner.extend(rough_sql.run(job) for job in (other, small_job))
         return concatenated(*arguments)
 
-    monkeypatch.setattr(DuckDBEngine, "concatenated", meanwhile)
+    monkeypatch.setattr(Engine, "concatenated", meanwhile)
     outer = rough_sql.run(small_job)
     assert [run.record["reused_statements"] > 0 for run in (outer, *inner)] == [True, False, False]
     assert outer.steps == inner[1].steps

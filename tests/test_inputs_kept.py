@@ -13,7 +13,7 @@ import pytest
 
 import rough_sql
 from rough_sql import InputError
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 
 ROOT = Path(__file__).parent.parent
 OLD = pl.DataFrame({"id": [1, 2, 3, 4], "a": ["p", "p", "q", None], "d": ["x", "x", "y", "y"]})
@@ -65,14 +65,14 @@ def test_a_result_is_never_made_of_two_files(change):
 @pytest.mark.parametrize("source", ["t.parquet", "t*.parquet"])
 @pytest.mark.parametrize("moment", ["parquet_file_metadata", "create table", "copy ("])
 def test_a_swap_in_mid_run_is_an_error(cli, monkeypatch, source, moment):
-    show = DuckDBEngine._show
+    show = Engine._show
 
     def swapping(engine, statement):
         if moment in statement and Path("new.parquet").exists():
             move_over()
         show(engine, statement)
 
-    monkeypatch.setattr(DuckDBEngine, "_show", swapping)
+    monkeypatch.setattr(Engine, "_show", swapping)
     done = cli("analyze", source, "--decision", "d", "--id", "id", "--out", "out.csv")
     assert (done.status, Path("out.csv").exists()) == (2, False)
     assert "was changed" in done.err

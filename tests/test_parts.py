@@ -14,7 +14,7 @@ from rough_sql.core.join import Parts, parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import mdvt
 from rough_sql.core.threshold import Threshold
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import ResourceError
 
 
@@ -192,5 +192,5 @@ def test_shards_count_as_spill_and_go_with_their_task():
         rough_sql.analyze(load(rows, decisions, chunk_size=4, max_spill="5KB"))
     table = load(rows, decisions, chunk_size=4)
     rough_sql.analyze(table)
-    assert isinstance(table.engine.branch(), DuckDBEngine)
+    assert isinstance(table.engine.branch(), Engine)
     assert not list(table.engine.folder.glob("*-shards/**/*.parquet"))

@@ -185,16 +185,16 @@ def test_a_kill_in_mid_write_leaves_the_old_table(tmp_path, kind):
     rough_sql.impute({"a": [1, 2]}, method="mdvt").write(Output(place, table=table))
     script = f"""
 import os, rough_sql
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.write.stores.database import Database
 
-def some_batches(engine, rowset, batches=DuckDBEngine.batches):
+def some_batches(engine, rowset, batches=Engine.batches):
     yield from batches(engine, rowset)
     os.kill(os.getpid(), 9)
 
 filled = rough_sql.impute({{"a": [3, 4] * 100_000}}, method="mdvt")
 Database.commit = lambda self: os.kill(os.getpid(), 9)
-DuckDBEngine.batches = some_batches
+Engine.batches = some_batches
 filled.write(rough_sql.Output({place!r}, table={table!r}))
 """
     assert subprocess.call([sys.executable, "-c", script], cwd=Path(__file__).parent.parent) == -9

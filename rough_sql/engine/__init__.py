@@ -20,9 +20,7 @@ def start_engine(options: RunOptions, source: object = None) -> Engine:
     for name in options.given().keys() & {"master", "shared_dir", "spark"}:
         given = "A Spark frame or session" if name == "spark" else flag(name)
         raise InputError(f"{given} needs --engine spark.")
-    from rough_sql.engine.duckdb import DuckDBEngine
-
-    return DuckDBEngine(options)
+    return Engine(options)
 
 
 def wants_spark(options: RunOptions, source: object) -> bool:

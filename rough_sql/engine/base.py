@@ -1,118 +1,30 @@
-"""What every stage may ask of a SQL engine."""
+"""What every stage may ask of the engine: `Tables`, and work on their shards."""
 
-import copy
 import itertools
 import shutil
-import sys
-import weakref
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 
-from rough_sql.engine import templates
-from rough_sql.engine.folders import own_folder
-from rough_sql.engine.progress import Progress
-from rough_sql.engine.shards import WHOLE, Shards, ShardWork
-from rough_sql.errors import InputError
+from rough_sql.engine.shard_files import ShardFiles, Written, bytes_in, flush, write_shards
+from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
+from rough_sql.engine.tables import Tables
 from rough_sql.options import RunOptions
-from rough_sql.secrets import hidden
 
-if TYPE_CHECKING:
-    import polars as pl
-
-Row = tuple[Any, ...]
+TASK_SERIALS = 10**9
+"""Above the number of any table outside a task."""
 
 
-class Engine(ABC):
-    """Runs templates. A rowset is the text that may follow `from`: a table's name or a subquery."""
+class Engine(Tables):
+    """On one machine, the shards take turns."""
 
-    query_errors: tuple[type[Exception], ...]
-    """What the engine raises for SQL that is wrong, as a user's may be, or for a damaged file."""
-    memory: int
-    """Bytes that one query may use; stages size their chunks from it."""
-    shard_rows = sys.maxsize
-    """The most rows, or profiles, that are worked on at once."""
     workers = 1
     """How many shards are worked on at the same time."""
-    joins_per_query = 72
-    """Each join reserves some memory, however small its table, so long chains of them are split."""
 
     def __init__(self, options: RunOptions) -> None:
-        self.options = options
-        self.progress = Progress(
-            sys.stderr.isatty() if options.progress is None else options.progress
-        )
-        self._serial = itertools.count(1)
-        self._tables: list[str] = []
-        self._root: Self | None = None
-        self._made_here: list[str] = []
-        self._abandoned: list[list[str]] = []
-        """The tables of each branch that nothing refers to any more."""
-        self._cleanup = ExitStack()
-        self.close = weakref.finalize(self, self._cleanup.close)
-        try:
-            self.folder = self._cleanup.enter_context(own_folder(options.temp_dir))
-        except OSError as error:
-            raise InputError(
-                f"Cannot make a work folder: {error}. Name a writable folder with --temp-dir."
-            ) from error
-
-    @property
-    def root(self) -> Self:
-        """The engine that this is a branch of, or else itself."""
-        return self._root or self
-
-    def branch(self) -> Self:
-        """The same engine for one task. The tables that it makes last only as long as it does.
-
-        A task's result and its lazy frames hold the branch. A task inside another shares it.
-        """
-        if self._root:
-            return self
-        # Not in the finalizer, which may run in any thread and in the middle of a query.
-        while self._abandoned:
-            self.drop(*(table for table in self._abandoned.pop() if table in self._tables))
-        branch = copy.copy(self)
-        branch._root, branch._made_here = self, []
-        weakref.finalize(branch, self._abandoned.append, branch._made_here)
-        return branch
-
-    def view(self, template: str, /, **parameters: Any) -> str:
-        """A template as a subquery. Nothing runs until another query reads it."""
-        return f"(\n{self.render(template, **parameters)}\n)"
-
-    def create(self, template: str, /, **parameters: Any) -> str:
-        """Store a template's result, and return the new table's name."""
-        return self._new_table(Path(template).name, self.render(template, **parameters))
-
-    def append(self, table: str | None, template: str, /, **parameters: Any) -> str:
-        """Add a template's result to a table, or start one. Returns the table's name."""
-        if table is None:
-            return self.create(template, **parameters)
-        self._append(table, self.render(template, **parameters))
-        return table
-
-    def replace(self, table: str, template: str, /, **parameters: Any) -> None:
-        """Put a template's result in place of a table's rows. The template may read the table."""
-        self._replace(table, self.render(template, **parameters))
-
-    def store(self, rowset: str) -> str:
-        """A view as a table. A table is returned as it is."""
-        if rowset in self._tables:
-            return rowset
-        return self._new_table("stored", f"select * from {rowset}")
-
-    def new_file(self, name: str) -> Path:
-        """A path in the work folder that nothing else has."""
-        return self.folder / f"{next(self._serial)}-{name}"
-
-    def store_file(self, path: Path) -> str:
-        """A Parquet file in the work folder as a table. The file is used up."""
-        table = self.store(self.read(path))
-        path.unlink()
-        return table
+        super().__init__(options)
+        self._sharded: dict[str, ShardFiles] = {}
 
     def row_shards(self, rows: int) -> Shards:
         return Shards.by_row(rows, self.shard_rows)
@@ -178,86 +90,94 @@ class Engine(ABC):
         found = self.fetch_each(shards, template, **parameters)
         return [int(sum(counts)) for counts in zip(*found, strict=True)]
 
-    def fetch(self, template: str, /, **parameters: Any) -> list[Row]:
-        """A template's rows, in Python. Only for summaries and bounded samples."""
-        return self._fetch(self.render(template, **parameters))
-
-    def count(self, rowset: str) -> int:
-        return int(self._fetch(f"select count(*) from {rowset}")[0][0])
-
     def count_each(self, shards: Shards, rowset: str) -> int:
         """As `count`, for a view of tables that have shards."""
         return self.fetch_sums(shards, "engine/count", rowset=rowset)[0]
 
-    def free_space(self) -> int:
-        """Bytes left on the disk that takes large tables."""
-        return shutil.disk_usage(self.folder).free
+    def write_task(
+        self, shards: Shards, shard: int, work: ShardWork, into: Sequence[Shards], folder: Path
+    ) -> list[Written]:
+        outputs = enumerate(zip(work(shard), into, strict=True))
+        with self.resource_errors():
+            return [
+                write_shards(self, rowset, folder / str(number), shard if cut == shards else 0)
+                for number, (rowset, cut) in outputs
+            ]
 
-    def constants(self, columns: Mapping[str, str], rows: Sequence[Sequence[object]]) -> str:
-        """A few rows from Python as a view. `columns` maps each name to its SQL type."""
-        return self.view("engine/constants", columns=columns, rows=rows)
+    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]:
+        folder = self.new_file("shards")
+        if self.journal:
+            folder = self.journal.folder_for(repr((folder.name, shards, into)))
+        tasks = [folder / str(shard) for shard in range(shards.count)]
+        outputs = [[task / str(number) for task in tasks] for number in range(len(into))]
+        for shard, task in enumerate(tasks):
+            with self.progress.portion(shard / len(tasks), (shard + 1) / len(tasks)):
+                if not task.exists():
+                    self._run_task(shards, shard, work, into, task)
+                elif self.journal:
+                    self.journal.reused += 1
+            self._shard_bytes.update({made[shard]: bytes_in(made[shard]) for made in outputs})
+            self._limit_spill()
+        return list(map(self._sharded_table, map(ShardFiles, into, outputs)))
 
-    def empty(self, columns: Mapping[str, str]) -> str:
-        """A table with no rows, to append to."""
-        return self.store(self.constants(columns, []))
-
-    def drop(self, *tables: str) -> None:
-        for table in tables:
-            self._tables.remove(table)
-            self._drop(table)
+    def _run_task(
+        self, shards: Shards, shard: int, work: ShardWork, into: Sequence[Shards], folder: Path
+    ) -> None:
+        """The folder appears whole, so a resumed job knows by it that the task is done."""
+        draft = folder.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        with self.resource_errors():
+            draft.mkdir(parents=True)
+        with self._unrecorded(), self._narrowed(shards, shard), self.scratch():
+            self.write_task(shards, shard, work, into, draft)
+        if self.journal:
+            flush(draft)
+        draft.rename(folder)
 
     @contextmanager
-    def scratch(self) -> Iterator[list[str]]:
-        """Drop the tables made inside the block when it ends, but for those put in the list."""
-        before, kept = set(self._tables), list[str]()
-        yield kept
-        self.drop(*(t for t in self._tables if t not in before and t not in kept))
+    def _unrecorded(self) -> Iterator[None]:
+        """Leave no trace in the journal, nor in later tables' names: a resumed job skips this."""
+        journal, serial = self.journal, self._serial
+        if journal:
+            journal.catch_up()
+            self.journal, self._serial = None, itertools.count(TASK_SERIALS)
+        try:
+            yield
+        finally:
+            self.journal, self._serial = journal, serial
 
-    def render(self, template: str, /, **parameters: Any) -> str:
-        return templates.render(template, parameters)
+    @contextmanager
+    def _narrowed(self, shards: Shards, shard: int) -> Iterator[None]:
+        """A temporary view hides the whole table, and only from this connection."""
+        names = [name for name, files in self._sharded.items() if files.shards == shards]
+        names = [] if shards.is_whole else names
+        try:
+            for name in names:
+                self.execute(f"create temp view {name} as from {self._sharded[name].scan(shard)}")
+            yield
+        finally:
+            for name in names:
+                self.connection.execute(f"drop view if exists temp.{name}")
 
-    def joined_frame(self, rowsets: Sequence[str], names: Sequence[str] | None) -> "pl.LazyFrame":
-        """Rowsets as one frame, one after another."""
-        import polars as pl
-
-        return pl.concat([self.frame(rowset, names) for rowset in rowsets], parallel=False)
-
-    def _new_table(self, stem: str, query: str) -> str:
-        table = f"{stem}_{next(self._serial)}"
-        self._create(table, query)
-        return self._adopt(table)
-
-    def _adopt(self, table: str) -> str:
-        self._tables.append(table)
-        self._made_here.append(table)
+    def _sharded_table(self, files: ShardFiles) -> str:
+        name = f"shards_{next(self._serial)}"
+        with self.resource_errors():
+            self.connection.execute(f"create view {name} as from {files.scan()}")
+        self._sharded[name] = files
+        if not files.shards.is_whole:
+            return self._adopt(name)
+        table = self.store(name)
+        self._drop(name)
         return table
 
-    def _show(self, statement: str) -> None:
-        if self.options.show_sql:
-            print(f"{hidden(statement)};\n", file=sys.stderr)
-
-    @abstractmethod
-    def frame(self, rowset: str, names: Sequence[str] | None = None) -> "pl.LazyFrame":
-        """A rowset as a lazy frame, which keeps the engine alive. `names` renames its columns."""
-
-    @abstractmethod
-    def read(self, path: Path) -> str:
-        """A Parquet file in the work folder, as a rowset."""
-
-    @abstractmethod
-    def _map(self, shards: Shards, work: ShardWork, into: Sequence[Shards]) -> list[str]: ...
-
-    @abstractmethod
-    def _create(self, table: str, query: str) -> None: ...
-
-    @abstractmethod
-    def _append(self, table: str, query: str) -> None: ...
-
-    @abstractmethod
-    def _replace(self, table: str, query: str) -> None: ...
-
-    @abstractmethod
-    def _fetch(self, query: str) -> list[Row]: ...
-
-    @abstractmethod
-    def _drop(self, table: str) -> None: ...
+    def _drop(self, table: str) -> None:
+        files = self._sharded.pop(table, None)
+        if files is None:
+            super()._drop(table)
+        # Under a journal they stay, since a statement that is replayed now may have to run later.
+        elif not self.journal:
+            self.execute(f"drop view {table}")
+            for folder in files.folders:
+                shutil.rmtree(folder)
+                del self._shard_bytes[folder]
+            self._limit_spill()

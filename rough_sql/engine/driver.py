@@ -7,16 +7,16 @@ are Parquet files that the tasks write. A statement here may name one too, and t
 import io
 import pickle
 import shutil
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from rough_sql.engine.base import Engine, Row
-from rough_sql.engine.duckdb import DuckDBEngine, rows_per_shard
+from rough_sql.engine.base import Engine
+from rough_sql.engine.connection import rows_per_shard
 from rough_sql.engine.shard_files import write_rows, write_shards
-from rough_sql.engine.shards import WHOLE, Shards, ShardWork
+from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
 from rough_sql.engine.worker import TABLE_NAME, Copy, Job, Report, Stored, task_folder
 from rough_sql.errors import InputError
 from rough_sql.options import RunOptions
@@ -26,7 +26,7 @@ _FEWEST_SHARD_ROWS = 50_000
 _SHARDS_PER_WORKER = 2
 
 
-class Driver(DuckDBEngine):
+class Driver(Engine, ABC):
     pickler: ClassVar[type[pickle.Pickler]]
     """One that can pickle closures."""
     files: Path

@@ -23,7 +23,7 @@ from typing import Any
 
 import duckdb
 
-from rough_sql.engine.base import Row
+from rough_sql.engine.shards import Row
 from rough_sql.engine.templates import literal
 from rough_sql.errors import ResourceError
 

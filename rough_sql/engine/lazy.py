@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from rough_sql.engine.base import Engine
 from rough_sql.engine.files import Stamps, check_unchanged
 
 
-def guarded(frame: pl.LazyFrame, engine: Engine, stamps: Stamps) -> pl.LazyFrame:
+def guarded(frame: pl.LazyFrame, engine: object, stamps: Stamps) -> pl.LazyFrame:
     """A frame that keeps its engine's tables alive, and fails if a file behind it has changed."""
 
-    def checked(batch: pl.DataFrame, _held: Engine = engine) -> pl.DataFrame:
+    def checked(batch: pl.DataFrame, _held: object = engine) -> pl.DataFrame:
         check_unchanged(stamps)
         return batch
 

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from rough_sql.engine.base import Row
 from rough_sql.engine.scans import parquet_scan
-from rough_sql.engine.shards import Shards
+from rough_sql.engine.shards import Row, Shards
 from rough_sql.engine.templates import identifier, literal
 
 _NO_ROWS = "none.parquet"

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
+
+Row = tuple[Any, ...]
 
 
 @dataclass(frozen=True)

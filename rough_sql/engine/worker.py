@@ -1,6 +1,7 @@
 """One task of a `map`, as it is sent to another machine and run there."""
 
 import io
+import itertools
 import pickle
 import re
 import shutil
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine.base import TASK_SERIALS, Engine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.engine.shard_files import ShardFiles, Types, Written, cast_to, no_rows
 from rough_sql.engine.shards import Shards
@@ -95,11 +96,12 @@ def task_folder(root: Path, job: str, task: int) -> Path:
     return root / f"{job}-{task}"
 
 
-class _Worker(DuckDBEngine):
+class _Worker(Engine):
     """It opens a table only when a statement names it, since most are named but never read."""
 
     def __init__(self, job: Job, shard: int, root: Path, temp_dir: str | None) -> None:
-        super().__init__(replace(job.options, temp_dir=temp_dir), in_task=True)
+        super().__init__(replace(job.options, temp_dir=temp_dir))
+        self._serial = itertools.count(TASK_SERIALS)
         self.shard_rows = job.shard_rows
         self._job, self._shard, self._shared = job, shard, root
         self._unopened = {*job.sharded, *job.copies}
@@ -123,9 +125,9 @@ class _Worker(DuckDBEngine):
 
 
 class _Unpickler(pickle.Unpickler):
-    def __init__(self, content: bytes, engine: DuckDBEngine) -> None:
+    def __init__(self, content: bytes, engine: Engine) -> None:
         super().__init__(io.BytesIO(content))
         self._engine = engine
 
-    def persistent_load(self, is_engine: bool) -> DuckDBEngine | None:
+    def persistent_load(self, is_engine: bool) -> Engine | None:
         return self._engine if is_engine else None

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import is_database, restore_locks
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
@@ -30,7 +30,7 @@ _SECONDS_BETWEEN_TRIES = 0.2
 _VECTOR_ROWS, _USUAL_GROUP_VECTORS = 2_048, 60
 
 
-def attach(engine: DuckDBEngine, path: Path, settings: str) -> int | None:
+def attach(engine: Engine, path: Path, settings: str) -> int | None:
     """Attach a file as `results`, and return its format version if it holds results."""
     attach_when_free(engine, path, settings)
     with damage_errors(path):
@@ -49,7 +49,7 @@ def writing_settings(path: Path) -> str:
     return "read_write" if path.exists() else "storage_version 'v1.0.0'"
 
 
-def attach_for_writing(engine: DuckDBEngine, path: Path, text_bytes: float = 0) -> None:
+def attach_for_writing(engine: Engine, path: Path, text_bytes: float = 0) -> None:
     """`text_bytes` is what long text adds to the memory that a row takes."""
     settings = writing_settings(path)
     # A row group cannot spill while it is written.
@@ -64,14 +64,14 @@ def attach_for_writing(engine: DuckDBEngine, path: Path, text_bytes: float = 0) 
         raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
 
 
-def detach(engine: DuckDBEngine, name: str, path: Path) -> None:
+def detach(engine: Engine, name: str, path: Path) -> None:
     """Close a database that was attached read-only."""
     with suppress(duckdb.FatalException):  # Damage may have stopped the whole engine.
         engine.connection.execute(f"use work; detach database if exists {name}")
     restore_locks(path)
 
 
-def table_names(engine: DuckDBEngine, attached: str) -> list[TableName]:
+def table_names(engine: Engine, attached: str) -> list[TableName]:
     found = engine.execute(
         "select table_schema, table_name from information_schema.tables "
         f"where table_catalog = '{attached}' order by all"
@@ -79,7 +79,7 @@ def table_names(engine: DuckDBEngine, attached: str) -> list[TableName]:
     return [TableName(schema, name, schema == "main") for schema, name in found]
 
 
-def tables_read(engine: DuckDBEngine, rowset: str, path: Path) -> list[TableId]:
+def tables_read(engine: Engine, rowset: str, path: Path) -> list[TableId]:
     """The tables of an attached database that a rowset reads, also through views."""
     # The optimizer would drop a table whose statistics answer the query.
     engine.execute("pragma disable_optimizer")
@@ -115,19 +115,19 @@ def check_writable(db: PathLike, options: RunOptions) -> None:
     path = Path(db)
     check_targets([f"{path}.wal"])  # DuckDB's log, whose longer name must be allowed too.
     if is_in_place(path):
-        with closing(DuckDBEngine(options)) as engine, damage_errors(path):
+        with closing(Engine(options)) as engine, damage_errors(path):
             attach_for_writing(engine, path)
 
 
 @contextmanager
-def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[DuckDBEngine, int | None]]:
+def open_database(db: PathLike, options: RunOptions) -> Iterator[tuple[Engine, int | None]]:
     """Open a database read-only. Yields an engine, and the format version if it holds results.
 
     A table's bare name is looked up among the results first, and then among the user's tables.
     """
     if not os.path.isfile(db):  # noqa: PTH113 (pathlib raises if the name is too long)
         raise InputError(f"There is no database at {db}. Make one with analyze --db.")
-    engine = DuckDBEngine(options)
+    engine = Engine(options)
     try:
         version = attach(engine, Path(db), "read_only")
         ours = f"results.{SCHEMA}," if version else ""
@@ -150,7 +150,7 @@ def damage_errors(db: PathLike) -> Iterator[None]:
         ) from error
 
 
-def attach_when_free(engine: DuckDBEngine, path: Path, settings: str) -> None:
+def attach_when_free(engine: Engine, path: Path, settings: str) -> None:
     wait = engine.options.wait
     deadline, is_first_try = time.monotonic() + wait, True
     while True:

@@ -12,7 +12,6 @@ from pathlib import Path
 from filelock import lock_descriptor
 
 from rough_sql.engine import wants_spark
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.journal import Journal
 from rough_sql.engine.progress import log
 from rough_sql.errors import InputError
@@ -37,7 +36,6 @@ def resuming(table: Table, work_dir: Path, job: object) -> Iterator[Journal | No
     input has changed replaces its own old work, and no other job's.
     """
     engine = table.engine
-    assert isinstance(engine, DuckDBEngine)
     if wants_spark(engine.options, None):
         raise InputError("--work-dir works with the duckdb engine only. Leave it out.")
     folder = work_dir.absolute() / f"job-{_digest(job)}"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from rough_sql.engine import Engine, wants_spark
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.read.local import SourceLike, open_locally, reading_errors
 from rough_sql.io.read.source import HEAD, Kind, Source, SourceColumn
 from rough_sql.options import BatchOptions
@@ -17,7 +16,6 @@ def open_source(engine: Engine, source: SourceLike, options: BatchOptions) -> So
 
         if read := open_on_spark(engine, source, options):
             return read
-    assert isinstance(engine, DuckDBEngine)
     read = open_locally(engine, source, options)
     with reading_errors(read.name):
         rowset, shards = engine.spread(read.rowset, read.rows, len(read.columns))

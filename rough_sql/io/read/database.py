@@ -2,7 +2,7 @@
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import is_database
 from rough_sql.engine.templates import literal
 from rough_sql.engine.user_sql import as_rowset
@@ -16,7 +16,7 @@ from rough_sql.io.stores.tables import choose_table
 from rough_sql.io.types.substitutes import for_arrow, substituted
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     _attach(engine, file)
     try:
         select = file.options.select
@@ -41,7 +41,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     return Staged([parquet], dict(enumerate(names)), declared, linked=[*linked, *read])
 
 
-def _attach(engine: DuckDBEngine, file: File) -> None:
+def _attach(engine: Engine, file: File) -> None:
     if not is_database(file.path):
         raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
     try:

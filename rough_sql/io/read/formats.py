@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import SQLITE_OPENING, open_input
 from rough_sql.errors import InputError, check_choice
 from rough_sql.io.read.file import File
@@ -88,7 +88,7 @@ _UNMISTAKABLE = ("parquet", "sqlite", "spss", "stata", "sas")
 _BLOCK = 1 << 20
 
 
-def stage_path(engine: DuckDBEngine, source: str | Path, options: BatchOptions) -> Staged:
+def stage_path(engine: Engine, source: str | Path, options: BatchOptions) -> Staged:
     if options.format is not None:
         check_choice("--format", options.format, _FORMATS)
     if source == "-":
@@ -126,7 +126,7 @@ def is_store_url(source: object, options: BatchOptions) -> bool:
     return known or bool(scheme(source) and (options.table or options.select))
 
 
-def _stage_url(engine: DuckDBEngine, url: Url, options: BatchOptions) -> Staged:
+def _stage_url(engine: Engine, url: Url, options: BatchOptions) -> Staged:
     if not is_store_url(url, options):
         raise InputError(
             f"Cannot read {url}: files are read from this machine or from s3://. "
@@ -162,9 +162,7 @@ def _lake(place: str, options: BatchOptions, holds: Callable[[str, str], bool]) 
     return next((kind for kind in ("delta", "iceberg") if holds(place, LOGS[kind])), None)
 
 
-def _stage_lake(
-    engine: DuckDBEngine, kind: str, place: Path | Url, options: BatchOptions
-) -> Staged:
+def _stage_lake(engine: Engine, kind: str, place: Path | Url, options: BatchOptions) -> Staged:
     check_options(str(place), kind, options)
     reader = import_module(f"{__package__}.stores.{kind}")
     staged: Staged = reader.stage_table(engine, str(place), options)
@@ -173,7 +171,7 @@ def _stage_lake(
     return replace(staged, name=place.name, linked=[place, *place.rglob("*")])
 
 
-def _stage_file(engine: DuckDBEngine, path: Path | None, options: BatchOptions) -> Staged:
+def _stage_file(engine: Engine, path: Path | None, options: BatchOptions) -> Staged:
     plain, name = unpacked(engine, path)
     with open_input(plain) as file:
         head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")

@@ -11,7 +11,7 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
@@ -32,7 +32,7 @@ from rough_sql.io.types.table import InputTypes
 _GROUP_ROWS, _GROUP_BYTES = 122_880, 32_000_000
 
 
-def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
+def stage_frame(engine: Engine, frame: Any) -> Staged:
     # A frame's library is already imported, and no other needs to be.
     polars = sys.modules.get("polars")
     with _library_errors("the table"):
@@ -60,7 +60,7 @@ def stage_frame(engine: DuckDBEngine, frame: Any) -> Staged:
         return stage_batches(engine, "the table", pa.RecordBatchReader.from_stream(frame), names)
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     with _library_errors(file.name), file.path.open("rb") as content:
         is_stream = content.read(6) != b"ARROW1"
         content.seek(0)
@@ -72,7 +72,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
         return stage_batches(engine, file.name, reader)
 
 
-def stage_parquet(engine: DuckDBEngine, file: File, by_polars: bool) -> Staged:
+def stage_parquet(engine: Engine, file: File, by_polars: bool) -> Staged:
     """For a Parquet file with types that only the library that wrote it reads well."""
     with _library_errors(file.name):
         if by_polars:
@@ -92,7 +92,7 @@ def _library_errors(source: str) -> Iterator[None]:
         raise InputError(f"Cannot read {source}: {cause(error)}") from error
 
 
-def _stage_polars(engine: DuckDBEngine, frame: Any) -> Staged:
+def _stage_polars(engine: Engine, frame: Any) -> Staged:
     import polars as pl
 
     target = new_file(engine, ".parquet")
@@ -117,7 +117,7 @@ def _stage_polars(engine: DuckDBEngine, frame: Any) -> Staged:
 
 
 def stage_batches(
-    engine: DuckDBEngine, source: str, batches: pa.RecordBatchReader, names: list[str] | None = None
+    engine: Engine, source: str, batches: pa.RecordBatchReader, names: list[str] | None = None
 ) -> Staged:
     given = batches.schema
     names = names or given.names

@@ -4,7 +4,7 @@ import re
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
@@ -23,7 +23,7 @@ _INTEGERS = {"BIGINT", "UBIGINT"}
 _EXACT_DIGITS = 15
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     path = file.path
     with path.open("rb") as content:
         has_byte_order_mark = content.read(1) == b"\xef"
@@ -52,7 +52,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     return Staged([parquet], dict(enumerate(names)))
 
 
-def _faults(engine: DuckDBEngine, objects: str) -> list[tuple[int, str]]:
+def _faults(engine: Engine, objects: str) -> list[tuple[int, str]]:
     try:
         return engine.fetch("io/read/json_faults", objects=objects)
     except duckdb.InvalidInputException as error:

@@ -12,7 +12,7 @@ from typing import Any
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import check_unchanged, stamps
 from rough_sql.engine.watched import WatchedView
 from rough_sql.errors import InputError
@@ -27,7 +27,7 @@ SourceLike = str | Path | Any
 """A path, glob or URL; a frame or Arrow data; a DuckDB relation or an ADBC connection."""
 
 
-def open_locally(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Source:
+def open_locally(engine: Engine, source: SourceLike, options: BatchOptions) -> Source:
     is_path = isinstance(source, str | Path)
     named = stamps([Path(source)] if is_path else [])
     staged = stage(engine, source, options)
@@ -43,7 +43,7 @@ def open_locally(engine: DuckDBEngine, source: SourceLike, options: BatchOptions
     return replace(read, paths=[*before, *staged.linked, *piped], stamps=before)
 
 
-def stage(engine: DuckDBEngine, source: SourceLike, options: BatchOptions) -> Staged:
+def stage(engine: Engine, source: SourceLike, options: BatchOptions) -> Staged:
     """The source as Parquet files: its own, or one in the engine's folder."""
     if isinstance(source, str | Path):
         with reading_errors(str(source)):

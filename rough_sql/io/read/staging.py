@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import Stamps
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
@@ -75,12 +75,12 @@ def positional(width: int) -> list[str]:
     return [f"s{position}" for position in range(width)]
 
 
-def new_file(engine: DuckDBEngine, suffix: str) -> Path:
+def new_file(engine: Engine, suffix: str) -> Path:
     return engine.folder / f"source-{uuid.uuid4().hex}{suffix}"
 
 
 @contextmanager
-def writing_to_work_folder(engine: DuckDBEngine) -> Iterator[None]:
+def writing_to_work_folder(engine: Engine) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -90,7 +90,7 @@ def writing_to_work_folder(engine: DuckDBEngine) -> Iterator[None]:
         ) from error
 
 
-def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
+def save_query(engine: Engine, query: str, width: int) -> Path:
     target = new_file(engine, ".parquet")
     group_rows = engine.memory // (width * _BYTES_PER_CELL)
     group_rows = max(_LEAST_GROUP_ROWS, min(_MOST_GROUP_ROWS, group_rows))
@@ -103,7 +103,7 @@ def save_query(engine: DuckDBEngine, query: str, width: int) -> Path:
     return target
 
 
-def csv_query(engine: DuckDBEngine, path: Path, width: int, delimiter: str, skip: int) -> str:
+def csv_query(engine: Engine, path: Path, width: int, delimiter: str, skip: int) -> str:
     return engine.render(
         "io/read/csv",
         path=path_literal(path),
@@ -116,7 +116,7 @@ def csv_query(engine: DuckDBEngine, path: Path, width: int, delimiter: str, skip
 
 @contextmanager
 def reading_lines(
-    engine: DuckDBEngine, lines: Iterable[str], width: int, delimiter: str
+    engine: Engine, lines: Iterable[str], width: int, delimiter: str
 ) -> Iterator[str]:
     """A query that reads some lines of plain CSV."""
     path = new_file(engine, ".csv")
@@ -128,7 +128,7 @@ def reading_lines(
     path.unlink()
 
 
-def save_records(engine: DuckDBEngine, records: Iterable[Sequence[str]], width: int) -> Path:
+def save_records(engine: Engine, records: Iterable[Sequence[str]], width: int) -> Path:
     """Stage rows that Python parsed, one at a time. An empty cell becomes NULL."""
     # `writerow` returns what `write` does, which is here the line itself.
     writer = csv.writer(SimpleNamespace(write=str), quoting=csv.QUOTE_ALL, lineterminator="\n")

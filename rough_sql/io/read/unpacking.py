@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError
 from rough_sql.io.read.foreign import refuse_foreign
@@ -28,7 +28,7 @@ _BLOCK = 1 << 20
 _DAMAGE = (OSError, EOFError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def unpacked(engine: DuckDBEngine, path: Path | None) -> tuple[Path, str]:
+def unpacked(engine: Engine, path: Path | None) -> tuple[Path, str]:
     """The file itself or its copy, and what messages call it. No path means standard input."""
     name = path.name if path else "standard input"
     plain = _plain_file(engine, path, name)
@@ -41,7 +41,7 @@ def unpacked(engine: DuckDBEngine, path: Path | None) -> tuple[Path, str]:
         return _copied(engine, stream, name), f"{name}/{member}"
 
 
-def _plain_file(engine: DuckDBEngine, path: Path | None, name: str) -> Path:
+def _plain_file(engine: Engine, path: Path | None, name: str) -> Path:
     suffix = path.suffix.lower() if path else ""
     if path and path.is_file() and suffix not in DECOMPRESSORS:
         return path
@@ -73,7 +73,7 @@ def _zipped_file(path: Path, name: str) -> str | None:
     return files[0]
 
 
-def _copied(engine: DuckDBEngine, stream: IO[bytes], name: str) -> Path:
+def _copied(engine: Engine, stream: IO[bytes], name: str) -> Path:
     copy = new_file(engine, "")
     with writing_to_work_folder(engine), copy.open("wb") as target:
         while True:

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 
 if TYPE_CHECKING:
     from rough_sql.io.types.table import InputTypes
 
 
 def noted(
-    engine: DuckDBEngine, staged: Path, database: str, types: Mapping[str, str]
+    engine: Engine, staged: Path, database: str, types: Mapping[str, str]
 ) -> Callable[[], "InputTypes"]:
     """For `Declarations.types`. `types` has each column of the staged file, in order."""
     stored = engine.connection.sql(f"from {engine.read(staged)}").types

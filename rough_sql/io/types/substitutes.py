@@ -5,7 +5,7 @@ from collections.abc import Callable
 import duckdb
 from duckdb.sqltypes import VARCHAR, DuckDBPyType
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 
 Substitute = Callable[[str], str | None]
 """From DuckDB's id of a type to the type to try in its place, or None if it may stay."""
@@ -41,7 +41,7 @@ def for_duckdb_1_0(id: str) -> str | None:
     return None if id in _IN_DUCKDB_1_0 else _IN_MICROSECONDS.get(id, "varchar")
 
 
-def substituted(engine: DuckDBEngine, rowset: str, substitute: Substitute) -> str:
+def substituted(engine: Engine, rowset: str, substitute: Substitute) -> str:
     """A view with other types, in lists and records too. Text holds what a substitute cannot."""
     relation = engine.connection.sql(f"from {rowset}")
     casts = {}

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from rough_sql.engine import Engine, wants_spark
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.outputs import check_targets, drafted
 from rough_sql.io.places import Input, Output
 from rough_sql.io.write.formats import write_file
@@ -61,6 +60,5 @@ def write_table(
     if not isinstance(path, Path):
         path.write(rowsets, names)
         return
-    assert isinstance(engine, DuckDBEngine)
     with engine.concatenated(rowsets) as rowset:
         write_file(engine, rowset, path, names, types)

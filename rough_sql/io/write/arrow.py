@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.types.arrow import is_text
 from rough_sql.io.types.pandas_index import METADATA_KEY
 from rough_sql.io.types.table import ARROW_SCHEMA_KEY, InputTypes
@@ -17,7 +17,7 @@ _PULLED_ROWS = 4_096
 
 
 def write_batches(
-    engine: DuckDBEngine,
+    engine: Engine,
     rows: str,
     path: Path,
     names: Sequence[str],
@@ -32,7 +32,7 @@ def write_batches(
 
 
 def parquet_notes(
-    engine: DuckDBEngine, rows: str, names: Sequence[str], types: InputTypes
+    engine: Engine, rows: str, names: Sequence[str], types: InputTypes
 ) -> dict[str, str] | None:
     """The metadata with which DuckDB's own Parquet has the input's types, if that is enough."""
     stored = _stored_schema(engine, rows, names)
@@ -46,7 +46,7 @@ def parquet_notes(
     return {key.decode(): note.decode() for key, note in notes.items()}
 
 
-def one_batch(engine: DuckDBEngine, rows: str) -> pa.RecordBatch:
+def one_batch(engine: Engine, rows: str) -> pa.RecordBatch:
     """All the rows at once, for a result that the user wants in memory."""
     schema = _stored_schema(engine, rows)
     # An ordinary array holds no more than 2 GB of text.
@@ -57,7 +57,7 @@ def one_batch(engine: DuckDBEngine, rows: str) -> pa.RecordBatch:
     return pa.concat_batches([batch.cast(wide) for batch in batches])
 
 
-def batch_reader(engine: DuckDBEngine, rows: str, names: Sequence[str]) -> pa.RecordBatchReader:
+def batch_reader(engine: Engine, rows: str, names: Sequence[str]) -> pa.RecordBatchReader:
     """A stream of the rows, for another library to pull."""
     schema = _stored_schema(engine, rows, names)
     batches = (
@@ -68,6 +68,6 @@ def batch_reader(engine: DuckDBEngine, rows: str, names: Sequence[str]) -> pa.Re
     return pa.RecordBatchReader.from_batches(schema, batches)
 
 
-def _stored_schema(engine: DuckDBEngine, rows: str, names: Sequence[str] = ()) -> pa.Schema:
+def _stored_schema(engine: Engine, rows: str, names: Sequence[str] = ()) -> pa.Schema:
     empty = engine.connection.sql(f"from {rows} limit 0").to_arrow_table()
     return empty.rename_columns(list(names) or empty.column_names).schema

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.io.places import kind_of
@@ -26,7 +26,7 @@ def has_types(name: str) -> bool:
 
 
 def write_file(
-    engine: DuckDBEngine,
+    engine: Engine,
     rowset: str,
     path: Path,
     names: Sequence[str] | None,

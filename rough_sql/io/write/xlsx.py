@@ -11,7 +11,7 @@ from typing import Any
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError, ResourceError
 
 MAX_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767
@@ -27,7 +27,7 @@ class _AllDigits(float):
         return repr(self).removesuffix(".0")
 
 
-def write_xlsx(engine: DuckDBEngine, rows: str, path: Path, names: Sequence[str]) -> None:
+def write_xlsx(engine: Engine, rows: str, path: Path, names: Sequence[str]) -> None:
     """`rows` is a rowset with the columns s0, s1, ..."""
     count = engine.count(rows)
     if count > MAX_ROWS:

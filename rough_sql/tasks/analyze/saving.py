@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from rough_sql.core.counts import COOCCURRENCES, saved_agreements
+from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.database import (
     FORMAT_VERSION,
     SCHEMA,
@@ -45,7 +45,7 @@ def save_analysis(
         memory_limit=memory, temp_dir=engine.folder, progress=False, wait=engine.options.wait
     )
     text_bytes = long_text_bytes(engine, table.source)
-    with engine.progress.stage("writing"), closing(DuckDBEngine(options)) as writer:
+    with engine.progress.stage("writing"), closing(Engine(options)) as writer:
         files = {}
         for name, result in _tables(analysis, summary, with_pairs, text_bytes).items():
             files[name] = writer.folder / f"{name}.parquet"
@@ -145,7 +145,7 @@ def _tables(
     return tables
 
 
-def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
+def _cell_probabilities(writer: Engine, analysis: AnalysisTables) -> str:
     """A view, because there is a line for every value of every missing cell."""
     table = analysis.table
     cells = writer.view(
@@ -164,7 +164,7 @@ def _cell_probabilities(writer: DuckDBEngine, analysis: AnalysisTables) -> str:
 
 
 def _fill(
-    writer: DuckDBEngine,
+    writer: Engine,
     path: Path,
     files: Mapping[str, Path],
     views: Mapping[str, str],

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, in_row_order, row_chunks
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.results import unique_names
 from rough_sql.io.write import TableDraft, write_table
@@ -76,7 +75,6 @@ class FilledTable:
         if is_small or self.flagged or not is_here:
             write_table(engine, self._parts(typed), path, self.names, types)
             return
-        assert isinstance(engine, DuckDBEngine)
         per_row = engine.count(self.candidates) / len(self._draw_numbers) / self.table.rows
         ranges = row_chunks(engine, self.table.rows, per_row * _BYTES_PER_FILL + self._text_bytes)
         with ExitStack() as stack:
@@ -220,6 +218,5 @@ class FilledTable:
         from rough_sql.io.write.arrow import one_batch
 
         engine = self.table.engine
-        assert isinstance(engine, DuckDBEngine)
         with engine.concatenated(rowsets) as rowset:
             return one_batch(engine, rowset)

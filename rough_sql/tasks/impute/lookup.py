@@ -17,7 +17,7 @@ import pyarrow as pa
 from duckdb.func import PythonUDFType
 from numpy.typing import NDArray
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.write.arrow import one_batch
 
 _BLOCK_ROWS = 8192
@@ -34,7 +34,7 @@ _SQL_TYPE = "struct(attributes int[], labels varchar[], bits bigint)"
 
 
 @contextmanager
-def fills_function(engine: DuckDBEngine, chunks: Sequence[tuple[range, str]]) -> Iterator[str]:
+def fills_function(engine: Engine, chunks: Sequence[tuple[range, str]]) -> Iterator[str]:
     """The name of a function from a row_id to that row's fills, as filled.sql reads them.
 
     `chunks` has the table's rows in ranges, each with a view of its candidates.
@@ -79,9 +79,7 @@ def fills_function(engine: DuckDBEngine, chunks: Sequence[tuple[range, str]]) ->
     path.unlink()
 
 
-def _write_blocks(
-    engine: DuckDBEngine, chunks: Sequence[tuple[range, str]], path: Path
-) -> list[int]:
+def _write_blocks(engine: Engine, chunks: Sequence[tuple[range, str]], path: Path) -> list[int]:
     """Returns each block's first row."""
     starts: list[int] = []
     with engine.resource_errors(), pa.ipc.new_file(str(path), pa.schema(_FILLS)) as writer:

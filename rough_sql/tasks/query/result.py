@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.display import Block, Displayed, Grid
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.places import Input
 from rough_sql.io.results import ResultTable
@@ -19,7 +19,7 @@ MOST_JSON_ROWS = 100_000
 
 
 class Answer(Displayed):
-    def __init__(self, engine: DuckDBEngine, rowset: str, count: int, inputs: list[Input]) -> None:
+    def __init__(self, engine: Engine, rowset: str, count: int, inputs: list[Input]) -> None:
         self._engine, self._rowset, self._inputs = engine, rowset, inputs
         self.count = count
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.declared.attributes import Attribute, stage_declared, with_roles
 from rough_sql.io.read.declared.date_pattern import DatePattern
@@ -13,7 +13,7 @@ from rough_sql.io.read.staging import Staged, check_width
 _ROLES = {"@inputs": "inputs", "@input": "inputs", "@outputs": "outputs", "@output": "outputs"}
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     lines = worded_lines(file, ARFF_WORD)
     attributes: list[Attribute] = []
     roles: dict[str, list[str]] = {}

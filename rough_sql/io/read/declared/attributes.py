@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.read.declared.date_pattern import DatePattern
 from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.source import Declarations
@@ -24,7 +24,7 @@ class Attribute:
 
 
 def stage_declared(
-    engine: DuckDBEngine, file: File, attributes: Sequence[Attribute], rows: Iterable[Record]
+    engine: Engine, file: File, attributes: Sequence[Attribute], rows: Iterable[Record]
 ) -> Staged:
     """Stage rows that must fit their declarations. A last column of labels is the decision."""
     names = [attribute.name for attribute in attributes]

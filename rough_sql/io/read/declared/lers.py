@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.declared.attributes import Attribute, stage_declared, with_roles
 from rough_sql.io.read.file import File, Record, excerpt
@@ -15,7 +15,7 @@ from rough_sql.wording import counted
 Words = Iterator[tuple[int, str]]
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     words = (
         (line, word)
         for line, text in enumerate(file.lines(), start=1)

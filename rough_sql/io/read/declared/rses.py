@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.declared.attributes import Attribute, stage_declared
 from rough_sql.io.read.declared.words import Quoted, values_of, worded_lines
@@ -13,7 +13,7 @@ from rough_sql.wording import counted
 _MISSING = ("?", "MISSING", "NULL")
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     lines = worded_lines(file)
     record = _next(file, lines)
     if record.cells[0].upper() == "TABLE":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.read.file import File, Record, excerpt, take_head
 from rough_sql.io.read.grid.dialect import Dialect, Row, find_dialect, read_rows
 from rough_sql.io.read.grid.footer import above_footer
@@ -20,7 +20,7 @@ from rough_sql.io.read.staging import Staged, check_width, csv_query, reading_li
 from rough_sql.wording import counted
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     dialect = find_dialect(file)
     rows = take_head(
         above_footer(file, read_rows(file, dialect)),
@@ -34,7 +34,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     return tidy(engine, file, layout, _save(engine, file, dialect, layout, above))
 
 
-def _save(engine: DuckDBEngine, file: File, dialect: Dialect, layout: Layout, above: int) -> Path:
+def _save(engine: Engine, file: File, dialect: Dialect, layout: Layout, above: int) -> Path:
     width = len(layout.names)
     if dialect.is_plain and file.is_utf8 and not (file.options.skip or file.options.footer_rows):
         with suppress(duckdb.InvalidInputException):
@@ -45,9 +45,7 @@ def _save(engine: DuckDBEngine, file: File, dialect: Dialect, layout: Layout, ab
         return save_query(engine, query, width)
 
 
-def _parsed(
-    engine: DuckDBEngine, file: File, rows: Sequence[Row], dialect: Dialect
-) -> list[Record]:
+def _parsed(engine: Engine, file: File, rows: Sequence[Row], dialect: Dialect) -> list[Record]:
     width = max((len(row.cells) for row in rows), default=1)
     check_width(file.name, width)
     lines = (row.text(dialect, width) for row in rows)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Protocol, TypeVar
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, excerpt
 from rough_sql.io.read.grid.header import is_figure
@@ -40,7 +40,7 @@ def above_footer(file: File, rows: Iterator[R]) -> Iterator[R]:
             held.append([])
 
 
-def total_row(engine: DuckDBEngine, file: File, scan: str, last: int) -> str | None:
+def total_row(engine: Engine, file: File, scan: str, last: int) -> str | None:
     """The label of the last row if it certainly holds totals. One that only may is refused."""
     if file.options.footer_rows is not None or last < 1:
         return None

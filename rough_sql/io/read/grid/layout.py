@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, Record, excerpt
@@ -64,7 +64,7 @@ def find_layout(file: File, head: Sequence[Record]) -> Layout:
     return Layout(names, records[count - 1].line + 1, notices, declared)
 
 
-def tidy(engine: DuckDBEngine, file: File, layout: Layout, parquet: Path) -> Staged:
+def tidy(engine: Engine, file: File, layout: Layout, parquet: Path) -> Staged:
     """Leave out empty rows, totals and unnamed empty columns, and name the other columns."""
     stored = positional(len(layout.names))
     scan = parquet_scan(parquet)

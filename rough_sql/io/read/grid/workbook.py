@@ -15,7 +15,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, Record, take_head
@@ -43,7 +43,7 @@ class _Row(NamedTuple):
     values: list[Any]
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     with _workbook(file) as workbook:
         sheet, notices = _sheet(file, workbook)
     merged = merged_ranges(file, sheet)

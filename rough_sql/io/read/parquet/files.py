@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.files import stamps
 from rough_sql.engine.scans import path_list
 from rough_sql.errors import InputError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from rough_sql.io.types.table import InputTypes
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     [(has_int128, *others)] = engine.fetch("io/read/foreign_types", files=path_list([file.path]))
     if has_int128 or any(others):
         from rough_sql.io.read.frames import stage_parquet
@@ -31,7 +31,7 @@ def stage_file(engine: DuckDBEngine, file: File) -> Staged:
     return _stage_in_place(engine, file.name, [file.path], file.path.parent)
 
 
-def stage_folder(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
+def stage_folder(engine: Engine, source: str, files: Sequence[Path], root: Path) -> Staged:
     before = stamps(files)
     [(has_int128, has_long_decimals, _)] = engine.fetch(
         "io/read/foreign_types", files=path_list(files)
@@ -45,7 +45,7 @@ def stage_folder(engine: DuckDBEngine, source: str, files: Sequence[Path], root:
     return replace(staged, name=source, paths=files, stamps=before)
 
 
-def _stage_in_place(engine: DuckDBEngine, source: str, files: Sequence[Path], root: Path) -> Staged:
+def _stage_in_place(engine: Engine, source: str, files: Sequence[Path], root: Path) -> Staged:
     schemas = read_schemas(engine, files)
     names, keys = schemas[files[0]].names, list(partition_values(files[0].relative_to(root)))
     for schema in set(schemas.values()):
@@ -76,7 +76,7 @@ def _input_types(files: Sequence[Path]) -> "InputTypes":
     return InputTypes.of_parquet(files)
 
 
-def _check_duration_units(engine: DuckDBEngine, files: Sequence[Path]) -> None:
+def _check_duration_units(engine: Engine, files: Sequence[Path]) -> None:
     """Parquet stores a duration as a bare integer. Only a file's Arrow schema has its unit."""
     unlike = engine.fetch("io/read/arrow_schemas", files=path_list(files)) if files[1:] else []
     if len(unlike) < 2:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from pathlib import Path
 from urllib.parse import unquote
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.scans import full_path, path_list
 
 _NULL_PARTITIONS = ("__HIVE_DEFAULT_PARTITION__", "NULL")
@@ -27,7 +27,7 @@ class Schema:
         return len({name.lower() for name in self.names}) == len(self.names)
 
 
-def read_schemas(engine: DuckDBEngine, files: Sequence[Path]) -> dict[Path, Schema]:
+def read_schemas(engine: Engine, files: Sequence[Path]) -> dict[Path, Schema]:
     nodes = engine.execute(
         f"select file_name, name, num_children, duckdb_type from parquet_schema({path_list(files)})"
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.scans import PARQUET_OPTIONS, full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
@@ -19,7 +19,7 @@ from rough_sql.io.read.staging import Staged, positional
 _ANY_64_BIT_INTEGER = "DECIMAL(20,0)"
 
 
-def open_staged(engine: DuckDBEngine, staged: Staged) -> Source:
+def open_staged(engine: Engine, staged: Staged) -> Source:
     files = staged.files
     counts: dict[str, int] = dict(
         engine.execute(f"select file_name, num_rows from parquet_file_metadata({path_list(files)})")
@@ -73,13 +73,11 @@ def _scan(files: Sequence[Path], first: Schema) -> tuple[str, dict[str, str]]:
     return scan, dict(zip(first.names, cells, strict=True))
 
 
-def _types(engine: DuckDBEngine, query: str) -> list[str]:
+def _types(engine: Engine, query: str) -> list[str]:
     return [type for _, type, *_ in engine.execute(f"describe {query}")]
 
 
-def _check_casts(
-    engine: DuckDBEngine, schemas: dict[Path, Schema], common_types: dict[str, str]
-) -> None:
+def _check_casts(engine: Engine, schemas: dict[Path, Schema], common_types: dict[str, str]) -> None:
     """Where files give a column different types, their common type must hold every cell."""
     files_by_schema = defaultdict(list)
     for file, schema in schemas.items():

@@ -15,7 +15,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_installed
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
@@ -45,7 +45,7 @@ _CHUNKS_IN_MEMORY = 8
 _TRANSPORT_RECORD_BYTES = 80
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     function = _function(file)
     kind, calendar = _KINDS[function]
     check_installed(f"{file.name} is {kind}, and reading one", "pyreadstat", extra="readstat")
@@ -163,7 +163,7 @@ def _catalog_labels(file: File, catalog: Path, metadata: Any) -> dict[str, Any]:
     return {name: by_format.get(calendars.format_name(format), {}) for name, format in formats}
 
 
-def _save(engine: DuckDBEngine, chunks: Iterator[list[pa.Array]]) -> Path:
+def _save(engine: Engine, chunks: Iterator[list[pa.Array]]) -> Path:
     """Write each chunk as a row group. There is always one, even if it has no rows."""
     target = new_file(engine, ".parquet")
     tables = (pa.table(chunk, names=positional(len(chunk))) for chunk in chunks)

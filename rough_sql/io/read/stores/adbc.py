@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.staging import Staged
@@ -13,13 +13,13 @@ from rough_sql.options import ReadOptions
 from rough_sql.urls import Url
 
 
-def stage_url(engine: DuckDBEngine, url: Url, options: ReadOptions) -> Staged:
+def stage_url(engine: Engine, url: Url, options: ReadOptions) -> Staged:
     with connect(url) as connection:
         return stage_connection(engine, connection, options, url)
 
 
 def stage_connection(
-    engine: DuckDBEngine, connection: Any, options: ReadOptions, name: str = "the database"
+    engine: Engine, connection: Any, options: ReadOptions, name: str = "the database"
 ) -> Staged:
     with database_errors(f"read {name}"):
         is_postgresql = connection.adbc_get_info().get("vendor_name") == "PostgreSQL"

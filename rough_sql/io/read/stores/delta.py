@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 from pyarrow import fs
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import check_installed
 from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.parquet.folders import natural_order
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from deltalake import DeltaTable
 
 
-def stage_table(engine: DuckDBEngine, place: str, options: ReadOptions) -> Staged:
+def stage_table(engine: Engine, place: str, options: ReadOptions) -> Staged:
     check_installed("A Delta table", "deltalake", extra="delta")
     from deltalake import DeltaTable
     from deltalake.exceptions import DeltaError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 from pyarrow import fs
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError, check_installed
 from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.parquet.folders import natural_order
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pyiceberg.table import Table
 
 
-def stage_table(engine: DuckDBEngine, place: str, options: ReadOptions) -> Staged:
+def stage_table(engine: Engine, place: str, options: ReadOptions) -> Staged:
     check_installed("An Iceberg table", "pyiceberg", extra="iceberg")
     # PyIceberg's errors share no class. It refuses equality deletes with a ValueError.
     with s3.store_errors(f"read {place}", Exception):

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier
 from rough_sql.io.places import TableId
 from rough_sql.io.read.frames import stage_batches
@@ -43,7 +43,7 @@ _MOST_DIGITS = 38
 
 
 def stage_postgresql(
-    engine: DuckDBEngine, connection: Any, options: ReadOptions, database: str
+    engine: Engine, connection: Any, options: ReadOptions, database: str
 ) -> Staged:
     with _read_only(connection, f"read {database}") as cursor:
         ask(cursor, "settings", in_stored_order=options.select is None)
@@ -128,7 +128,7 @@ def _split(lines: pa.StringArray, schema: pa.Schema) -> list[pa.RecordBatch]:
     return list(table.to_batches())
 
 
-def _parsed(engine: DuckDBEngine, file: Path, types: Sequence[ColumnType]) -> Path:
+def _parsed(engine: Engine, file: Path, types: Sequence[ColumnType]) -> Path:
     """The staged file again, with the cells that arrived as text in their own types."""
     rows, names = engine.read(file), positional(len(types))
     cells = list(names)
@@ -149,7 +149,7 @@ def _parsed(engine: DuckDBEngine, file: Path, types: Sequence[ColumnType]) -> Pa
     return parsed
 
 
-def _decimal(engine: DuckDBEngine, rows: str, cell: str, declared: str) -> str | None:
+def _decimal(engine: Engine, rows: str, cell: str, declared: str) -> str | None:
     """The type that holds every cell of a numeric column, if the engine has one."""
     found = re.fullmatch(r"numeric\((\d+),(\d+)\)", declared)
     if found and int(found[2]) <= int(found[1]) <= _MOST_DIGITS:

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, render
 from rough_sql.errors import InputError
 from rough_sql.io.places import file_table
@@ -23,7 +23,7 @@ _VIEW = "rough_sql_source"
 _BATCH_CELLS = 100_000
 
 
-def stage_file(engine: DuckDBEngine, file: File) -> Staged:
+def stage_file(engine: Engine, file: File) -> Staged:
     read: set[str] = set()
 
     def note(action: int, table: str | None, *_: str | None) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier
 from rough_sql.errors import InputError
 from rough_sql.io.places import Input, Output, TableId
@@ -23,7 +23,7 @@ class Existing(NamedTuple):
 class Database(ABC):
     """A `Store`. All that it writes is in one transaction, which ends with `commit`."""
 
-    def __init__(self, engine: DuckDBEngine) -> None:
+    def __init__(self, engine: Engine) -> None:
         self.engine = engine
         """It reads the drafts."""
         self._has_begun = False

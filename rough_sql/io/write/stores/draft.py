@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 from duckdb.sqltypes import DuckDBPyType
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.io.places import Output
 from rough_sql.io.stores.native_types import recalled
 from rough_sql.io.types.column import InputType
@@ -31,19 +31,19 @@ class Column:
 
 @dataclass(frozen=True)
 class Rows:
-    engine: DuckDBEngine
+    engine: Engine
     rowset: str
     columns: list[Column]
 
 
 @contextmanager
-def sending_engine(output: Output) -> Iterator[DuckDBEngine]:
+def sending_engine(output: Output) -> Iterator[Engine]:
     options = {"memory_limit": _MEMORY, **output.options.given(), "progress": False}
-    with closing(DuckDBEngine(RunOptions(**options))) as engine:
+    with closing(Engine(RunOptions(**options))) as engine:
         yield engine
 
 
-def read_draft(engine: DuckDBEngine, draft: Path, kind: str) -> Rows:
+def read_draft(engine: Engine, draft: Path, kind: str) -> Rows:
     schema = pq.read_schema(draft)
     cells = [f"s{position}" for position in range(len(schema))]
     rowset = f"(from {engine.read(draft)} as draft({', '.join(cells)}))"

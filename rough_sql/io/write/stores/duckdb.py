@@ -6,7 +6,7 @@ from pathlib import Path
 
 import duckdb
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.io.database import attach_when_free, table_names, writing_settings
@@ -30,7 +30,7 @@ def open_store(output: Output) -> Iterator["DuckDB"]:
 
 
 class DuckDB(Database):
-    def __init__(self, engine: DuckDBEngine, path: Path) -> None:
+    def __init__(self, engine: Engine, path: Path) -> None:
         super().__init__(engine)
         self._path, self._is_new = path, not path.exists()
         if not self._is_new:  # Checking makes no file.

@@ -6,7 +6,7 @@ from typing import Any
 
 from duckdb.sqltypes import DuckDBPyType
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.io.places import Output, TableId
@@ -50,7 +50,7 @@ def open_store(output: Output) -> Iterator["PostgreSQL"]:
 
 
 class PostgreSQL(Database):
-    def __init__(self, engine: DuckDBEngine, cursor: Any) -> None:
+    def __init__(self, engine: Engine, cursor: Any) -> None:
         super().__init__(engine)
         self._cursor = cursor
 

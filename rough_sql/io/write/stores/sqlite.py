@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from rough_sql.engine.duckdb import DuckDBEngine
+from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.places import Output, TableId, file_table
 from rough_sql.io.stores.sqlite import column_types, connect, table_names
@@ -31,7 +31,7 @@ def open_store(output: Output) -> Iterator["SQLite"]:
 
 
 class SQLite(Database):
-    def __init__(self, engine: DuckDBEngine, output: Output, cleanup: ExitStack) -> None:
+    def __init__(self, engine: Engine, output: Output, cleanup: ExitStack) -> None:
         super().__init__(engine)
         self._path, self._output, self._cleanup = Path(output), output, cleanup
         # Checking makes no file.

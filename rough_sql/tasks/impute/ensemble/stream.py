@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of, row_chunks
-from rough_sql.engine.duckdb import DuckDBEngine
 from rough_sql.engine.shards import WHOLE
 from rough_sql.table import Column, Table
 from rough_sql.tasks.impute.ensemble.arrays import UNSEEN, Integers, Rows
@@ -45,8 +45,7 @@ class Stream:
     """By the ensemble's positions. None is a decision that a batch lacks."""
 
     @property
-    def engine(self) -> DuckDBEngine:
-        assert isinstance(self.table.engine, DuckDBEngine)
+    def engine(self) -> Engine:
         return self.table.engine
 
     @cached_property
