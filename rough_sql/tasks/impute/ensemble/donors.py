@@ -97,6 +97,7 @@ class Donors:
         rows = np.flatnonzero(~np.isnan(values))
         # The holes' predictions may show a tail that the known cells have lost.
         tail = (_tail(values[rows]) or _tail(predicted.means)) if scale.is_cut else 0
+        reach = _reach(scale, values, tail)
         variance = float(np.quantile(predicted.variances[rows], 0.5, method="higher"))
         rows = rows[predicted.variances[rows] <= variance * _VARIANCE_SLACK]
         rows = rows[np.argsort(predicted.means[rows], kind="stable")]
@@ -104,7 +105,6 @@ class Donors:
         # A pile at the near end, such as of zeros, would always ask for the sharpest warp.
         is_warped = tail and np.diff(scale.below)[0 if tail > 0 else -1] < _PILE
         curve = Curve.likeliest(values, means, weights, tail) if is_warped else None
-        reach = _reach(scale, values, tail)
         return cls(means, values, weights.cumsum(dtype=float), variance, curve, reach)
 
     def draw(self, predicted: Normal, normal: Floats, uniform: Floats) -> Floats:
