@@ -16,10 +16,14 @@ _GUESS_SHARE = 0.15
 """The share of a full pass over the pairs that a guess may cost."""
 _SCANS_PER_PAIR = 300
 """Testing this many pairs for tolerance takes as long as one degree."""
+_FEW_PAIRS_PER_PROFILE = 0.25
+"""Below this, a pass works out fewer degrees than the search, which needs every P(x,x)."""
 
 
 def threshold_alone(related_pairs: RelatedPairs) -> Threshold:
     """Eq. 20, for a job that needs no classes. If no contender is left, the guess is exact."""
+    if related_pairs.parts.expected_pairs < _FEW_PAIRS_PER_PROFILE * related_pairs.profiles.count:
+        return automatic_threshold(related_pairs)
     found = likely_threshold(related_pairs, share=1)
     return automatic_threshold(related_pairs) if found.is_guess else found
 
@@ -36,7 +40,8 @@ def likely_threshold(related_pairs: RelatedPairs, share: float | None = None) ->
     batches = dict(_FIRST_BATCHES)
     budget = (share or _GUESS_SHARE) * related_pairs.parts.expected_pairs
     with engine.progress.stage("threshold"), engine.scratch():
-        search = _Search(related_pairs)
+        with engine.progress.stage("bounding"):
+            search = _Search(related_pairs)
         while batches and budget > 0:
             for term, count in list(batches.items()):
                 # λ is the smaller term, and the second can only rise.
@@ -83,7 +88,7 @@ class _Search:
                 engine.view("mdvt/fast/threshold/contended", degrees=degrees),
             ]
 
-        with engine.scratch() as kept:
+        with engine.progress.stage("this round"), engine.scratch() as kept:
             template = "mdvt/fast/threshold/contenders"
             listed = engine.gather(
                 profiles.shards, template, bounds=bounds, profiles=profiles.rowset, **choice

@@ -41,6 +41,7 @@ _BATCH_ROWS = 61_440
 # Each thread holds a few of them, and copies of those, while it reads or writes Parquet.
 _ROW_GROUPS_IN_MEMORY = 32
 SESSION = "set enable_progress_bar = false; set TimeZone = 'UTC'; use work"
+_TRACK_QUERIES = "set enable_progress_bar = true; set enable_progress_bar_print = false"
 
 
 def rows_per_shard(options: RunOptions, memory: int, threads: int) -> int:
@@ -90,6 +91,8 @@ class Connection:
         # Threads share out a table by row groups, and the default one is larger than many tables.
         self.connection.execute("attach ':memory:' as work (row_group_size 32768)")
         self.connection.execute(SESSION)
+        if self.progress.visible:
+            self.connection.execute(_TRACK_QUERIES)
         self._hints = Hints(self.connection)
         self._shard_bytes: dict[Path, int] = {}
         """The size of each folder of shards, which counts as spill."""
@@ -202,6 +205,7 @@ class Connection:
         with (
             self.resource_errors(),
             interruptible(self.connection.interrupt),
+            self.progress.query(lambda: self.connection.query_progress() / 100),
             watched.reading(self.connection) if watched else nullcontext(),
         ):
             self._hints.follow(statement)

@@ -14,6 +14,9 @@ from rough_sql.tasks.plan import check_room_ahead
 
 __all__ = ["Analysis", "analyze"]
 
+_PASSES = {False: 5, True: 7}
+"""Over the shards, by whether the approximations are unions of classes."""
+
 
 @task(AnalyzeSettings)
 def analyze(settings: AnalyzeSettings) -> Analysis:
@@ -34,5 +37,7 @@ def analyze(settings: AnalyzeSettings) -> Analysis:
     classes = find_classes(
         profiles, relation, threshold, check_room_ahead if settings.with_pairs else None
     )
-    with table.engine.progress.stage("approximating"):
+    with table.engine.progress.stage(
+        "approximating", passes=_PASSES[method.kind != "singleton" and relation.needs_pairs]
+    ):
         return compute_analysis(Regions(classes, method), concepts)

@@ -42,11 +42,14 @@ def save_analysis(
     engine, table = analysis.table.engine, analysis.table
     memory = f"{max(engine.memory // 3, _LEAST_MEMORY) // 1000}KB"
     options = RunOptions(
-        memory_limit=memory, temp_dir=engine.folder, progress=False, wait=engine.options.wait
+        memory_limit=memory,
+        temp_dir=engine.folder,
+        progress=engine.progress.visible,
+        wait=engine.options.wait,
     )
     text_bytes = long_text_bytes(engine, table.source)
     with engine.progress.stage("writing"), closing(Engine(options)) as writer:
-        files = {}
+        writer.progress, files = engine.progress, {}
         for name, result in _tables(analysis, summary, with_pairs, text_bytes).items():
             files[name] = writer.folder / f"{name}.parquet"
             result.write(files[name])

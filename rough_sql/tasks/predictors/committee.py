@@ -53,17 +53,19 @@ class Committee:
     """
 
     def __init__(self, table: Table) -> None:
-        self.table = with_lost_cells(rule_table(table))
-        self.sizes = count_rows(self.table, [()])[:, 0]
+        progress = table.engine.progress
+        with progress.stage("sampling"):
+            self.table = with_lost_cells(rule_table(table))
+            self.sizes = count_rows(self.table, [()])[:, 0]
+            self.sample = sample = Sample(self.table)
         self.shares = self.sizes / self.sizes.sum()
         self.members: list[Member] = []
         # With more threads, the order of a sum could change, and a tie with it.
-        with table.engine.progress.stage("searching"), threadpool_limits(1):
-            self.sample = sample = Sample(self.table)
+        with threadpool_limits(1):
             self._stands_for = self.sizes / sample.counts.sum(axis=1)
             """For each decision, the table's rows per sampled row."""
             self.row_weights = self._stands_for @ sample.counts / self.sizes.sum()
-            if beats_shuffles(sample.coded, sample.counts):
+            if beats_shuffles(sample.coded, sample.counts, progress):
                 self._learn()
             self.scores = self.held_out_scores(self.members)
         self.guessing_loss = float(-self.shares @ np.log(self.shares))
@@ -72,17 +74,18 @@ class Committee:
             self.members, self.scores, self.temperature = [], self.held_out_scores([]), 1.0
 
     def _learn(self) -> None:
-        coded, counts = self.sample.coded, self.sample.counts
+        coded, counts, progress = self.sample.coded, self.sample.counts, self.table.engine.progress
         folds = int(np.clip(_CELLS_IN_ALL_FOLDS // counts.size, _FEWEST_FOLDS, _MOST_FOLDS))
         work = 0
         for repeat in range(_MOST_REPEATS):
             dealt = deal(counts, folds, seed=repeat)
-            for held_out in (dealt == fold for fold in np.unique(dealt)):
-                seen, decisions = coded.take(~held_out), counts.compress(~held_out, axis=1)
-                rules = tuple(find_with(MILD, seen, decisions).conjunctions)
-                fit = Fit(seen.matches(rules), decisions, MILD.ridge).improve()
-                self.members.append(Member(held_out, rules, fit.weights))
-                work += len(rules) * max(decisions.size, _LEAST_CELLS)
+            with progress.stage("searching again" if repeat else "searching"):
+                for held_out in progress.each([dealt == fold for fold in np.unique(dealt)]):
+                    seen, decisions = coded.take(~held_out), counts.compress(~held_out, axis=1)
+                    rules = tuple(find_with(MILD, seen, decisions, progress=progress).conjunctions)
+                    fit = Fit(seen.matches(rules), decisions, MILD.ridge).improve()
+                    self.members.append(Member(held_out, rules, fit.weights))
+                    work += len(rules) * max(decisions.size, _LEAST_CELLS)
             if work >= _WORK:
                 break
 

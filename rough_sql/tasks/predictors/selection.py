@@ -10,6 +10,7 @@ from rough_sql.tasks.rules.additive.conditions import Candidates, Coded, Conjunc
 from rough_sql.tasks.rules.additive.learning import MILD
 from rough_sql.tasks.rules.additive.weights import Fit
 from rough_sql.tasks.rules.model import Condition
+from rough_sql.wording import counted
 
 LEAST_SHARE, LEAST_UNEXPLAINED = 0.01, 0.2
 """A column must contribute the first times explained * (1 - explained). So the bar is low for a
@@ -45,8 +46,10 @@ class Selection:
 
     def _pruned(self, kept: set[int]) -> dict[int, float]:
         lowest = losses = self._losses(kept)
+        progress = self._committee.table.engine.progress
         while True:
-            without = {column: self._losses(kept - {column}) for column in sorted(kept)}
+            with progress.stage(f"trying {counted(len(kept), 'column')}"):
+                without = {c: self._losses(kept - {c}) for c in progress.each(sorted(kept))}
             # Rounded, so that a tie falls in the same way on every machine.
             rises = {c: round(float((each - losses).sum()), 6) for c, each in without.items()}
             ranked = sorted(rises, key=lambda column: -rises[column])

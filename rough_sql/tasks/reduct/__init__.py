@@ -32,7 +32,7 @@ def reduct(settings: ReductSettings) -> Reduct:
     threshold = given_threshold(settings.threshold, relation)
     table = settings.load()
     table.require_decision()
-    with table.engine.progress.stage("reducing"), table.engine.scratch():
+    with table.engine.scratch():
         profiles = build_profiles(table, kinds=relation.kinds)
         if settings.all_reducts:
             from rough_sql.tasks.reduct import lattice

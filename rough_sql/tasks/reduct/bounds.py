@@ -40,7 +40,8 @@ class Bounds:
     def __init__(self, region: PositiveRegion) -> None:
         self._region, self._engine = region, region.profiles.engine
         counts = Counts(region.profiles)
-        self._frequencies, self._agreements = counts.frequencies, counts.agreements
+        with self._engine.progress.stage("counting"):
+            self._frequencies, self._agreements = counts.frequencies, counts.agreements
         self._projections = None
         if region.relation is RELATIONS["mdvt"] and not counts.is_wide:
             self._projections = self._engine.create(

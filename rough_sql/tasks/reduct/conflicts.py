@@ -51,7 +51,7 @@ class Conflicts:
                 engine.append(found, "tasks/reduct/conflicts", **given)
             return found
 
-        with engine.scratch() as kept:
+        with engine.progress.stage("finding conflicts"), engine.scratch() as kept:
             labels = engine.view("tasks/reduct/own_labels", marked=region.marked)
             parts = Parts(build_profiles(region.cut_down(subset), labels=labels))
             if parts.expected_pairs > max(_MOST_JOINED, _MOST_JOINED_PER_PROFILE * region.count):

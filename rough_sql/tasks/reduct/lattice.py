@@ -39,10 +39,12 @@ def all_reducts(search: Search) -> list[Subset]:
     def subset(number: int) -> Subset:
         return Subset(a for bit, a in enumerate(attributes) if number >> bit & 1)
 
-    if not search.allowed and _fits_matrix(search.region.profiles, search.region.relation):
-        keeps = _from_matrix(search)
-    else:
-        keeps = np.array([search.keeps(subset(s)) for s in range(2 ** len(attributes))])
+    with search.progress.stage("testing every subset"):
+        if not search.allowed and _fits_matrix(search.region.profiles, search.region.relation):
+            keeps = _from_matrix(search)
+        else:
+            numbers = search.progress.each(range(2 ** len(attributes)))
+            keeps = np.array([search.keeps(subset(number)) for number in numbers])
     minimal = keeps.copy()
     for bit in range(len(attributes)):
         _by_bit(minimal, bit)[:, 1] &= ~_by_bit(keeps, bit)[:, 0]

@@ -28,7 +28,7 @@ class PositiveRegion:
         self.everything = Subset(field.attribute for field in profiles.fields)
         self.incomplete = Subset(c.index for c in profiles.table.attributes if c.missing)
         engine = self._engine = profiles.engine
-        with engine.scratch() as kept:
+        with engine.progress.stage("analyzing"), engine.scratch() as kept:
             boundary = self.boundary(self.everything, relation)
             kept.append(
                 engine.create("tasks/reduct/marked", profiles=profiles.rowset, boundary=boundary)

@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from fractions import Fraction
 from functools import cached_property
+from itertools import count
 
 from rough_sql.core.relations import RELATIONS, Relation
 from rough_sql.tasks.reduct.bounds import Bounds
 from rough_sql.tasks.reduct.conflicts import Conflicts
 from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
 from rough_sql.tasks.reduct.witnesses import Witnesses
+from rough_sql.wording import counted
 
 _TOLERANCE = RELATIONS["tolerance"]
 _BLOCKS = 4
@@ -18,6 +20,7 @@ _BLOCKS = 4
 class Search:
     def __init__(self, region: PositiveRegion, epsilon: Fraction) -> None:
         self.region, self.witnesses = region, Witnesses(region)
+        self.progress = region.profiles.engine.progress
         self.allowed = int(epsilon * region.positive)
         """The number of positive rows that a reduct may lose."""
         relation = region.relation
@@ -43,33 +46,54 @@ class Search:
 
     def reduct(self) -> Subset:
         """Take the most useful attributes until they keep the region, then drop the needless."""
-        order = self.witnesses.cover()
-        if self.witnesses.are_proof:
-            self._safe.append(Subset(order))
-        shortest, longest = (0 if self.allowed else len(order)), len(order)
-        order += sorted(self.region.everything.difference(order))
-        if not self.keeps(Subset(order[:longest])):
-            shortest, longest = longest + 1, len(order)
-            self._find_conflicts(Subset(order[:shortest]))
-        length = bisect_left(
-            range(longest), True, lo=shortest, key=lambda n: self.keeps(Subset(order[:n]))
-        )
-        subset, before = Subset(order[:length]), None
+        with self.progress.stage("ranking"):
+            order = self.witnesses.cover()
+        with self.progress.stage("adding"):
+            order = self._enough_of(order)
+        subset, before = Subset(order), None
         # Unless the relation is monotone, dropping one attribute can make another needless.
         while subset != before:
             before = subset
-            for block in _blocks([a for a in reversed(order) if a in subset]):
-                if any(subset - {attribute} not in self._verdicts for attribute in block):
-                    self._find_conflicts(subset.difference(block))
-                for attribute in block:
-                    if self.keeps(subset - {attribute}):
-                        subset -= {attribute}
+            with self.progress.stage(f"pruning {counted(len(subset), 'attribute')}"):
+                subset = self._pruned([a for a in reversed(order) if a in subset])
+        return subset
+
+    def _enough_of(self, cover: list[int]) -> list[int]:
+        """A start of the cover, or else of it and the other attributes, that keeps the region."""
+        if self.witnesses.are_proof:
+            self._safe.append(Subset(cover))
+        order = cover + sorted(self.region.everything.difference(cover))
+        shortest, longest = (0 if self.allowed else len(cover)), len(cover)
+        if not self.keeps(Subset(cover)):
+            shortest, longest = longest + 1, len(order)
+            self._find_conflicts(Subset(order[:shortest]))
+        most_tests, tests = (longest - shortest).bit_length() + 1, count(2)
+
+        def is_enough(length: int) -> bool:
+            verdict = self.keeps(Subset(order[:length]))
+            self.progress.advance(next(tests) / most_tests)
+            return verdict
+
+        length = bisect_left(range(longest), True, lo=shortest, key=is_enough)
+        self.progress.advance(1)
+        return order[:length]
+
+    def _pruned(self, attributes: list[int]) -> Subset:
+        """Drop each attribute in turn, if the others that are left keep the region."""
+        subset, tests = Subset(attributes), count(1)
+        for block in _blocks(attributes):
+            if any(subset - {attribute} not in self._verdicts for attribute in block):
+                self._find_conflicts(subset.difference(block))
+            for attribute in block:
+                if self.keeps(subset - {attribute}):
+                    subset -= {attribute}
+                self.progress.advance(next(tests) / len(attributes))
         return subset
 
     def core(self, reduct: Subset) -> Subset:
         """The attributes that the whole table cannot do without, each taken alone."""
         everything, core = self.region.everything, set[int]()
-        for first in range(_BLOCKS):
+        for first in self.progress.each(range(_BLOCKS)):
             # Neighbouring columns are often alike, so they go in different blocks.
             block = sorted(everything)[first::_BLOCKS]
             if self._conflicts:
@@ -77,7 +101,7 @@ class Search:
             elif len(everything) > max(2 * len(reduct), _BLOCKS):
                 # With so many to spare, one test is likely to clear the whole block.
                 self._is_safe(everything.difference(block))
-            core.update(a for a in block if not self.keeps(everything - {a}))
+            core.update(a for a in self.progress.each(block) if not self.keeps(everything - {a}))
         return Subset(core)
 
     def lost(self, subset: Subset) -> int:

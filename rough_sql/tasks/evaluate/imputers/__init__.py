@@ -34,15 +34,14 @@ def evaluate_imputers(settings: EvaluateImputersSettings) -> ImputerScores:
     table, repeats, seed = settings.load(), settings.repeats, settings.seed
     scores, progress = [], table.engine.progress
     with progress.stage("evaluating"):
-        for done, rate in enumerate(shares):
+        for rate in progress.each(shares):
             tallies: dict[str, list[_Tally]] = {name: [] for name in (BASELINE, *names)}
-            for repeat in range(repeats):
+            for repeat in progress.each(range(repeats)):
                 filling = FillSettings(
                     seed=seed + repeat, use_decision=settings.use_decision, audit=False
                 )
                 for name, found in _trial(table, list(tallies), rate, filling):
                     tallies[name] += found
-                progress.advance((done + (repeat + 1) / repeats) / len(shares))
             scores += [_score(table, name, rate, found) for name, found in tallies.items()]
     notices = list(table.notices)
     if table.decision and {"rough", "ensemble"} <= {*names} and not settings.use_decision:
@@ -72,7 +71,7 @@ def _trial(
                 attributes=table.attributes,
             )
         for name in methods:
-            with engine.scratch():
+            with engine.progress.stage(name), engine.scratch():
                 if name == BASELINE or not hidden.attributes:
                     candidates = _most_frequent(hidden, truth)
                 else:

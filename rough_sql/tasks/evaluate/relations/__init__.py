@@ -38,7 +38,7 @@ def evaluate_relations(settings: EvaluateRelationsSettings) -> RelationScores:
             attributes=table.attributes,
         )
         [(identity,)] = engine.fetch("mdvt/eq27_accuracy", labels=truth, tally=None)
-        for done, (rate, repeat) in enumerate(trials, start=1):
+        for rate, repeat in engine.progress.each(trials):
             with engine.scratch():
                 for classes in _classes(table.hide(rate, seed + repeat), truth, names):
                     [(accuracy,)] = engine.fetch(
@@ -48,7 +48,6 @@ def evaluate_relations(settings: EvaluateRelationsSettings) -> RelationScores:
                         class_ids=classes.class_ids,
                     )
                     found[rate, classes.relation.name].append(accuracy)
-            engine.progress.advance(done / len(trials))
 
     found |= {(rate, "identity"): [identity] * repeats for rate in shares}
     scores = [
@@ -69,7 +68,7 @@ def _classes(hidden: Table, truth: str, names: Sequence[str]) -> Iterator[Classe
         raise InputError("Every cell was hidden. Use a lower --rates, or a larger table.")
     parts = Parts(build_profiles(hidden, labels=truth))
     counts = Counts(parts.profiles)
-    for relation in (RELATIONS[name] for name in dict.fromkeys(names)):
+    for relation in hidden.engine.progress.each([RELATIONS[n] for n in dict.fromkeys(names)]):
         if relation.needs_pairs:
             yield classes_on(parts, counts, relation, None, own_only=True)
         else:

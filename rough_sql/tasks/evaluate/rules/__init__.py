@@ -20,15 +20,13 @@ def evaluate_rules(settings: EvaluateRulesSettings) -> RuleScores:
         raise InputError(
             f"{counted(labelled, 'row')} with a decision cannot make {folds} folds. Lower --folds."
         )
-    engine, scores = table.engine, []
+    engine = table.engine
     with engine.progress.stage("evaluating"), engine.scratch():
         shown = table.hide(hide, seed) if hide else table
         if not shown.attributes:
             raise InputError(f"--hide {hide} hid every known cell. Lower it.")
         dealt = Folds(shown, folds, seed)
-        for fold in range(folds):
-            scores.append(_score(shown, dealt, fold, settings))
-            engine.progress.advance(len(scores) / folds)
+        scores = [_score(shown, dealt, f, settings) for f in engine.progress.each(range(folds))]
     return RuleScores(settings.chosen_method, tuple(scores), hide, seed, table.notices)
 
 

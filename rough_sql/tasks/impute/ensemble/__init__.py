@@ -42,10 +42,11 @@ def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings
             del sample
             return _best_fills(stream, ensemble, wanted, settings.audit)
         filling = Filling(stream, ensemble, list(ensemble.blends))
-        with table.engine.progress.stage("drawing"):
+        progress, each_draw = table.engine.progress, draws(ensemble, sample, settings.draws)
+        with progress.stage("drawing"):
             stored = [
-                filling.store(partial(_drawn, ensemble, draw), stream.keys)
-                for draw in draws(ensemble, sample, settings.draws)
+                filling.store(partial(_drawn, ensemble, next(each_draw)), stream.keys)
+                for _ in progress.each(range(settings.draws))
             ]
         # The held-out scores are those of the best fills, and say nothing of draws.
         return replace(_described(stored, filling), held_out={})

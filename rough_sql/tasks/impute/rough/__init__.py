@@ -59,7 +59,7 @@ class _Rounds:
     def fill(self, basis: str) -> bool:
         """One round: fill the cells whose donors are unanimous. Returns whether there were any."""
         engine, donors = self._engine, self._donors
-        with engine.scratch():
+        with engine.progress.stage(f"round {self._round + 1}"), engine.scratch():
             cells = self._votes[basis].unanimous(self._round)
             if not engine.count(cells):
                 return False

@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rough_sql.engine.progress import Progress
 from rough_sql.table import Table
 from rough_sql.tasks.rules.additive.conditions import Coded, Floats
 from rough_sql.tasks.rules.additive.counting import Draw, count_rows
@@ -25,7 +26,7 @@ from rough_sql.tasks.rules.additive.learning import (
 )
 from rough_sql.tasks.rules.additive.sample import Sample, search_rows
 from rough_sql.tasks.rules.additive.scoring import Scores
-from rough_sql.tasks.rules.additive.validation import CrossValidation, best_temperature
+from rough_sql.tasks.rules.additive.validation import FOLDS, CrossValidation, best_temperature
 from rough_sql.tasks.rules.folds import Folds, outcomes
 from rough_sql.tasks.rules.model import ADDITIVE, WEIGHT_SCALE, Fitted, HeldOut, Rule, RuleSet
 from rough_sql.tasks.rules.settings import InductionSettings
@@ -41,13 +42,13 @@ _MOST_WEIGHED_ROWS, _MOST_WEIGHED_COUNTS = 100_000, 2_000_000
 def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
     table, progress = with_lost_cells(table), table.engine.progress
     most = settings.max_rules or MOST_RULES
-    is_small = count_rows(table, [()]).sum() <= min(SMALL_TABLE, search_rows(table))
-    folds = None if is_small else Folds(table, _HELD_OUT_PART)
+    with progress.stage("sampling"):
+        is_small = count_rows(table, [()]).sum() <= min(SMALL_TABLE, search_rows(table))
+        folds = None if is_small else Folds(table, _HELD_OUT_PART)
+        sample = Sample(folds.training(table, 0) if folds else table)
     # With more threads, the order of a sum could change, and a tie with it.
     with threadpool_limits(1):
-        with progress.stage("searching"):
-            sample = Sample(folds.training(table, 0) if folds else table)
-            found = find(sample.coded, sample.counts, most)
+        found = find(sample.coded, sample.counts, most, progress)
         with progress.stage("weighing"):
             training, conjunctions = sample.on_table(found.conjunctions)
             table = folds.whole(training) if folds else training
@@ -58,13 +59,13 @@ def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
                 settings.min_support,
             )
         rule_set = replace(as_rule_set(weighed), min_support=settings.min_support)
-        with progress.stage("validating"):
+        with progress.stage("validating", passes=1 if folds else FOLDS):
             if assess and folds:
                 rule_set = _held_out(rule_set, weighed, folds.held_out(table, 0))
             elif assess:
                 places = map(conjunctions.index, weighed.conjunctions[1:])
                 kept = found._replace(conjunctions=[found.conjunctions[place] for place in places])
-                rule_set = _cross_validated(rule_set, kept, sample, most)
+                rule_set = _cross_validated(rule_set, kept, sample, most, progress)
     if len(conjunctions) > most and not settings.max_rules:
         notice = f"The search stopped at {most} rules. A higher --max-rules may predict better."
         table = replace(table, notices=(*table.notices, notice))
@@ -121,7 +122,9 @@ def _held_out(rule_set: RuleSet, weighed: Weighed, held: Table) -> RuleSet:
     )
 
 
-def _cross_validated(rule_set: RuleSet, found: Found, sample: Sample, most: int) -> RuleSet:
+def _cross_validated(
+    rule_set: RuleSet, found: Found, sample: Sample, most: int, progress: Progress
+) -> RuleSet:
     """The same for a small table, estimated. `found` has the rules on the sample's codes."""
     majority = max(rule_set.sizes.values()) / rule_set.rows
     if not rule_set.rules:
@@ -129,7 +132,8 @@ def _cross_validated(rule_set: RuleSet, found: Found, sample: Sample, most: int)
 
     def learn(table: Coded, counts: Floats) -> Weighed:
         support = math.ceil(rule_set.min_support * counts.sum() / rule_set.rows)
-        return weigh_rows(find_with(found.restraint, table, counts, most), table, counts, support)
+        own = find_with(found.restraint, table, counts, most, progress)
+        return weigh_rows(own, table, counts, support)
 
     validation = CrossValidation(sample.coded, sample.counts, learn)
     optimism = validation.optimism(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rough_sql.engine.progress import Progress
 from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, Floats, Mask, shorter
 from rough_sql.tasks.rules.additive.search import Restraint, Search, rate_gaps
 from rough_sql.tasks.rules.additive.weights import Fit
@@ -24,6 +25,9 @@ _TEST_LUCK_SHARE = 0.25
 _WEAKNESS_POWER = 4
 """The penalty nears that of luck only where the rules left nearly all of the loss."""
 _STEPS_PER_RULE = 2
+_SHARE_TO_ADD = 0.4
+"""Of a search's time. Revising the rules takes the rest."""
+_UNSEEN = Progress(visible=False)
 
 RowCounter = Callable[[Sequence[Conjunction]], Floats]
 """Gives the rows of each decision that match each conjunction."""
@@ -54,24 +58,35 @@ class Weighed:
         return self.weights @ table.matches(self.conjunctions)
 
 
-def find(table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
+def find(
+    table: Coded, counts: Floats, most: int = MOST_RULES, progress: Progress = _UNSEEN
+) -> Found:
     """The rules' conditions. There are none unless the table beats its own shuffles."""
-    if not beats_shuffles(table, counts):
+    if not beats_shuffles(table, counts, progress):
         return Found([()])
-    selection = _Selection(MILD, table, counts, most)
-    if selection.beats_luck:
-        return selection.revised()
+    with progress.stage("searching"):
+        selection = _Selection(MILD, table, counts, most, progress)
+        if selection.beats_luck:
+            return selection.revised()
     # This table must lean more on the prior.
     least_penalty = selection.loss_left**_WEAKNESS_POWER
-    return find_with(STRICT._replace(least_penalty=least_penalty), table, counts, most)
+    strict = STRICT._replace(least_penalty=least_penalty)
+    with progress.stage("searching again"):
+        return find_with(strict, table, counts, most, progress)
 
 
-def find_with(restraint: Restraint, table: Coded, counts: Floats, most: int = MOST_RULES) -> Found:
+def find_with(
+    restraint: Restraint,
+    table: Coded,
+    counts: Floats,
+    most: int = MOST_RULES,
+    progress: Progress = _UNSEEN,
+) -> Found:
     """Without the test against shuffles, so this finds rules in noise too."""
-    return _Selection(restraint, table, counts, most).revised()
+    return _Selection(restraint, table, counts, most, progress).revised()
 
 
-def beats_shuffles(table: Coded, counts: Floats) -> bool:
+def beats_shuffles(table: Coded, counts: Floats, progress: Progress = _UNSEEN) -> bool:
     """A permutation test: is the best first rule better than any that shuffled decisions give?"""
     search, every_row = Search(table, len(counts), _TEST), table.matches([()])
     if not search.candidates.conditions or np.count_nonzero(counts.any(axis=1)) < 2:
@@ -81,24 +96,29 @@ def beats_shuffles(table: Coded, counts: Floats) -> bool:
     def best_gain(decisions: Floats) -> float:
         return max(search.grow(Fit(every_row, decisions, _TEST.ridge)).values()) + search.penalty
 
-    random, gain, luck = np.random.default_rng(0), best_gain(counts), search.penalty
-    for shuffles in range(1, SHUFFLES + 1):
-        luck = max(luck, best_gain(counts.take(random.permutation(counts.shape[1]), axis=1)))
-        if luck >= gain or (shuffles >= _QUICK_SHUFFLES and gain > _CLEAR_LEAD * luck):
-            break
+    with progress.stage("shuffling"):
+        random, gain, luck = np.random.default_rng(0), best_gain(counts), search.penalty
+        for shuffles in progress.each(range(1, SHUFFLES + 1)):
+            luck = max(luck, best_gain(counts.take(random.permutation(counts.shape[1]), axis=1)))
+            if luck >= gain or (shuffles >= _QUICK_SHUFFLES and gain > _CLEAR_LEAD * luck):
+                break
+        progress.advance(1)
     return gain > luck
 
 
 class _Selection:
     """The best rule is added while one pays, up to `most` of them."""
 
-    def __init__(self, restraint: Restraint, table: Coded, counts: Floats, most: int) -> None:
+    def __init__(
+        self, restraint: Restraint, table: Coded, counts: Floats, most: int, progress: Progress
+    ) -> None:
         self._search, self._rules = Search(table, len(counts), restraint), list[Conjunction]([()])
         self._fit = Fit(table.matches(self._rules), counts, restraint.ridge).improve()
-        self._first_loss = self._fit.loss
+        self._first_loss, self._progress = self._fit.loss, progress
         while self._search.candidates.conditions and len(self._rules) <= most:
             if not self._add_best() and not self._settle():
                 break
+            progress.advance(_SHARE_TO_ADD * (len(self._rules) - 1) / most)
 
     @property
     def loss_left(self) -> float:
@@ -118,9 +138,10 @@ class _Selection:
         """
         first, restraint = list(self._rules), self._search.restraint
         most_loss = 2 * self._fit.loss + self._search.luck * sum(map(len, first))
-        for _ in range(len(self._rules) - 1):
-            self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
-            self._add_best(self._rules.pop(1))
+        with self._progress.portion(_SHARE_TO_ADD, 1):
+            for _ in self._progress.each(first[1:]):
+                self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
+                self._add_best(self._rules.pop(1))
         fit = self._fit
         if fit.loss > most_loss:
             fit = Fit(fit.matched, fit.counts, fit.ridge).improve()

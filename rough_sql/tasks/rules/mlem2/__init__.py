@@ -1,5 +1,6 @@
 """MLEM2: rules that describe a table exactly, and the calibration of their votes."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -42,8 +43,9 @@ def _calibrated(rule_set: RuleSet, table: Table, settings: InductionSettings) ->
         return rule_set
     engine, count = table.engine, min(_FOLDS, rule_set.rows)
     folds, total, lines = Folds(table, count), Outcomes(), []
+    needed = min(math.ceil(_ENOUGH_ROWS * count / rule_set.rows), count)
     for fold in range(count):
-        with engine.scratch():
+        with engine.progress.stage(f"fold {fold + 1}"), engine.scratch():
             rules = _induced(Examples(folds.training(table, fold)), settings)
             held = folds.held_out(table, fold)
             predictions = Voting(held, rules).predictions()
@@ -51,6 +53,7 @@ def _calibrated(rule_set: RuleSet, table: Table, settings: InductionSettings) ->
             lines += engine.fetch(
                 "tasks/rules/mlem2/margins", predictions=predictions, coded=held.coded_with_kinds
             )
+        engine.progress.advance(min((fold + 1) / needed, 1))
         if total.rows.total() >= _ENOUGH_ROWS:
             break
     prior, margin, wrong, right = np.array(lines, float).T

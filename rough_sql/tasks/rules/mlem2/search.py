@@ -1,7 +1,7 @@
 """Finding rules: samples propose them, and the whole table counts and corrects them."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from itertools import islice
 from operator import and_
@@ -53,8 +53,11 @@ def find_rules(examples: Examples, settings: InductionSettings) -> list[Rule]:
 def _covering(examples: Examples, goals: Sequence[str], most: int | None) -> list[Rule] | None:
     """MLEM2's rules, or None if they are over `most` or the table keeps refuting them."""
     sample = examples.sample(SMALL_TABLE, every_example=most is None)
+    progress = examples.table.engine.progress
     for _ in range(_ROUNDS):
-        if (claims := _claims(sample, list(examples.sizes), goals, most)) is None:
+        with progress.stage("this round"):
+            claims = _claims(sample, progress.each(examples.sizes), goals, most)
+        if claims is None:
             return None
         rules = examples.counted(list(claims))
         if most is None:
@@ -75,7 +78,7 @@ def _covering(examples: Examples, goals: Sequence[str], most: int | None) -> lis
 
 
 def _claims(
-    sample: Sample, concepts: Sequence[int], goals: Sequence[str], most: int | None
+    sample: Sample, concepts: Iterable[int], goals: Sequence[str], most: int | None
 ) -> dict[Proposal, str] | None:
     """MLEM2's rules for a sample, each with the kind that it has there."""
     mlem2, claims = Mlem2(sample), dict[Proposal, str]()
@@ -93,7 +96,7 @@ def _claims(
 
 def _grown(examples: Examples, sample: Sample, boundary_only: bool) -> list[Proposal]:
     proposals: list[Proposal] = []
-    for concept, size in examples.sizes.items():
+    for concept, size in examples.table.engine.progress.each(examples.sizes.items()):
         wanted = sample.concept(concept)
         if boundary_only:
             wanted &= ~sample.lower(concept)
