@@ -78,6 +78,13 @@ def test_parts_their_size_and_their_order_change_no_bit(monkeypatch, shape):
     assert everything(rows, decisions, chunk_size=13) == expected
 
 
+def test_shards_may_share_files(monkeypatch):
+    rows, decisions = awkward_table(27, rows=60)
+    expected = everything(rows, decisions)
+    monkeypatch.setattr("rough_sql.engine.shard_files._BUNDLED_FROM", 2)
+    assert everything(rows, decisions, chunk_size=4) == expected
+
+
 def test_few_profiles_with_many_pairs_are_split_too(monkeypatch):
     monkeypatch.setattr(parts, "_MOST_PAIRS", 200)
     rows, decisions = awkward_table(21, missing=0.5)

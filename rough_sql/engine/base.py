@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from rough_sql.engine.folders import remove_folders
 from rough_sql.engine.shard_files import ShardFiles, Written, bytes_in, flush, write_shards
 from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
 from rough_sql.engine.tables import Tables
@@ -21,6 +22,8 @@ class Engine(Tables):
 
     workers = 1
     """How many shards are worked on at the same time."""
+    bundles_shards = True
+    """Whether shards may share files: not if each one's must be carried to its task."""
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
@@ -100,7 +103,13 @@ class Engine(Tables):
         outputs = enumerate(zip(work(shard), into, strict=True))
         with self.resource_errors():
             return [
-                write_shards(self, rowset, folder / str(number), shard if cut == shards else 0)
+                write_shards(
+                    self,
+                    rowset,
+                    folder / str(number),
+                    own_shard=shard if cut == shards else 0,
+                    bundled=cut if self.bundles_shards else WHOLE,
+                )
                 for number, (rowset, cut) in outputs
             ]
 
@@ -153,7 +162,9 @@ class Engine(Tables):
         names = [] if shards.is_whole else names
         try:
             for name in names:
-                self.execute(f"create temp view {name} as from {self._sharded[name].scan(shard)}")
+                files = self._sharded[name]
+                rows = files.scan(shard) or files.no_rows()
+                self.execute(f"create temp view {name} as from {rows}")
             yield
         finally:
             for name in names:
@@ -162,7 +173,7 @@ class Engine(Tables):
     def _sharded_table(self, files: ShardFiles) -> str:
         name = f"shards_{next(self._serial)}"
         with self.resource_errors():
-            self.connection.execute(f"create view {name} as from {files.scan()}")
+            self.connection.execute(f"create view {name} as from {files.scan() or files.no_rows()}")
         self._sharded[name] = files
         if not files.shards.is_whole:
             return self._adopt(name)
@@ -177,7 +188,7 @@ class Engine(Tables):
         # Under a journal they stay, since a statement that is replayed now may have to run later.
         elif not self.journal:
             self.execute(f"drop view {table}")
+            remove_folders(files.folders)
             for folder in files.folders:
-                shutil.rmtree(folder)
                 del self._shard_bytes[folder]
             self._limit_spill()

@@ -6,7 +6,6 @@ are Parquet files that the tasks write. A statement here may name one too, and t
 
 import io
 import pickle
-import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -15,6 +14,7 @@ from typing import Any, ClassVar
 
 from rough_sql.engine.base import Engine
 from rough_sql.engine.connection import rows_per_shard
+from rough_sql.engine.folders import remove_folders
 from rough_sql.engine.shard_files import write_rows, write_shards
 from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
 from rough_sql.engine.worker import TABLE_NAME, Copy, Job, Report, Stored, task_folder
@@ -110,7 +110,15 @@ class Driver(Engine, ABC):
         sharded = {n: s for n, s in self._stored.items() if n in named and s.shards == shards}
         copies = {n: self._copy(n) for n in self._tables if n in named and n not in self._stored}
         return Job(
-            self._job_name(), shards, into, options, self.shard_rows, pickled, sharded, copies
+            self._job_name(),
+            shards,
+            into,
+            options,
+            self.shard_rows,
+            pickled,
+            sharded,
+            copies,
+            self.bundles_shards,
         )
 
     def _job_name(self) -> str:
@@ -171,8 +179,7 @@ class Driver(Engine, ABC):
             self.execute(f"drop view {table}")
             self._opened.remove(table)
         stored = self._stored.pop(table)
-        for folder in stored.folders(self.files):
-            shutil.rmtree(folder, ignore_errors=True)
+        remove_folders(stored.folders(self.files))
         if all(other.job != stored.job for other in self._stored.values()):
             self._forget(stored.job)
 

@@ -6,13 +6,15 @@ A job holds a lock on a file inside its folder. The system frees the lock howeve
 import platform
 import shutil
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import lock_descriptor
 
 _LOCK = "lock"
+_REMOVERS = 16
 # Locks on a network disk may not reach other machines, so each clears only its own folders.
 _MARK = f"locked@{platform.node()}"
 
@@ -36,6 +38,24 @@ def own_folder(parent: str | Path | None = None, prefix: str = "rough-sql-") -> 
         _remove(folder)
 
 
+def remove_folders(folders: Sequence[Path]) -> None:
+    """Many at a time, since a disk may take milliseconds to free each file."""
+
+    def remove(some: Sequence[Path]) -> None:
+        for folder in some:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    # Python may refuse new threads as it exits, so this one goes over all the folders too.
+    shares = (folders[start::_REMOVERS] for start in range(1, min(len(folders), _REMOVERS)))
+    threads = [threading.Thread(target=remove, args=[share]) for share in shares]
+    with suppress(RuntimeError):
+        for thread in threads:
+            thread.start()
+    remove(folders)
+    for thread in filter(threading.Thread.is_alive, threads):
+        thread.join()
+
+
 def _is_abandoned(folder: Path, owner: int) -> bool:
     with suppress(OSError):
         if (folder / _MARK).exists() and not folder.is_symlink() and folder.stat().st_uid == owner:
@@ -52,6 +72,7 @@ def _remove(folder: Path) -> None:
     with suppress(OSError):
         for path in folder.iterdir():
             if path.is_dir() and not path.is_symlink():
+                remove_folders([inner for inner in path.iterdir() if inner.is_dir()])
                 shutil.rmtree(path, ignore_errors=True)
             elif path.name != _MARK:
                 path.unlink(missing_ok=True)

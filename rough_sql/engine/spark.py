@@ -65,6 +65,7 @@ class SparkEngine(Driver):
         path = self.shared.path
         self.files = path or self.folder
         self._transport = Mounted(context, path) if path else Carried(context, self.shared)
+        self.bundles_shards = bool(path)
         self._workers_checked = threading.Event()
 
     def receive(self, frame: DataFrame) -> tuple[str, Shards] | None:

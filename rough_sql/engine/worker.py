@@ -41,8 +41,7 @@ class Stored:
         return [task_folder(root, self.job, task) / str(self.output) for task in self.tasks]
 
     def scan(self, root: Path, shard: int | None = None) -> str:
-        files = ShardFiles(self.shards, self.folders(root)).files(shard)
-        return parquet_scan(*files) if files else no_rows(self.types)
+        return ShardFiles(self.shards, self.folders(root)).scan(shard) or no_rows(self.types)
 
 
 class Copy(NamedTuple):
@@ -69,6 +68,7 @@ class Job:
     """Pickled, with the engine left out."""
     sharded: Mapping[str, Stored] = field(default_factory=dict)
     copies: Mapping[str, Copy] = field(default_factory=dict)
+    bundles_shards: bool = True
 
     def run(self, shard: int, root: Path, temp_dir: str | None, incoming: Any = None) -> Report:
         """The task's folder appears whole, even if two tries of it run at once."""
@@ -102,7 +102,7 @@ class _Worker(Engine):
     def __init__(self, job: Job, shard: int, root: Path, temp_dir: str | None) -> None:
         super().__init__(replace(job.options, temp_dir=temp_dir))
         self._serial = itertools.count(TASK_SERIALS)
-        self.shard_rows = job.shard_rows
+        self.shard_rows, self.bundles_shards = job.shard_rows, job.bundles_shards
         self._job, self._shard, self._shared = job, shard, root
         self._unopened = {*job.sharded, *job.copies}
 
