@@ -1,5 +1,6 @@
 """PostgreSQL as a source and as an output, against a real server."""
 
+import json
 import os
 import re
 import shlex
@@ -18,6 +19,7 @@ import rough_sql
 from rough_sql import InputError, Output
 
 dbapi = pytest.importorskip("adbc_driver_postgresql.dbapi")
+pytest.importorskip("psycopg")
 
 
 @pytest.fixture
@@ -152,6 +154,15 @@ def test_a_files_types_get_their_counterparts(postgres):
     ]
 
 
+def test_awkward_text_and_lists_are_written_exactly(postgres):
+    texts = ["", None, "\\.", "a\n\\.\nb", '"\r,\\N', "NULL", "{é}"]
+    lists = [[], None, *([text, None] for text in texts[:5])]
+    frame = pl.DataFrame({"n": range(7), "text": texts, "list": lists})
+    rough_sql.impute(frame, attributes="n", method="mdvt").write(Output(postgres.url, table="t"))
+    written = [json.loads(line) for line in postgres.sql("select to_json(t) from t")]
+    assert written == frame.to_dicts()
+
+
 def test_a_nightly_replace_keeps_grants_indexes_and_views(cli, db):
     assert fill(cli, db, "Filled", "--cells", db.url).status == 0
     assert int(*db.sql('select count(*) from "Filled_cells"')) > 0
@@ -181,11 +192,11 @@ def test_appending_goes_by_name_and_never_rounds_or_cuts(postgres):
         rough_sql.impute({"n": [n], "note": [note]}, method="mdvt").write(target)
 
     append(1, "a")
-    append(2.0, "b")
-    for n, note, problem in (2.5, "c", '"2.5"'), (3, "long", "too long"), (3.0, "long", "too long"):
+    append(2e12, "b")
+    for n, note, problem in (2.5, "c", '"2.5"'), (3, "long", "too long.* column 'note'"):
         with pytest.raises(InputError, match=problem):
             append(n, note)
-    assert postgres.sql("table t") == ["a|2024-01-01|1", "b|2024-01-01|2"]
+    assert postgres.sql("table t") == ["a|2024-01-01|1", "b|2024-01-01|2000000000000"]
 
 
 def test_the_source_is_never_written(cli, db):

@@ -57,11 +57,11 @@ def one_batch(engine: Engine, rows: str) -> pa.RecordBatch:
     return pa.concat_batches([batch.cast(wide) for batch in batches])
 
 
-def batch_reader(engine: Engine, rows: str, names: Sequence[str]) -> pa.RecordBatchReader:
+def batch_reader(engine: Engine, rows: str, names: Sequence[str] = ()) -> pa.RecordBatchReader:
     """A stream of the rows, for another library to pull."""
     schema = _stored_schema(engine, rows, names)
     batches = (
-        batch.rename_columns(list(names)).slice(start, _PULLED_ROWS)
+        batch.rename_columns(schema.names).slice(start, _PULLED_ROWS)
         for batch in engine.batches(rows)
         for start in range(0, len(batch), _PULLED_ROWS)
     )

@@ -8,7 +8,7 @@ from rough_sql.errors import InputError
 from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.stores.postgresql import stage_postgresql
-from rough_sql.io.stores.adbc import connect, cursor_of, database_errors
+from rough_sql.io.stores.adbc import connect, cursor_of, adbc_errors
 from rough_sql.options import ReadOptions
 from rough_sql.urls import Url
 
@@ -21,7 +21,7 @@ def stage_url(engine: Engine, url: Url, options: ReadOptions) -> Staged:
 def stage_connection(
     engine: Engine, connection: Any, options: ReadOptions, name: str = "the database"
 ) -> Staged:
-    with database_errors(f"read {name}"):
+    with adbc_errors(f"read {name}"):
         is_postgresql = connection.adbc_get_info().get("vendor_name") == "PostgreSQL"
     if is_postgresql:
         return stage_postgresql(engine, connection, options, name)

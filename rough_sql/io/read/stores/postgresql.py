@@ -40,6 +40,8 @@ _PARSED = {
 }
 """Those that the engine parses afterwards. Any other stays text."""
 _MOST_DIGITS = 38
+_FETCHED_BYTES = 500_000
+"""Little enough for a socket's buffer, so that the server sends one batch while we split another."""
 
 
 def stage_postgresql(
@@ -98,7 +100,9 @@ def _fetched(cursor: Any, rows: str, types: Sequence[ColumnType]) -> pa.RecordBa
     cells = positional(len(types))
     named = ", ".join(cells)
     # With a null at each end, the row's brackets are fields of their own.
-    line = f"concat(row(null, {named}, null), chr(10))"
+    line = f"cast(row(null, {named}, null) as text)"
+    hint = {"adbc.postgresql.batch_size_hint_bytes": str(_FETCHED_BYTES)}
+    cursor.adbc_statement.set_options(**hint)
     texts = cursor.execute(f"select {line} from {rows} as given({named})").fetch_record_batch()
     schema = pa.schema(zip(cells, (_SPLIT.get(t.base, pa.string()) for t in types), strict=True))
     batches = (batch for lines in texts for batch in _split(lines[0], schema))
@@ -108,7 +112,7 @@ def _fetched(cursor: Any, rows: str, types: Sequence[ColumnType]) -> pa.RecordBa
 def _split(lines: pa.StringArray, schema: pa.Schema) -> list[pa.RecordBatch]:
     if not len(lines):
         return []
-    text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
+    text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\n")[0].as_buffer()
     table = csv.read_csv(
         pa.BufferReader(text),
         csv.ReadOptions(
@@ -118,6 +122,7 @@ def _split(lines: pa.StringArray, schema: pa.Schema) -> list[pa.RecordBatch]:
         csv.ConvertOptions(
             column_types=schema,
             include_columns=schema.names,
+            check_utf8=False,  # Staging checks it.
             null_values=[""],
             strings_can_be_null=True,
             quoted_strings_can_be_null=False,

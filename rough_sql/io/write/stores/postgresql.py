@@ -1,16 +1,22 @@
-"""Writing a table in PostgreSQL."""
+"""Writing a table in PostgreSQL.
+
+The rows go as CSV, through psycopg. ADBC can only copy cells that are already in the table's own
+binary types, which leaves out most of PostgreSQL's, and takes twice as long to encode them.
+"""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
+import pyarrow as pa
 from duckdb.sqltypes import DuckDBPyType
+from pyarrow import csv
 
 from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, check_installed
 from rough_sql.io.places import Output, TableId
-from rough_sql.io.stores.adbc import connect, cursor_of
+from rough_sql.io.stores.errors import database_errors
 from rough_sql.io.stores.postgresql import ask, column_types, table_names
 from rough_sql.io.stores.tables import MARK, TableName
 from rough_sql.io.write.arrow import batch_reader
@@ -30,23 +36,24 @@ _TYPES = {
     **dict.fromkeys(("time", "time_ns"), "time without time zone"),
     **dict.fromkeys(("struct", "map", "list"), "jsonb"),
 }
-_BINARY_TYPES = {
-    **{"boolean": "BOOLEAN", "smallint": "SMALLINT", "integer": "INTEGER", "bigint": "BIGINT"},
-    **{"real": "FLOAT", "double precision": "DOUBLE", "bytea": "BLOB"},
-    **{"text": "VARCHAR", "character varying": "VARCHAR"},
-}
-"""The types that the driver writes as they are, and the engine's names. Others go as text."""
-_PARKED = "rough_sql_rows"
 
 
 @contextmanager
 def open_store(output: Output) -> Iterator["PostgreSQL"]:
+    check_installed("Writing to PostgreSQL", "psycopg", extra="postgresql")
+    import psycopg
+
+    with database_errors(f"connect to {output}", psycopg.Error):
+        # A pooler such as PgBouncer may not keep prepared statements.
+        connection = psycopg.connect(
+            output.full, autocommit=True, prepare_threshold=None, client_encoding="UTF8"
+        )
     with (
-        connect(output) as connection,
-        cursor_of(connection, f"write to {output}") as cursor,
+        database_errors(f"write to {output}", psycopg.Error),
+        closing(connection),
         sending_engine(output) as engine,
     ):
-        yield PostgreSQL(engine, cursor)
+        yield PostgreSQL(engine, connection.cursor())
 
 
 class PostgreSQL(Database):
@@ -112,30 +119,19 @@ class PostgreSQL(Database):
 
     def insert(self, table: TableName, rows: Rows) -> None:
         types = column_types(self._cursor, table)
-        bases = [types[column.name].base for column in rows.columns]
-        sent = [_sent(column) for column in rows.columns]
-        if [_BINARY_TYPES.get(base) for base in bases] == [type for _, type in sent]:
-            names = [column.name for column in rows.columns]
-            self._copy(table.name, rows, names, mode="append", db_schema_name=table.schema)
-            return
-        # A binary copy converts nothing, so the rows wait in a temporary table. They then go
-        # through text, which refuses 2.5 for an integer where a cast would round it.
-        cells = [column.cell for column in rows.columns]
-        self._copy(_PARKED, rows, cells, temporary=True)
-        casts = (
-            cell if _BINARY_TYPES.get(base) == type else f"cast(cast({cell} as text) as {base})"
-            for cell, base, (_, type) in zip(cells, bases, sent, strict=True)
+        cells = self.engine.view(
+            "io/write/postgresql_cells",
+            rows=rows.rowset,
+            own={column.cell: _type_for(column.type) for column in rows.columns},
+            types={column.cell: types[column.name].base for column in rows.columns},
         )
-        self.execute(
-            f"insert into {table.quoted} ({column_list(rows)}) overriding system value "
-            f"select {', '.join(casts)} from pg_temp.{_PARKED}"
-        )
-        self.execute(f"drop table pg_temp.{_PARKED}")
-
-    def _copy(self, table: str, rows: Rows, names: list[str], **options: object) -> None:
-        cells = ", ".join(f"cast({cell} as {type})" for cell, type in map(_sent, rows.columns))
-        with batch_reader(self.engine, f"(select {cells} from {rows.rowset})", names) as reader:
-            self._cursor.adbc_ingest(table, reader, **options)
+        statement = f"copy {table.quoted} ({column_list(rows)}) from stdin (format csv)"
+        with self._cursor.copy(statement) as copy, batch_reader(self.engine, cells) as batches:
+            for batch in batches:
+                # Arrow quotes all text, so only a null is an empty field.
+                lines = pa.BufferOutputStream()
+                csv.write_csv(batch, lines, csv.WriteOptions(include_header=False))
+                copy.write(memoryview(lines.getvalue()))
 
 
 def _type_for(type: DuckDBPyType) -> str:
@@ -144,17 +140,6 @@ def _type_for(type: DuckDBPyType) -> str:
     if type.id == "list" and (item := _type_for(dict(type.children)["child"])) != "jsonb":  # type: ignore[arg-type]
         return "jsonb" if item.endswith("[]") or item == "bytea" else f"{item}[]"
     return "json" if str(type) == "JSON" else _TYPES.get(type.id, "text")
-
-
-def _sent(column: Column) -> tuple[str, str]:
-    """A column's cells, and the engine's type in which the driver gets them."""
-    type = _type_for(column.type)
-    if type == "jsonb":
-        return f"to_json({column.cell})", "VARCHAR"
-    if type.startswith(("date", "timestamp")) and not type.endswith("[]"):
-        spelt = f"regexp_replace(cast({column.cell} as string), ' \\(BC\\)(.*)', '\\1 BC')"
-        return spelt, "VARCHAR"
-    return column.cell, "VARCHAR[]" if type.endswith("[]") else _BINARY_TYPES.get(type, "VARCHAR")
 
 
 def _check_length(name: str) -> None:
