@@ -6,11 +6,16 @@ from urllib.parse import quote
 
 POSTGRESQL = ("postgresql", "postgres")
 _SCHEME = re.compile(r"([A-Za-z][\w+.:-]+)://")
+SECRET_NAME = (
+    r"(?:password|passwd|passphrase|pwd|secret|token|credential|(?:api|access|private)_?key"
+    r"|(?<![^\W_])(?:pass|pw)(?![^\W_]))"
+)
+"""What the name of a URL's parameter or of a job's variable has in it, if its value is secret."""
 # A password may have been pasted in with its @, / or & as they are. In the user part it runs to
 # the last @ before the query, and in the query to the next parameter.
 _PASSWORD = re.compile(
     r"(?is)(://[^:/]*:)([^@/]*(?:(?!\?\w+=).)*)(?=@)"
-    r"|([?&;]\w*(?:password|pwd|secret|token)\w*=)((?:(?!&\w+=).)*)"
+    rf"|([?&;]\w*{SECRET_NAME}\w*=)((?:(?!&\w+=).)*)"
 )
 
 

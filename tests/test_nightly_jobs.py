@@ -73,11 +73,15 @@ def test_a_bad_job_is_refused_before_any_step(run, monkeypatch, steps, message):
     assert (done.status, message in done.err) == (2, True)
 
 
-def test_a_urls_password_is_escaped_and_noted():
-    variables = Variables({"x": "a@b/c", "url": "postgresql://me:d%40e@host/db", "day": "7"})
-    keys = {"source": "postgresql://me:${x}@host/db${day}", "out": "${url}"}
-    assert variables.filled(keys)["source"] == "postgresql://me:a%40b%2Fc@host/db7"
-    assert variables.secrets == {"a@b/c", "a%40b%2Fc", "d@e", "d%40e"}
+def test_a_urls_password_is_escaped_and_starred_only_there():
+    variables = Variables({"pw": "a@b/c", "url": "postgresql://me:d%40e@host/db", "PWD": "/srv"})
+    keys = {"source": "postgresql://me:${pw}@host/db", "out": "${url}", "model": "${PWD}/m.zip"}
+    filled = variables.filled(keys)
+    assert filled["source"].full == "postgresql://me:a%40b%2Fc@host/db"
+    assert filled["source"] == filled["out"] == "postgresql://me:***@host/db"
+    assert not variables.secrets
+    variables.filled({"select": "select * from dblink('${url}', 'table t')"})
+    assert variables.secrets == {"d@e", "d%40e"}
 
 
 def test_a_secret_that_is_cut_short_is_hidden():

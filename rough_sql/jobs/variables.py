@@ -7,14 +7,12 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from rough_sql.errors import InputError
-from rough_sql.urls import passwords
+from rough_sql.urls import SECRET_NAME, Url, passwords, scheme
 from rough_sql.wording import listed
 
 _VARIABLE = re.compile(r"\$\$\{|\$\{(?:([A-Za-z_]\w*)\})?")
-_SECRET_NAME = re.compile(
-    r"(?i)password|passwd|passphrase|secret|token|credential|(api|access|private)_?key"
-    r"|(^|_)(pass|pwd?)($|_)"
-)
+_FOLDERS = ("PWD", "OLDPWD")
+"""The shell's own variables, which are no passwords."""
 
 
 class Variables:
@@ -51,6 +49,10 @@ class Variables:
         if not isinstance(value, str):
             return value
         text = _VARIABLE.sub(self._value, value)
+        if scheme(text):
+            # It hides its own password. Starring one such as `postgres` everywhere would garble
+            # the results, and so give it away.
+            return Url(text)
         for password in passwords(text) if text != value else ():
             self.secrets |= {password, unquote(password)}
         return text
@@ -67,9 +69,9 @@ class Variables:
         if name not in self._values:
             self._unset[name] = None
         value = self._values.get(name, "")
-        if _SECRET_NAME.search(name):
-            self.secrets.add(value)
         # A URL would take a password's %40 for an @. A variable's value is meant as it is.
         if found[0] in passwords(text):
             return quote(value, safe="", errors="surrogateescape")
+        if re.search(SECRET_NAME, name, re.IGNORECASE) and name not in _FOLDERS:
+            self.secrets.add(value)
         return value
