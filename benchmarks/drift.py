@@ -55,12 +55,15 @@ def measures(fitted: pd.DataFrame) -> dict[str, Callable[[pd.DataFrame], Drift]]
 
 def caught(measure, batches: list[pd.DataFrame], expected: pd.Series) -> str:
     """The changed columns that trip, over all batches: those expected to, and the others."""
-    drifts = pd.DataFrame({c.name: c.drift for c in measure(batch).columns} for batch in batches)
+    found = [measure(batch).columns for batch in batches]
+    drifts = pd.DataFrame({c.name: c.drift for c in columns} for columns in found)
+    told = pd.DataFrame({c.name: c.has_moved for c in columns} for columns in found)
     expected = expected[expected.index.intersection(drifts.columns)]
     main, rest = (drifts[expected.index[expected == is_so]].to_numpy() for is_so in (True, False))
     return (
         f"{(main > LIMIT).sum()} of {main.size} (least {main.min(initial=1):.2f}); "
-        f"others {(rest > LIMIT).sum()} of {rest.size}"
+        f"others {(rest > LIMIT).sum()} of {rest.size}, "
+        f"and {told[expected.index[~expected]].to_numpy(bool).sum()} reported"
     )
 
 

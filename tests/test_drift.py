@@ -122,6 +122,18 @@ def test_ordinary_batches_seldom_trip_the_gate(fitted_rows):
     assert trips <= 3
 
 
+def test_a_change_in_a_column_of_mostly_zeros_is_reported():
+    def with_refunds(table, factor=1):
+        return table.with_columns(
+            refund=(pl.int_range(pl.len()) % 25 == 0) * pl.col("pay") * factor
+        )
+
+    model = rough_sql.rules(with_refunds(FITTED), decision="d")
+    for factor, moved in (1, []), (60, ["refund"]):
+        drift = rough_sql.classify(model, with_refunds(drawn(1000, 1), factor)).drift
+        assert [column.name for column in drift.moved] == moved
+
+
 def test_the_fitted_table_has_no_drift(drift):
     assert {column.distance for column in drift(FITTED).columns} == {0}
 

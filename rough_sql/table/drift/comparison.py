@@ -24,8 +24,10 @@ from rough_sql.table.drift.result import ColumnDrift, Drift, Shares
 from rough_sql.table.model import Column, Table
 from rough_sql.table.tokens import MissingTokens
 
-_LEAST_REPORTED, _REPORTED_ERRORS = 0.05, 3
-"""Unasked, a column is reported only if this share has moved, beyond this many standard errors."""
+_REPORTED_ERRORS = 3
+"""Unasked, a column is reported only for what has moved beyond this many standard errors."""
+_ALWAYS_REPORTED, _NEVER_REPORTED = 0.05, 0.01
+"""Shares of a column's cells."""
 _LONGEST_LABEL = 60
 _FARTHEST_TIME = 1e18
 """In microseconds. It is past any date that can be shown."""
@@ -103,7 +105,7 @@ def _column_drift(saved: ColumnBaseline, counts: Sequence[int], labels: Labels) 
         saved.name,
         drift=moved.drift,
         distance=moved.distance,
-        has_moved=movement(saved, counts, _REPORTED_ERRORS).drift > _LEAST_REPORTED,
+        has_moved=movement(saved, counts, _REPORTED_ERRORS).drift > _least_reported(saved),
         compared="numbers" if saved.bounds else "holes" if saved.common is None else "labels",
         missing=shares(MISSING),
         unseen=shares(UNSEEN),
@@ -113,6 +115,12 @@ def _column_drift(saved: ColumnBaseline, counts: Sequence[int], labels: Labels) 
         },
         changes=[names[bin] for bin in moved.bins],
     )
+
+
+def _least_reported(saved: ColumnBaseline) -> float:
+    """In a column of mostly zeros or holes, half of the other cells are enough."""
+    others = 1 - max(saved.counts) / sum(saved.counts)
+    return min(_ALWAYS_REPORTED, max(others / 2, _NEVER_REPORTED))
 
 
 def _bin_names(saved: ColumnBaseline, labels: Labels) -> list[str]:
