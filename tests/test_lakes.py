@@ -179,6 +179,18 @@ def test_s3_outputs_are_the_local_ones(cli, bucket, patients):
     assert failed.status == 2 and "also an input" in failed.err
 
 
+@pytest.mark.parametrize("fit", [("rules", "--out"), ("impute", "--out=a.csv", "--save-model")])
+def test_a_model_is_kept_on_s3(cli, bucket, patients, fit):
+    model = f"s3://{bucket.name}/model"
+    use = ("classify", model, patients)
+    if fit[0] == "impute":
+        use = ("impute", patients, "--model", model)
+    assert "There is no file at" in cli(*use, "--out", "out.csv").err
+    assert cli(fit[0], patients, *FLAGS, *fit[1:], model).status == 0
+    assert cli(*use, "--out", "out.csv").status == 0
+    assert "also an input" in cli(*use, "--out", model, "--out-format", "csv").err
+
+
 def test_s3_errors(cli, bucket, patients, monkeypatch):
     url = f"s3://{bucket.name}/t.csv"
     shutil.copy(patients, bucket / "t.csv")

@@ -9,6 +9,8 @@ import msgspec
 
 from rough_sql.engine.files import open_input
 from rough_sql.errors import InputError, check_version
+from rough_sql.options import PathLike
+from rough_sql.urls import Url, scheme
 
 Schema = TypeVar("Schema", bound=msgspec.Struct)
 
@@ -26,16 +28,20 @@ class ModelFormat(Generic[Schema]):
     advice: str
     """How to make one."""
 
-    def read_bytes(self, path: Path) -> bytes:
+    def read_bytes(self, path: Path | Url) -> bytes:
+        if scheme(path) == "s3":
+            from rough_sql.io.read.stores.s3 import read_object
+
+            return read_object(str(path))
         try:
-            with open_input(path) as file:
+            with open_input(Path(path)) as file:
                 return file.read()
         except OSError as error:
             raise InputError(
                 f"Cannot read the model {path}: {error.strerror}. {self.advice}"
             ) from error
 
-    def decode(self, text: bytes, path: Path | None) -> Schema:
+    def decode(self, text: bytes, path: PathLike | None) -> Schema:
         try:
             # Not msgspec's parser, which refuses the Infinity that a cut may be.
             document = json.loads(text)
@@ -56,10 +62,10 @@ class ModelFormat(Generic[Schema]):
         header = {"format": self.name, "format_version": self.version}
         return json.dumps(header | msgspec.to_builtins(model), indent=indent, ensure_ascii=False)
 
-    def unrecognised(self, path: Path | None) -> InputError:
+    def unrecognised(self, path: PathLike | None) -> InputError:
         return InputError(f"{path or 'This'} is not {self.noun}, or is damaged. {self.advice}")
 
-    def damaged(self, path: Path | None, cause: str) -> InputError:
+    def damaged(self, path: PathLike | None, cause: str) -> InputError:
         model = f"The model {path}" if path else "The model"
         return InputError(f"{model} is damaged: {cause}. {self.advice}")
 

@@ -41,6 +41,11 @@ Input = Path | Url | TableId
 """Something that was read, which no output may change."""
 
 
+def path_or_url(place: PathLike) -> Path | Url:
+    """A Path would turn a URL's // into /."""
+    return Url(place) if isinstance(place, str) and scheme(place) else Path(place)
+
+
 class Output(Url):
     """Where a result table goes. Any `write` takes one in place of a path.
 

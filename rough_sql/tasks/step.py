@@ -75,14 +75,14 @@ class Step(Settings, ABC):
         """The names that go in a job's step, and not at its top."""
         return [name for name, option in cls.options().items() if option.help]
 
-    def inputs(self) -> list[Path]:
+    def inputs(self) -> list[Path | Url]:
         """The files that it reads besides the source, such as a model."""
-        return [Path(path) for path, marks in self._paths() if not marks & set(Writes)]
+        return [path for path, marks in self._paths() if not marks & set(Writes)]
 
     def outputs(self, *kinds: Writes) -> list[PathLike]:
         return [path for path, marks in self._paths() if marks & set(kinds or Writes)]
 
-    def _paths(self) -> list[tuple[PathLike, set[object]]]:
+    def _paths(self) -> list[tuple[Path | Url, set[object]]]:
         options = (self.options()[name] for name in self.own_options())
         return [
             (value if isinstance(value, Url) else Path(value), set(option.marks))

@@ -13,7 +13,7 @@ from rough_sql.display import Block, Displayed
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.outputs import drafted_file
-from rough_sql.io.places import Input
+from rough_sql.io.places import Input, path_or_url
 from rough_sql.io.read import Source
 from rough_sql.options import LoadOptions, PathLike
 from rough_sql.settings import task
@@ -23,6 +23,7 @@ from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.method import Fills
 from rough_sql.tasks.impute.selection import Reason, unfit_columns
 from rough_sql.tasks.impute.storage import FORMAT, blaming_the_file, pack, stored_values, unpack
+from rough_sql.urls import Url
 from rough_sql.wording import counted, listed
 
 _SETTLED = ("attributes", "discretize", "bins", "cuts", "categorical")
@@ -32,7 +33,7 @@ class ImputerModel(Displayed):
     """A fitted ensemble: a zip archive of a JSON manifest and arrays. It holds no code."""
 
     def __init__(
-        self, content: bytes, path: Path | None = None, inputs: Sequence[Input] = ()
+        self, content: bytes, path: Path | Url | None = None, inputs: Sequence[Input] = ()
     ) -> None:
         self.content, self.path, self._inputs = content, path, inputs
         self.codebook, self.ensemble, self._unfit, self.baseline = unpack(content, path)
@@ -42,7 +43,8 @@ class ImputerModel(Displayed):
 
     @classmethod
     def read(cls, path: PathLike) -> Self:
-        return cls(FORMAT.read_bytes(Path(path)), Path(path))
+        place = path_or_url(path)
+        return cls(FORMAT.read_bytes(place), place)
 
     def write(self, out: PathLike) -> None:
         with drafted_file(out, self._inputs) as draft:

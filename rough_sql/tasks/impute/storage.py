@@ -21,7 +21,7 @@ from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.models import ModelFormat
 from rough_sql.io.write import write_table
-from rough_sql.options import DateOrder, DecimalMark
+from rough_sql.options import DateOrder, DecimalMark, PathLike
 from rough_sql.table import Column, Table
 from rough_sql.table.codebook import Codebook
 from rough_sql.table.drift.baseline import Baseline
@@ -119,7 +119,7 @@ def pack(table: Table, ensemble: Ensemble, values: str, unfit: dict[str, Reason]
     return content.getvalue()
 
 
-def unpack(content: bytes, path: Path | None) -> Saved:
+def unpack(content: bytes, path: PathLike | None) -> Saved:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             manifest = FORMAT.decode(archive.read(_MANIFEST), path)
@@ -153,7 +153,7 @@ def unpack(content: bytes, path: Path | None) -> Saved:
         return Saved(codebook, ensemble, manifest.unfit, manifest.baseline)
 
 
-def stored_values(engine: Engine, content: bytes, path: Path | None) -> str:
+def stored_values(engine: Engine, content: bytes, path: PathLike | None) -> str:
     """The saved values, as `Table.values` lists them, in an engine."""
     file = engine.new_file(_VALUES)
     file.write_bytes(_values_bytes(content))
@@ -169,7 +169,7 @@ def read_values(content: bytes) -> pa.Table:
 
 
 @contextmanager
-def blaming_the_file(path: Path | None, errors: tuple[type[Exception], ...]) -> Iterator[None]:
+def blaming_the_file(path: PathLike | None, errors: tuple[type[Exception], ...]) -> Iterator[None]:
     """The schema cannot tell whether the manifest and the other parts belong together."""
     blamed: tuple[type[Exception], ...] = (ValueError, LookupError, *errors)
     try:

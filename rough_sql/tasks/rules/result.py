@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from rough_sql.display import Block, Displayed, Notices, as_text
 from rough_sql.io.outputs import drafted
-from rough_sql.io.places import Input
+from rough_sql.io.places import Input, path_or_url
 from rough_sql.options import PathLike
 from rough_sql.tasks.rules import storage
 from rough_sql.tasks.rules.export import sql_expression
@@ -28,7 +28,8 @@ class Rules(Displayed):
     @classmethod
     def read(cls, path: PathLike) -> Self:
         """Load the JSON model that `write` saved."""
-        return cls(storage.read_model(Path(path)), inputs=[Path(path)])
+        place = path_or_url(path)
+        return cls(storage.read_model(place), inputs=[place])
 
     def __len__(self) -> int:
         return len(self.model.rules)

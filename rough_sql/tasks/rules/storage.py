@@ -29,6 +29,7 @@ from rough_sql.tasks.rules.model import (
     RuleKind,
 )
 from rough_sql.tasks.rules.text import rule_text
+from rough_sql.urls import Url
 
 # With more rows, a vote would overflow a 64-bit integer.
 Rows = Annotated[int, Meta(ge=0, lt=2**40)]
@@ -130,7 +131,7 @@ FORMAT = ModelFormat(
 )
 
 
-def read_model(path: Path) -> Model:
+def read_model(path: Path | Url) -> Model:
     saved = FORMAT.decode(FORMAT.read_bytes(path), path)
     try:
         return _read_model(saved)

@@ -29,13 +29,22 @@ def holds(url: str, pattern: str) -> bool:
         return any(fnmatch.fnmatchcase(entry.base_name, name) for entry in listed)
 
 
+def read_object(url: str) -> bytes:
+    if not is_file(url):
+        raise _absent(url)
+    with store_errors(f"read {url}"):
+        system, path = file_system(url)
+        with system.open_input_stream(path, compression=None) as stream:
+            return bytes(stream.read())
+
+
 def download(url: str, folder: Path) -> tuple[Path, list[Url]]:
     """Copy a file, a folder or a glob. Returns what stands for it here, and the files' URLs."""
     with store_errors(f"read {url}"):
         system, path = file_system(url)
         keys = [path] if is_file(url) else _keys_under(system, path)
         if not keys:
-            raise InputError(f"There is no file at {url}. Check the bucket and the path.")
+            raise _absent(url)
         for key in keys:
             if ".." in key.split("/"):
                 raise InputError(f"Cannot read s3://{key}, whose name has a .. in it. Rename it.")
@@ -47,6 +56,10 @@ def download(url: str, folder: Path) -> tuple[Path, list[Url]]:
                 destination_filesystem=fs.LocalFileSystem(),
             )
     return folder / path, [Url(f"s3://{key}") for key in keys]
+
+
+def _absent(url: str) -> InputError:
+    return InputError(f"There is no file at {url}. Check the bucket and the path.")
 
 
 def _keys_under(system: fs.FileSystem, path: str) -> list[str]:
