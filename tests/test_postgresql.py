@@ -74,6 +74,8 @@ def test_rows_follow_the_primary_key_and_names_need_no_quotes(postgres):
     assert rows_of(postgres.url, table="public.twin") == [("lower",)]
     with pytest.raises(InputError, match="could be"):
         rows_of(postgres.url, table="TWIN")
+    rough_sql.impute({"a": [1]}, method="mdvt").write(Output(postgres.url, table="ward.new"))
+    assert postgres.sql('table "Ward".new') == ["1"]
     postgres.sql('drop schema "Ward" cascade')
 
 
@@ -348,12 +350,14 @@ def test_the_nightly_page(cli, db, monkeypatch):
     )
     db.sql(
         """create table visits as
-        select *, date '2025-02-27' + ntile(3) over (order by patient) as day from patients"""
+        select *, date '2025-02-27' + ntile(3) over (order by patient) as day from patients;
+        alter table visits alter cough type varchar(3)"""
     )
     for command in fit, nightly:
         done = cli(*command)
         assert done.status == 0, done.err
-    assert db.types("visits_filled") == db.types("visits")
+        db.sql("create or replace view coughs as select cough from visits_filled")
+    assert db.types("visits_filled") == [type.replace("(3)", "") for type in db.types("visits")]
     assert db.sql("select count(age) from visits_filled join regions using (patient)") == ["100"]
     db.sql("update visits set temperature = temperature * 60")
     drifted = cli(*nightly)

@@ -8,7 +8,7 @@ from rough_sql.errors import InputError
 from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.stores.postgresql import stage_postgresql
-from rough_sql.io.stores.adbc import connect, cursor_of, adbc_errors
+from rough_sql.io.stores.adbc import adbc_errors, connect, cursor_of
 from rough_sql.options import ReadOptions
 from rough_sql.urls import Url
 

@@ -41,7 +41,7 @@ _PARSED = {
 """Those that the engine parses afterwards. Any other stays text."""
 _MOST_DIGITS = 38
 _FETCHED_BYTES = 500_000
-"""Little enough for a socket's buffer, so that the server sends one batch while we split another."""
+"""Few enough for a socket's buffer, so that the server sends one batch while we split another."""
 
 
 def stage_postgresql(
@@ -139,7 +139,8 @@ def _parsed(engine: Engine, file: Path, types: Sequence[ColumnType]) -> Path:
     cells = list(names)
     for position, (cell, type) in enumerate(zip(names, types, strict=True)):
         if type.base in _PARSED:
-            spelt = f"regexp_replace({cell}, '^(\\S+)(.*) BC$', '\\1 (BC)\\2')"
+            ancient = f"regexp_replace({cell}, '^(\\S+)(.*) BC$', '\\1 (BC)\\2')"
+            spelt = f"case when ends_with({cell}, 'BC') then {ancient} else {cell} end"
             cells[position] = f"cast({spelt} as {_PARSED[type.base]}) as {cell}"
         elif type.base == "bytea":
             cells[position] = f"unhex(ltrim({cell}, '\\x')) as {cell}"
