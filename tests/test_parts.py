@@ -126,6 +126,14 @@ def test_bounding_a_rows_degree_with_itself_keeps_the_threshold(monkeypatch, see
     assert rough_sql.analyze(table).summary() == expected
 
 
+@pytest.mark.parametrize("chunk_size", [None, 4])
+def test_a_complete_tables_counts_outlive_its_threshold(monkeypatch, chunk_size):
+    monkeypatch.setattr("rough_sql.core.threshold._ALL_SELVES_UP_TO", 0)
+    table = {"a": list("uvwxy" * 6), "b": list("pqrstu" * 5), "d": list("yn" * 15)}
+    analysis = rough_sql.analyze(table, decision="d", chunk_size=chunk_size)
+    assert analysis.value_frequencies.collect()["rows"].to_list() == [6] * 5 + [5] * 6
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_no_missing_cell_agrees_with_itself_less_than_its_floor(seed):
     rows, decisions = awkward_table(30 + seed, **SHAPES[seed % 3])

@@ -110,10 +110,12 @@ def threshold_from(related_pairs: RelatedPairs, extremes: str) -> Threshold:
         given = {"extremes": found, "profiles": profiles.rowset, "slack": SLACK}
         return [engine.view("core/threshold/decisive", **given)]
 
-    with engine.progress.stage("threshold"), engine.scratch():
+    with engine.progress.stage("threshold"):
         few = _ALL_SELVES_UP_TO * max(len(profiles.incomplete), _FEWEST_ATTRIBUTES)
+        # Outside any scratch, since it may be the first to need counts that are read again later.
         floors = matcher.self_floors() if profiles.count > few else None
-        [rows] = engine.map(profiles.shards, decisive, [WHOLE])
-        found = engine.fetch("mdvt/eq20_threshold", extremes=rows, slack=SLACK)
+        with engine.scratch():
+            [rows] = engine.map(profiles.shards, decisive, [WHOLE])
+            found = engine.fetch("mdvt/eq20_threshold", extremes=rows, slack=SLACK)
     log, row = found[0] if found else (0.0, None)
     return Threshold(log, min(math.exp(log), 1.0), row)
