@@ -151,6 +151,15 @@ def test_measurements_are_cut_alike(probing, method):
     assert not on_driver & {table.columns.index(name) for name in ("size", "day", "large", "far")}
 
 
+def test_both_zeros_are_one_value_of_a_measurement(probing):
+    table = {"n": [n - 19.5 for n in range(40)] + [-0.0] * 32 + [0.0] * 48, "d": [0, 1] * 60}
+    found, expected = (rough_sql.load(table, decision="d", chunk_size=n) for n in (6, None))
+    assert found.attributes == expected.attributes
+    zero = found.engine.constants({"attribute": "int", "number": "double"}, [(0, 0.0)])
+    for one in found, expected:
+        assert one.engine.fetch("engine/copy", rowset=one.values_among(zero)) == [(0, 0, "0.0")]
+
+
 def test_text_is_read_and_typed_alike(monkeypatch, tmp_path):
     monkeypatch.setattr("rough_sql.table.long_text._PROBED_ROWS", 10)
     lines = (

@@ -36,6 +36,13 @@ def test_na_is_missing_only_among_numbers():
     assert noticed(table, "'t'", "--missing t=NA") and noticed(table, "'e'", "no known value")
 
 
+@pytest.mark.parametrize("type", [pa.float32(), pa.float64()])
+def test_both_zeros_are_known_in_a_large_table(type):
+    table = load(pa.table({"n": pa.array([-0.0, 0.0, 0.0, 1.5] * 1500, type)}))
+    assert codes(table) == {"n": [1, 1, 1, 2] * 1500}
+    assert labels(table, "n") == ["0.0", "1.5"]
+
+
 def test_equality():
     columns = {
         "text": [" é", "e\u0301\t", "É", "z"],

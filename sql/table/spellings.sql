@@ -17,7 +17,7 @@ with spellings as (
 with spellings as (
 {% for column in columns %}
     select {{ column.index }} as attribute, cast(s{{ column.index }} as string) as spelling, count(*) as weight
-    from {{ source }} group by s{{ column.index }}
+    from {{ source }} group by s{{ column.index }}{{ ', signbit(s%d)' % column.index if column.is_float }}
     {{ 'union all' if not loop.last }}
 {% endfor %}
 ),

@@ -33,6 +33,11 @@ class SourceColumn:
     """What the type says that it holds. Encoding may find numbers or times in a text column."""
 
     @property
+    def is_float(self) -> bool:
+        """Whether it can hold both 0 and -0, which are equal but are spelt differently."""
+        return self.type.lower() in ("float", "double")
+
+    @property
     def is_nested(self) -> bool:
         return self.type.endswith("]") or self.type.startswith(_NESTED)
 
