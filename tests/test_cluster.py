@@ -251,6 +251,7 @@ def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
     assert sum(many.gathered) < 1.25 * sum(few.gathered)
 
 
-def test_a_workers_error_reaches_the_user():
+@pytest.mark.parametrize("concept", ["no_such_column > 1", "size = max(size) over ()"])
+def test_a_workers_error_reaches_the_user(concept):
     with pytest.raises(rough_sql.InputError, match="--concept must be a SQL condition"):
-        rough_sql.analyze(measured_table(), concept="no_such_column > 1", chunk_size=11)
+        rough_sql.analyze(measured_table(), concept=concept, chunk_size=11)

@@ -94,6 +94,7 @@ def _tested(
             empty=[c for c in named if c in table.empty],
             has_decision=only_labelled and table.decision is not None,
             condition=condition,
+            is_shard=not table.shards.is_whole,
         )
     except table.engine.query_errors as error:
         cause = re.split("\n\nLINE|\nCandidate", str(error))[0].strip()

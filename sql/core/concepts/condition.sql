@@ -21,3 +21,9 @@ select
 {{ condition }}
     ) then 1 else 2 end as decision
 from named
+{% if is_shard %}
+-- A window function would see only this shard's rows. DuckDB refuses one here.
+where true or (
+{{ condition }}
+)
+{% endif %}
