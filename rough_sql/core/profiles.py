@@ -106,15 +106,13 @@ class Profiles:
 
     def sample(self, every: int) -> list[tuple[int, ...]]:
         """The words of about one profile in `every`, each with a hash of its key."""
-        found = self.engine.fetch_each(
-            self.shards,
-            "core/profiles/sample",
-            profiles=self.rowset,
-            words=self.words,
-            key=self.key,
-            every=every,
-        )
-        return sorted(set(found))
+        engine, shape = self.engine, {"words": self.words, "key": self.key, "every": every}
+        with engine.scratch():
+            # Every shard may have a twin of each, too many to bring into Python.
+            found = engine.gather(
+                self.shards, "core/profiles/sample", profiles=self.rowset, **shape
+            )
+            return sorted(engine.fetch("engine/distinct", rowset=found))
 
     def members(self, rowset: str | None = None, rows: range | None = None) -> str:
         """A view of `rowset` (one row per profile), repeated for each row_id of the profile.
