@@ -59,8 +59,7 @@ class Regions:
             may_overlap=approximation.alpha < 1,
         )
         """profile, weight"""
-        totals = engine.fetch_each(shards, "core/regions/total", profiles=self.positives)
-        self.positive = sum(int(total) for (total,) in totals)
+        [self.positive] = engine.fetch_sums(shards, "core/regions/total", profiles=self.positives)
         """The number of rows in the positive region."""
 
     @cached_property

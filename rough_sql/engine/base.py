@@ -175,7 +175,11 @@ class Engine(Tables):
         with self.resource_errors():
             self.connection.execute(f"create view {name} as from {files.scan() or files.no_rows()}")
         self._sharded[name] = files
-        if not files.shards.is_whole:
+        return self._output(name, files.shards)
+
+    def _output(self, name: str, shards: Shards) -> str:
+        """An output of a `map` keeps its files only if it is in shards."""
+        if not shards.is_whole:
             return self._adopt(name)
         table = self.store(name)
         self._drop(name)

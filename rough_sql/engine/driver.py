@@ -157,15 +157,7 @@ class Driver(Engine, ABC):
         for output, (name, cut) in enumerate(zip(names, into, strict=True)):
             types, rows = written[0][output].types, sum(own[output].rows for own in written)
             self._stored[name] = Stored(cut, job, sorted(reports), output, types, rows)
-        return [
-            self._gathered(name) if cut.is_whole else self._adopt(name)
-            for name, cut in zip(names, into, strict=True)
-        ]
-
-    def _gathered(self, name: str) -> str:
-        table = self.store(name)
-        self._drop(name)
-        return table
+        return list(map(self._output, names, into))
 
     def _step(self, statement: str, table: str | None = None) -> list[Row]:
         self._copies.pop(table or "", None)

@@ -23,8 +23,8 @@ def pairs(settings: PairsSettings) -> Pairs:
 def row_pairs(classes: Classes) -> Pairs:
     """Counts the related pairs. They are listed only when they are asked for."""
     profiles = classes.profiles
-    sums = profiles.engine.fetch_each(
+    [class_rows] = profiles.engine.fetch_sums(
         profiles.shards, "tasks/pairs/class_rows", tally=classes.tally, class_ids=classes.class_ids
     )
-    ordered = sum(int(rows) for (rows,) in sums) - profiles.table.rows
+    ordered = class_rows - profiles.table.rows
     return Pairs(classes, ordered // (2 if classes.relation.symmetric else 1))
