@@ -16,8 +16,8 @@ SLACK = -math.log1p(-1e-9)
 
 EXTREMES = {"class_id": "int", "highest": "double", "lowest": "double"}
 _ALL_SELVES_UP_TO, _FEWEST_ATTRIBUTES = 250, 20
-"""Profiles for each incomplete attribute. For so few, bounds on their degrees with themselves cost
-more than they save."""
+"""With up to so many profiles for each incomplete attribute, counting at least so many attributes,
+bounds on their degrees with themselves cost more than they save."""
 _FIRST_SELVES = 16
 """For each term: the profiles that are tried first, to rule out the others."""
 

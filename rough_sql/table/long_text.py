@@ -1,4 +1,4 @@
-"""Columns of long text, such as notes. An engine cannot spill while it groups such cells."""
+"""Columns of long text, such as notes. DuckDB cannot spill while it groups such cells."""
 
 import shlex
 from collections.abc import Iterator, Sequence

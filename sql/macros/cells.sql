@@ -2,7 +2,7 @@
 {% from 'macros/packed.sql' import code %}
 
 {# `kept` (a list of columns), attribute and code. `codes` maps each attribute to the SQL for its code.
-   A select list may unnest only one list, so the attribute travels in the low bits of the code. #}
+   The attribute travels in the low bits of the code, so that there is only one list to unnest. #}
 {% macro unpivot(rowset, kept, codes) -%}
 {% set bits = (codes | max).bit_length() %}
 {% set cells = [] %}

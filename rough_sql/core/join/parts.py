@@ -91,7 +91,7 @@ class Parts:
 
     @cached_property
     def routed(self) -> str:
-        """The profiles, cut into `shards`."""
+        """The profiles, cut into `shards`. Empty if the whole table is one part."""
         columns = ["weight", *self.profiles.key]
         return self._route(self.profiles.rowset, columns) if not self._whole else ""
 
@@ -111,7 +111,7 @@ class Parts:
         if self._whole:
             return Part(engine, self.profiles.rowset), self._whole.chunks()
         shape = {"routed": routed, "words": self.profiles.words, "key": self.profiles.key}
-        # With its twins, which do no harm to a plan.
+        # The plan is made before the twins are merged, since it only needs a sample.
         received = replace(self.profiles, rowset=routed, count=engine.count(routed), shards=WHOLE)
         merged = engine.view("core/join/parts/merged", numbered=self._equal_only, **shape)
         own = replace(received, rowset=merged)

@@ -20,7 +20,7 @@ merged as (
 )
 
 select
-    row_id as {{ 'row' | identifier }},
+    row_id as "row",
     label as concept,
     membership,
     in_lower,

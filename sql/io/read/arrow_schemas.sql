@@ -1,4 +1,4 @@
--- One Parquet file for each Arrow schema that the files carry. Reading always runs on DuckDB.
+-- One Parquet file for each Arrow schema that the files carry.
 select min(file_name) as file
 from parquet_kv_metadata({{ files }})
 where key = 'ARROW:schema'

@@ -1,4 +1,4 @@
--- A cell, if there is one, that another type cannot hold exactly. Reading always runs on DuckDB.
+-- A cell, if there is one, that another type cannot hold exactly.
 select cast({{ cell }} as string)
 from {{ rows }}
 where {{ cell }} is not null

@@ -1,2 +1,2 @@
--- Rows that the workers gave in any order.
+-- Puts in order the rows that the workers gave.
 select * from {{ rows }} as rows order by row_id

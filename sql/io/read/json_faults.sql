@@ -1,4 +1,4 @@
--- The first JSON record, if any, that cannot be a row. Reading always runs on DuckDB.
+-- The first JSON record, if any, that cannot be a row.
 with records as (
     select row_number() over () as number, json_type(object) as type, json_keys(object) as keys
     from {{ objects }}

@@ -1,5 +1,5 @@
 -- Eq. 14 and 15 under the user's names.
-select row_id as {{ 'row' | identifier }}, name as attribute, label as value, influence_weight, probability
+select row_id as "row", name as attribute, label as value, influence_weight, probability
 from {{ probabilities }} as p
 inner join {{ values }} as v on v.attribute = p.attribute and v.code = p.code
 inner join {{ names }} as names on names.attribute = p.attribute
