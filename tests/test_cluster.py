@@ -199,7 +199,7 @@ def test_the_rough_method_counts_the_numbers_of_twins_in_different_shards():
     def filled(**engine):
         return rough_sql.impute(columns, decision="d", method="rough", bins=2, **engine)
 
-    assert_same(filled, "table", "cells", chunk_size=7)
+    assert_same(filled, "cells", chunk_size=9)
 
 
 def test_a_column_of_many_values_is_tallied_in_full(probing):

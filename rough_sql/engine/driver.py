@@ -43,6 +43,7 @@ class Driver(Engine, ABC):
 
     def share_out(self, rows: int, columns: int) -> Shards:
         """Size the shards so that a table of so many rows gives every worker even work."""
+        # Stages size their work from `memory`, and most of it runs in tasks.
         self.workers, self.memory = self._resources()
         most = rows_per_shard(self.options, self.memory, threads=1)
         rounds = max(-(-rows // (most * self.workers)), _SHARDS_PER_WORKER)

@@ -55,6 +55,7 @@ class SparkEngine(Driver):
 
     def __init__(self, options: RunOptions) -> None:
         super().__init__(options)
+        self._own_memory = self.memory
         self.session = find_session(options)
         context = self._context = self.session.sparkContext
         shared = options.shared_dir or context.getCheckpointDir()
@@ -149,7 +150,7 @@ class SparkEngine(Driver):
         return super().share_out(rows, columns)
 
     def _resources(self) -> tuple[int, int]:
-        return resources(self.session, self.options)
+        return resources(self.session, self.options, self._own_memory)
 
     def _run(self, job: Job) -> Mapping[int, Report]:
         tables = list(job.sharded.values())

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from py4j.protocol import Py4JError, Py4JJavaError
-from pyspark.errors import PySparkException
+from pyspark.errors import PySparkException, PythonException
 from pyspark.logger import PySparkLogger
 from pyspark.sql import SparkSession
 
@@ -40,8 +40,8 @@ _SQL_SETTINGS = {
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
 }
-# The JVMs only schedule tasks and move bytes, so their best compiler would cost more than it saves.
-_LIGHT_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC"
+# The driver's JVM mostly schedules tasks, so its best compiler would cost more than it saves.
+_LIGHT_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 
 
 def find_session(options: RunOptions) -> SparkSession:
@@ -68,16 +68,15 @@ def private_session(session: SparkSession) -> SparkSession:
     return private
 
 
-def resources(session: SparkSession, options: RunOptions) -> tuple[int, int]:
+def resources(session: SparkSession, options: RunOptions, own_memory: int) -> tuple[int, int]:
     """The cores that the cluster has now, and the bytes of memory for a task on one of them."""
     context: Any = session.sparkContext
     cores = context.defaultParallelism
-    if options.memory_limit is None:
-        return cores, _TASK_MEMORY
+    if options.memory_limit is None and not context.master.startswith("local"):
+        return cores, min(_TASK_MEMORY, own_memory)
     # The driver is listed too. With a local master it is the only executor.
     executors = max(len(context._jsc.sc().statusTracker().getExecutorInfos()) - 1, 1)
-    share = parse_size("--memory-limit", options.memory_limit) // max(cores // executors, 1)
-    return cores, max(share, _LEAST_TASK_MEMORY)
+    return cores, max(own_memory // max(cores // executors, 1), _LEAST_TASK_MEMORY)
 
 
 def check_shared(master: str, shared: str | None) -> None:
@@ -98,7 +97,7 @@ def cause(error: BaseException) -> str:
         text = java.toString()
     if "Traceback (most recent call last)" in text:
         # An error in a task's Python comes with both languages' stack traces.
-        text = [line for line in text.splitlines() if re.match(r"[\w.]+: ", line)][-1]
+        text = [text, *re.findall(r"(?m)^[\w.]+: .*", text)][-1]
     line = text.strip().partition("\n")[0].partition(" SQLSTATE")[0]
     return line[:500].rstrip(".") + "."
 
@@ -107,7 +106,7 @@ def cause(error: BaseException) -> str:
 def cluster_errors() -> Iterator[None]:
     try:
         yield
-    except (Py4JError, ConnectionError) as error:
+    except (Py4JError, PythonException, ConnectionError) as error:
         problem = cause(error)
         advice = "Check the cluster's logs."
         if re.search("OutOfMemory|OUT_OF_MEMORY|UNABLE_TO_ACQUIRE_MEMORY", problem):
@@ -137,7 +136,6 @@ def _start_session(options: RunOptions) -> SparkSession:
         "spark.ui.showConsoleProgress": "false",
         "spark.driver.memory": "2g",
         "spark.driver.defaultJavaOptions": f"{_LIGHT_JVM} -Dlog4j2.configurationFile={log}",
-        "spark.executor.defaultJavaOptions": _LIGHT_JVM,
     }
     # DuckDB's memory is outside the heap, and YARN and Kubernetes must allow for it.
     memory = parse_size("--memory-limit", options.memory_limit) if options.memory_limit else None

@@ -5,7 +5,6 @@ import os
 import platform
 import sys
 from pathlib import Path
-from typing import Any
 
 from pyspark import SparkContext
 
@@ -24,13 +23,13 @@ def check_workers(context: SparkContext, mounted: Path | None) -> None:
         except ImportError:
             return None
 
-    def look(_: object) -> list[tuple[str, list[str | None], bool]]:
+    def look(_: int) -> tuple[str, list[str | None], bool]:
         sees_folder = not folder or os.access(folder, os.W_OK)
         python = f"{sys.executable} on {platform.node()}"
-        return [(python, list(map(version, packages)), sees_folder)]
+        return python, list(map(version, packages)), sees_folder
 
-    tasks: Any = context.parallelize([], context.defaultParallelism)
-    for python, versions, sees_folder in tasks.mapPartitions(look).collect():
+    tasks = context.parallelize(range(context.defaultParallelism))
+    for python, versions, sees_folder in tasks.map(look).collect():
         faults = [
             f"{package.replace('_', '-')} {version(package)} (it has {found or 'none'})"
             for package, found in zip(packages, versions, strict=True)

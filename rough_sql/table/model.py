@@ -183,6 +183,10 @@ class Table(Displayed):
         """Free the engine's memory and files now, and not when the last result is dropped."""
         self.engine.close()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """What goes to a worker. `distinct_values` may be large, and only the driver reads it."""
+        return {**vars(self), "distinct_values": ""}
+
     def __enter__(self) -> Self:
         return self
 

@@ -97,7 +97,9 @@ class Source:
     def __getstate__(self) -> dict[str, Any]:
         """What goes to a worker. `types` may hold a user's whole frame, and a URL a password."""
         declared = replace(self.declared, types=None)
-        return {**vars(self), "name": str(self.name), "paths": (), "declared": declared}
+        return vars(
+            replace(self, name=str(self.name), paths=(), declared=declared, stored_head=None)
+        )
 
     def column(self, name: str, option: str) -> SourceColumn:
         """Find a column by name, in any case if that is unambiguous."""
