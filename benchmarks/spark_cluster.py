@@ -24,6 +24,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -44,6 +45,7 @@ HOST = "127.0.0.1"
 SPARK_CLASS = Path(pyspark.__file__).parent / "bin" / "spark-class"
 PR_SET_CHILD_SUBREAPER = 36
 SECONDS_INTO_JOIN = 5
+SECONDS_PER_LOOK = 0.5
 LEAST_STAGE_SHARE = 0.05
 """Of all tasks' time. The tasks of a shorter stage differ mostly in what they had to import."""
 EMPTY_JOB = """
@@ -163,20 +165,51 @@ def timed(command: list[object], victim: int | None = None) -> float:
     return time.perf_counter() - start
 
 
-def cpu_seconds() -> float:
-    """Of all the processes that have run so far. Waits for the JVMs that outlived their parents."""
-    with suppress(ChildProcessError):
+class CpuClock:
+    """Counts all the processes that this one has started, and theirs.
+
+    Nothing waits for pyspark's Python workers, so the system forgets their time when they end.
+    They are watched instead.
+    """
+
+    def __init__(self) -> None:
+        # Orphaned JVMs then become our children, and their time counts.
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+        self._workers: dict[int, float] = {}
+        self._waited_for: set[int] = set()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def seconds(self) -> float:
+        """Waits for the processes that outlived their parents."""
+        with suppress(ChildProcessError):
+            while True:
+                self._waited_for.add(os.wait()[0])
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        workers = [own for pid, own in self._workers.copy().items() if pid not in self._waited_for]
+        return usage.ru_utime + usage.ru_stime + sum(workers)
+
+    def _watch(self) -> None:
         while True:
-            os.wait()
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+            time.sleep(SECONDS_PER_LOOK)
+            stats = {}
+            for file in Path("/proc").glob("[0-9]*/stat"):
+                with suppress(OSError):
+                    stats[int(file.parent.name)] = file.read_text().rpartition(")")[2].split()
+            family = [os.getpid()]
+            for parent in family:
+                for pid in (pid for pid, stat in stats.items() if int(stat[1]) == parent):
+                    family.append(pid)
+                    ignored_signals = int(stats[parent][30])
+                    if ignored_signals >> (signal.SIGCHLD - 1) & 1:
+                        ticks = int(stats[pid][11]) + int(stats[pid][12])
+                        self._workers[pid] = ticks / os.sysconf("SC_CLK_TCK")
 
 
 class Figures:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self._tables, self._scratch = options.folder, scratch
         self._large, self._medium = options.large, options.medium
-        self._run = cache(self._measure)
+        self._run, self._clock = cache(self._measure), CpuClock()
 
     def cpu(self) -> None:
         self._compare("analyze", self._large, "cluster")
@@ -228,14 +261,14 @@ class Figures:
         out, source = folder / "out.parquet", workload(table, self._tables)
         arguments = [ROOT / "cli.py", command, source, "--decision", "class", "--progress"]
         arguments += ["--temp-dir", folder, "--out", out]
-        before = cpu_seconds()
+        before = self._clock.seconds()
         if on in ("duckdb", "local[2]"):
             seconds = timed(arguments + ["--engine", "spark", "--master", on] * (on != "duckdb"))
-            return Run(seconds, cpu_seconds() - before, out)
+            return Run(seconds, self._clock.seconds() - before, out)
         with cluster(folder, 1 if on == "one worker" else 2) as (url, workers):
             arguments += ["--engine", "spark", "--master", url]
             seconds = timed(arguments, workers[0] if on == "killed" else None)
-        run = Run(seconds, cpu_seconds() - before, out)
+        run = Run(seconds, self._clock.seconds() - before, out)
         run.read_events(*(folder / "events").glob("app-*"))
         return run
 
@@ -249,8 +282,6 @@ def main() -> None:
     parser.add_argument("--large", default="ten-million")
     parser.add_argument("--medium", default="million")
     options = parser.parse_args()
-    # Orphaned JVMs then become our children, and their CPU time counts.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.environ["SPARK_LOCAL_IP"] = HOST
     with tempfile.TemporaryDirectory() as scratch:
