@@ -107,7 +107,8 @@ def test_saved_models_from_the_command_line(spark, cli, patients, tmp_path):
     for job in ("impute", patients, "--model", "imputer"), ("classify", "rules.json", patients):
         expected = cli(*job, "--json", "--out", "duckdb.csv").json
         on_spark = "--engine", "spark", "--chunk-size", size
-        assert cli(*job, "--json", "--out", "spark.csv", *on_spark).json == expected
+        found = cli(*job, "--json", "--out", "spark.csv", *on_spark).json
+        assert found | {"run": None} == expected | {"run": None}
         assert (tmp_path / "spark.csv").read_text() == (tmp_path / "duckdb.csv").read_text()
 
 

@@ -154,6 +154,7 @@ def _start_session(options: RunOptions) -> SparkSession:
     # pyspark would log each failed query as JSON, on top of raising it.
     PySparkLogger.getLogger("SQLQueryContextLogger").disabled = True
     # py4j would log an interrupt with its traceback.
+    logging.getLogger("py4j.clientserver").disabled = True
     logging.getLogger().addFilter(lambda record: "py4j" not in Path(record.pathname).parts)
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
     on_interrupt = signal.getsignal(signal.SIGINT)
