@@ -57,7 +57,9 @@ class RunOptions(ResourceOptions):
     spark: Any = None
     """A SparkSession to run on."""
     chunk_size: Annotated[
-        Count | None, "The most distinct rows per chunk of the join. Never changes a result."
+        Count | None,
+        "The most distinct rows on one side of a tile of the join; a shard has four times as many "
+        "(default: from the memory). Never changes a result.",
     ] = None
     join: Annotated[
         Literal["auto", "scan", "bitmap"],
@@ -118,8 +120,8 @@ class BatchOptions(ReadOptions, RunOptions):
     id: Annotated[str | None, "A column that names each row; it is copied to the results."] = None
     missing: Annotated[
         Tokens | None,
-        "A token for a missing cell, in place of ?, * and NaN. COL=TOKEN adds one for one column. "
-        "Repeatable.",
+        "A token for a missing cell, in place of ?, * and NaN, or beside a saved model's. "
+        "COL=TOKEN adds one for one column. Repeatable.",
     ] = None
     decimal: Annotated[
         DecimalMark | None, "The decimal mark, where 1,234 could be either: point or comma."
@@ -134,7 +136,7 @@ class LoadOptions(BatchOptions):
 
     title = "Columns"
 
-    decision: Annotated[str | None, "The column that holds each row's class."] = None
+    decision: Annotated[str | None, "The column to explain or predict, such as a diagnosis."] = None
     attributes: Annotated[Names | None, "Use only these columns as attributes (a,b)."] = None
     ignore: Annotated[Names, "Columns to leave out of the attributes (a,b)."] = ()
     concept_value: Annotated[str | None, "The token for an attribute-concept value, often -."] = (

@@ -32,6 +32,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def part_of(count: int, total: int, noun: str) -> str:
+    """Some of a known number of things.
+
+    >>> part_of(1, 7, "row"), part_of(1, 1, "row"), part_of(0, 1, "row")
+    ('1 of the 7 rows', 'the only row', 'no row')
+    """
+    if total == 1:
+        return f"the only {noun}" if count else f"no {noun}"
+    return f"{count:,} of the {counted(total, noun)}"
+
+
 def percent(share: float) -> str:
     """A share as a percentage, which is never rounded to 0% or to 100%."""
     if 0 < share < 0.001:

@@ -10,7 +10,14 @@ import rough_sql
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 TABLES = sorted([*DATA.glob("tables/*"), *DATA.glob("real/*")])
 MOST_ROWS = 2000
-CLAIMS = [" predictable", "Top rules", "doubtful", "rules remove", "are enough", "can be dropped"]
+CLAIMS = [
+    " predictable",
+    "Top rules",
+    "doubtful",
+    "rules remove",
+    "puts no further",
+    "can be dropped",
+]
 
 
 def read(path):

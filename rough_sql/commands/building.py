@@ -49,7 +49,11 @@ def _parameter(option: Option) -> inspect.Parameter:
         opposite = f"/--no-{option.flag[2:]}" if option.default is None else ""
         kind = bool
         info = typer.Option(
-            option.flag + opposite, *option.aliases, rich_help_panel=option.title, **shown
+            option.flag + opposite,
+            *option.aliases,
+            metavar="",
+            rich_help_panel=option.title,
+            **shown,
         )
     else:
         kind = list[str] if any(get_origin(t) is Sequence for t in option.types) else str

@@ -7,14 +7,14 @@ if TYPE_CHECKING:
     from rough_sql.tasks.step import Step
 
 COMMANDS = {
-    "analyze": "Say which rows can be classified with certainty.",
+    "analyze": "Say whether the table contradicts itself, and in which rows.",
     "pairs": "Write the related pairs of rows, with their degrees.",
     "impute": "Fill the missing cells, and say how sure each fill is.",
     "predictors": "Find the few columns that predict the decision, and say how well.",
     "check-labels": "Find the rows whose decision looks wrong, with the evidence against each.",
-    "reduct": "Find the attributes that are enough to keep every certain row certain.",
-    "rules": "Induce certain and possible decision rules.",
-    "classify": "Predict the decision of new rows, and give the rule behind each.",
+    "reduct": "Find the attributes that are enough to keep every positive row positive.",
+    "rules": "Find a few weighted rules that predict the decision, or MLEM2's exact ones.",
+    "classify": "Predict the decision of new rows, and give the rules behind each.",
     "explain": "Say why one row is in its region, from a table or a database of analyze --db.",
     "report": "Write the findings as one web page, which works offline.",
     "query": "Run SQL on saved results.",

@@ -14,6 +14,7 @@ from rough_sql.tasks.analyze.tables import empty_tables
 from rough_sql.tasks.plan import plan
 from rough_sql.tasks.plan.settings import PlanOnly, PlanSettings
 from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes, exceeds
+from rough_sql.wording import counted
 
 
 class AnalyzeStep(SourceStep, TableOutputs, AnalyzeSettings):
@@ -66,12 +67,12 @@ class AnalyzeStep(SourceStep, TableOutputs, AnalyzeSettings):
         least, confirmed = self.min_confirmed, result.confirmed
         if least is not None and (confirmed if least > 1 else confirmed / labelled) < least:
             failed.append(
-                f"{confirmed:,} rows ({confirmed / labelled:.2%}) are confirmed, "
+                f"Look-alikes confirm {counted(confirmed, 'row')} ({confirmed / labelled:.2%}), "
                 f"which is under --min-confirmed {least:.10g}."
             )
         if exceeds(boundary, labelled, self.max_boundary):
             failed.append(
-                f"{boundary:,} rows ({boundary / labelled:.2%}) are in the boundary, "
+                f"The boundary has {counted(boundary, 'row')} ({boundary / labelled:.2%}), "
                 f"which is over --max-boundary {self.max_boundary:.10g}."
             )
         return Outcome(result, failed)

@@ -12,6 +12,7 @@ from rough_sql.tasks.impute.model import fit_imputer
 from rough_sql.tasks.impute.settings import ImputeSettings
 from rough_sql.tasks.settings import MaxDrift
 from rough_sql.tasks.step import Outcome, SourceStep, TableOutputs, Writes, exceeds
+from rough_sql.wording import counted
 
 
 class ImputeStep(SourceStep, TableOutputs, ImputeSettings):
@@ -63,7 +64,7 @@ class ImputeStep(SourceStep, TableOutputs, ImputeSettings):
         unfilled, asked = result.unfilled - result.excluded, result.missing - result.excluded
         if exceeds(unfilled, asked, self.max_unfilled):
             failed.append(
-                f"{unfilled:,} of {asked:,} missing cells stay unfilled, "
+                f"Left {unfilled:,} of {counted(asked, 'missing cell')} unfilled, "
                 f"which is more than --max-unfilled {self.max_unfilled:g}."
             )
         return Outcome(result, failed, result.inputs)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from rough_sql.display import Block, Displayed, Grid, Lines, Note, Notices
-from rough_sql.wording import counted, percent
+from rough_sql.wording import counted, part_of, percent
 
 Strength = Literal["none", "weak", "partial", "strong", "full"]
 
@@ -63,9 +63,9 @@ class Predictors(Displayed):
                 "No column helps on held-out rows by more than chance would. "
                 "More rows may show a weak pattern."
             )
-        attributes = counted(len(self.attributes), "attribute")
+        attributes = part_of(len(self.contributions), len(self.attributes), "attribute")
         return (
-            f"With {len(self.contributions):,} of the {attributes}, "
+            f"With {attributes}, "
             f"rules remove {percent(self.explained)} of the uncertainty about “{self.decision}”."
         )
 

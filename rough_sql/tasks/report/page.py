@@ -12,7 +12,7 @@ from rough_sql.table.provenance import fingerprint, versions
 from rough_sql.tasks.check_labels.result import CAUTION
 from rough_sql.tasks.explain.text import legend, side_by_side
 from rough_sql.tasks.report.findings import Findings
-from rough_sql.wording import counted, listed, percent
+from rough_sql.wording import counted, listed, part_of, percent
 
 _MOST_BARS = 12
 _MOST_COMPARED_ATTRIBUTES = 12
@@ -188,7 +188,7 @@ def _reduct(report: Findings) -> Section | None:
     if found.only_tells_rows_apart or not report.has_predictors:
         return Section(
             title,
-            f"A reduct keeps {len(found.reduct):,} of the {counted(width, 'attribute')}, with the "
+            f"A reduct keeps {part_of(len(found.reduct), width, 'attribute')}, with the "
             f"quality {found.quality:.4f} (by chance {found.evidence.chance_quality:.4f}). Here "
             "it tells rows apart, and is no guide to which columns matter.",
         )
@@ -197,7 +197,7 @@ def _reduct(report: Findings) -> Section | None:
         finding = "No attribute can be dropped without putting more rows in conflict."
     elif found.reduct:
         finding = (
-            f"{len(found.reduct):,} of the {width:,} attributes are enough to put no further row "
+            f"Keeping {part_of(len(found.reduct), width, 'attribute')} puts no further row "
             f"in conflict: {listed(found.reduct, _MOST_BARS)}."
         )
     else:

@@ -60,7 +60,7 @@ class RuleScores(Displayed):
             Lines(
                 f"{len(self.folds)}-fold cross-validation on {rows}{hidden}.",
                 f"Accuracy {self.accuracy:.3f} (standard deviation {summary['std']:.3f}), "
-                f"with {summary['rules']:,.0f} rules on average.",
+                f"with {counted(round(summary['rules']), 'rule')} on average.",
                 f"Always predicting the commonest decision scores {summary['baseline']:.3f}.",
             ),
             Grid(["match", "rows", "accuracy"], matches),
