@@ -45,8 +45,13 @@ class Classification(Displayed):
         self._result.publish(out, self.inputs)
 
     def blocks(self) -> list[Block]:
-        header = ["prediction", "rows", "complete match", "partial match", "no match"]
-        lines = [(label, sum(n.values()), *n.values()) for label, n in self._counts.items()]
+        headings = dict(zip(MATCHES, ["complete match", "partial match", "no match"], strict=True))
+        found = [match for match in MATCHES if any(n[match] for n in self._counts.values())]
+        header = ["prediction", "rows", *(headings[match] for match in found)]
+        lines = [
+            (label, sum(n.values()), *(n[match] for match in found))
+            for label, n in self._counts.items()
+        ]
         return [
             f"Classified {counted(self.rows, 'row')}.",
             Grid(header, lines),

@@ -17,7 +17,7 @@ _BASES = {
     "lower": "the donors that have all of this row's known values agree on it",
     "upper": "the donors that are tolerant with this row agree on it",
     "rough": "its donors do not settle it, and this is the commonest candidate",
-    "model": "it is the model's best estimate from this row's other cells",
+    "model": "it is the best estimate by a test on held-out cells",
 }
 
 
