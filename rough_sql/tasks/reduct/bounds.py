@@ -10,6 +10,7 @@ The counts are the whole table's, since dropping an attribute changes none of th
 """
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 from rough_sql.core.counts import Counts
@@ -19,7 +20,7 @@ from rough_sql.core.relations.plain import Equations
 from rough_sql.core.threshold import SLACK
 from rough_sql.tasks.reduct.positive import PositiveRegion, Subset
 
-_MOST_CONFLICTS = 500
+_FIRST_CONFLICTS, _MOST_CONFLICTS = 8, 500
 """With more, the likeliest are tried. They can show that a subset fails, but not that it keeps."""
 _FIRST_PROBES, _MOST_PROBES = 4, 32
 """A probe is a profile whose degrees are worked out, to bound the threshold."""
@@ -56,19 +57,22 @@ class Bounds:
         fields = [field for field in self._region.profiles.fields if field.attribute in subset]
         with engine.scratch():
             floors = self._rough_floors(fields)
-            tried = engine.create(
-                "tasks/reduct/bounds/likeliest",
-                conflicts=conflicts,
-                floors=floors,
-                most=_MOST_CONFLICTS,
-            )
+            likeliest = partial(engine.create, "tasks/reduct/bounds/likeliest", floors=floors)
+            tried = likeliest(conflicts=conflicts, most=_MOST_CONFLICTS)
             ends = engine.view(
                 "tasks/reduct/bounds/ends", floors=floors, count=0 if threshold else _FIRST_PROBES
             )
-            strongest, probes = self._degrees(fields, ends, tried)
+            first = likeliest(conflicts=tried, most=_FIRST_CONFLICTS)
+            strongest, probes = self._degrees(fields, ends, first)
+            ceilings = [threshold.log] if threshold else _ceilings(probes)
+            if (
+                not _is_reached(strongest + SLACK, ceilings)
+                and engine.count(tried) > _FIRST_CONFLICTS
+            ):
+                strongest, _ = self._degrees(fields, engine.empty({"profile": "bigint"}), tried)
             # The conflict is related if the threshold is at most this.
             reach = strongest + SLACK
-            if _is_reached(reach, [threshold.log] if threshold else _ceilings(probes)):
+            if _is_reached(reach, ceilings):
                 return False
             if engine.count(tried) == _MOST_CONFLICTS:
                 return None

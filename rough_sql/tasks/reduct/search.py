@@ -173,5 +173,5 @@ class Search:
 
 
 def _blocks(attributes: list[int]) -> list[list[int]]:
-    size = max(len(attributes) // _BLOCKS, 1)
+    size = max(-(-len(attributes) // _BLOCKS), 1)
     return [attributes[start : start + size] for start in range(0, len(attributes), size)]
