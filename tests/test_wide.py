@@ -65,3 +65,13 @@ def test_probabilities_and_explanations_fresh_and_saved(tmp_path):
     assert any(c.cue for cell in fresh.missing_cells for c in cell.candidates)
     test_explain.check(fresh, oracle, 3)
     test_explain.check(rough_sql.explain(db, row=5, limit=100), oracle, 4)
+
+
+def test_a_very_wide_table_is_filled_from_the_nearest_columns(monkeypatch):
+    monkeypatch.setattr("rough_sql.tasks.impute.ensemble.fitting._VERY_WIDE_FROM", 20)
+    rng, rows = random.Random(0), range(40)
+    twins = [[rng.choice("pqr") for _ in rows] for _ in range(25)]
+    whole = {f"a{n:02}": twins[n // 2] for n in range(50)}
+    holes = {name: [None] * 4 + whole[name][4:] for name in ("a10", "a21", "a32")}
+    filled = rough_sql.impute(whole | holes).table.collect()
+    assert filled.to_dict(as_series=False) == whole

@@ -17,7 +17,12 @@ from rough_sql.tasks.impute.ensemble.neighbours import Neighbours
 from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel, split_into_panels
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES, Feature, Link, Predictor
 from rough_sql.tasks.impute.ensemble.scale import Scale
-from rough_sql.tasks.impute.ensemble.search import choose_predictor, held_out_scores
+from rough_sql.tasks.impute.ensemble.search import (
+    QUICK_ROUNDS,
+    ROUNDS,
+    choose_predictor,
+    held_out_scores,
+)
 from rough_sql.tasks.softmax import softmax
 
 FOLDS, FOLDS_OF_FEW_ROWS, FEW_ROWS = 4, 8, 800
@@ -30,6 +35,8 @@ _MOST_SCORES = 200_000
 _MOST_COUNTS = 2**22
 """A feature is not used if it has more than this many pairs of values with the target."""
 _MOST_FEATURE_COLUMNS = 400
+_VERY_WIDE_FROM, _NEAREST_COLUMNS = 500, 8
+"""In a very wide table, a column is predicted from this many on each side, and the last."""
 _COARSE_SIZES, _FEWEST_TO_COARSEN = (4, 16), 6
 """A number also predicts with its slices merged into at most this many."""
 
@@ -59,6 +66,11 @@ class Sample:
     @cached_property
     def by_column(self) -> Integers:
         return np.ascontiguousarray(self.rows.codes.T)
+
+    @property
+    def is_very_wide(self) -> bool:
+        """Full searches would then take many minutes, with too few rows to judge their finds."""
+        return len(self.sizes) > max(_VERY_WIDE_FROM, len(self.rows)) and not self.whole_tally
 
     @property
     def planning_rows(self) -> int:
@@ -196,9 +208,12 @@ def _others(sample: Sample, column: int) -> list[int]:
     """The columns that may predict one."""
     own = sample.sizes[column]
     most = np.inf if own > MOST_VALUES else _MOST_COUNTS // own
-    others = [c for c, size in enumerate(sample.sizes) if c != column and 1 < size <= most]
+    last = len(sample.sizes) - 1
+    reach = _NEAREST_COLUMNS if sample.is_very_wide else last
+    near = {*range(max(column - reach, 0), min(column + reach + 1, last)), last} - {column}
+    others = [c for c in sorted(near) if 1 < sample.sizes[c] <= most]
     # Of too many columns, the nearest are kept, and the last, which may be the decision.
-    others.sort(key=lambda c: 0 if c == len(sample.sizes) - 1 else abs(c - column))
+    others.sort(key=lambda c: 0 if c == last else abs(c - column))
     return sorted(others[:_MOST_FEATURE_COLUMNS])
 
 
@@ -210,8 +225,9 @@ def _choose(sample: Sample, column: int, rows: Integers, *, is_quick: bool = Fal
         for feature in _features(other, sample.sizes[other], other in sample.scales)
     }
     truth = codes[column].astype(np.int64)
+    rounds = QUICK_ROUNDS if is_quick or column in sample.scales else ROUNDS
     return choose_predictor(
-        target, truth, features, sample.seed, is_quick or column in sample.scales
+        target, truth, features, sample.seed, 0 if sample.is_very_wide else rounds
     )
 
 

@@ -44,9 +44,12 @@ def choose_predictor(
     truth: Integers,
     features: Mapping[Feature, Integers],
     seed: int,
-    is_quick: bool,
+    rounds: int,
 ) -> Predictor:
-    """Choose from rows that know the target. `features` holds their codes, with 0 for missing."""
+    """Choose from rows that know the target. `features` holds their codes, with 0 for missing.
+
+    With no rounds, every chain has one link.
+    """
     if target.size > MOST_VALUES:
         return Predictor(target, _single_chain(_renumbered(truth) - 1, features))
     if len(np.unique(truth)) < 2 or not features:
@@ -54,8 +57,7 @@ def choose_predictor(
     truth = _renumbered(truth) - 1
     random = np.random.default_rng([seed, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
-    searches = 1 if is_quick else min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
-    rounds = QUICK_ROUNDS if is_quick else ROUNDS
+    searches = 1 if rounds < ROUNDS else min(max(SEARCH_ROWS // len(truth), 1), MOST_SEARCHES)
     weights: dict[Chain, float] = {}
     for _ in range(searches):
         found = _Forest(truth, features).grow(rounds, _MOST_COUNTS // target.size, random)
