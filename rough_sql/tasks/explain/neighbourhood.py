@@ -169,7 +169,8 @@ class Neighbourhood:
         ]
 
     def missing_cells(self) -> list[MissingCell]:
-        context, own_cells = self._context, self._cells_of([self._row])
+        # Stored, since the query reads them many times, and a wide table's are slow to plan.
+        context, own_cells = self._context, self._engine.store(self._cells_of([self._row]))
         names = {attribute.index: attribute.name for attribute in context.attributes}
         found: dict[int, MissingCell] = {}
         for index, values, *facts, cue, matching, rows in self._engine.fetch(

@@ -15,7 +15,9 @@ with rivals as (
     cross join {{ sample }} as x
     where x.decision != y.decision
 {% for mask in masks %}
+    {% if mask %}
         and ({{ differences(relation, loop.index0) }} & {{ mask }}) = 0
+    {% endif %}
 {% endfor %}
 ),
 
