@@ -53,23 +53,19 @@ def no_real_s3():
         yield
 
 
-@pytest.fixture(scope="session")
-def s3_server(tmp_path_factory):
+@pytest.fixture
+def bucket(tmp_path_factory, monkeypatch):
+    """A new bucket, as the folder that holds its objects.
+
+    Each has its own server, since rclone keeps a core busy for ever after a cut upload.
+    """
     if not servers.can_serve_s3():
         pytest.skip("rclone 1.65 or later is not installed")
-    folder = tmp_path_factory.mktemp("s3")
-    with servers.s3_server(folder) as url:
-        yield folder, url
-
-
-@pytest.fixture
-def bucket(s3_server, monkeypatch):
-    """A new bucket, as the folder that holds its objects."""
-    folder, url = s3_server
-    monkeypatch.setenv("AWS_ENDPOINT_URL", url)
-    bucket = folder / uuid.uuid4().hex
+    bucket = tmp_path_factory.mktemp("s3") / uuid.uuid4().hex
     bucket.mkdir()
-    return bucket
+    with servers.s3_server(bucket.parent) as url:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", url)
+        yield bucket
 
 
 @dataclass

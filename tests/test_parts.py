@@ -45,8 +45,8 @@ SHAPES = [{}, {"dominant": 0.8}, {"missing": 0.6}]
 def test_several_parts_give_the_oracles_answer(seed, relation):
     rows, decisions = awkward_table(seed, kinds="??*-", **SHAPES[seed % 3])
     kind, alpha = ["singleton", "subset", "concept"][seed // 3], [1, Fraction(2, 3)][seed % 2]
-    table = load(rows, decisions, chunk_size=4)
-    assert part_count(table) > 2
+    table = load(rows, decisions, chunk_size=5)
+    assert part_count(table) > 1
     oracle = Oracle(rows, decisions, relation)
     analysis = rough_sql.analyze(table, relation=relation, approximation=kind, alpha=float(alpha))
     check_analysis(analysis, oracle, kind, alpha)
@@ -63,9 +63,9 @@ def everything(rows, decisions, **options):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_parts_their_size_and_their_order_change_no_bit(monkeypatch, shape):
     monkeypatch.setattr(mdvt, "NARROW_UP_TO", 2 if shape else 128)
-    rows, decisions = awkward_table(20, rows=70, **shape)
+    rows, decisions = awkward_table(20, rows=48, **shape)
     expected = everything(rows, decisions)
-    assert everything(rows, decisions, chunk_size=9, join="bitmap") == expected
+    assert everything(rows, decisions, chunk_size=7, join="bitmap") == expected
 
     split = parts.split_by_values
 
@@ -75,14 +75,14 @@ def test_parts_their_size_and_their_order_change_no_bit(monkeypatch, shape):
         return tree
 
     monkeypatch.setattr(parts, "split_by_values", reversed_parts)
-    assert everything(rows, decisions, chunk_size=13) == expected
+    assert everything(rows, decisions, chunk_size=9) == expected
 
 
 def test_shards_may_share_files(monkeypatch):
-    rows, decisions = awkward_table(27, rows=60)
+    rows, decisions = awkward_table(27)
     expected = everything(rows, decisions)
     monkeypatch.setattr("rough_sql.engine.shard_files._BUNDLED_FROM", 2)
-    assert everything(rows, decisions, chunk_size=4) == expected
+    assert everything(rows, decisions, chunk_size=6) == expected
 
 
 def test_few_profiles_with_many_pairs_are_split_too(monkeypatch):

@@ -23,7 +23,7 @@ from rough_sql.tasks.catalog import COMMANDS, step_class
         ("reduct", "epsilon", 1, "--epsilon must be a number from 0 to below 1"),
         ("reduct", "epsilon", float("nan"), "--epsilon must be a number from 0 to below 1"),
         ("reduct", "relation", "mvdt", "--relation cannot be 'mvdt'"),
-        ("reduct", "engine", "spark", "Spark runs only analyze, pairs, impute, and not reduct"),
+        ("reduct", "engine", "spark", "impute, classify, and not reduct"),
     ],
 )
 @pytest.mark.smoke
