@@ -97,9 +97,10 @@ def test_few_profiles_with_many_pairs_are_split_too(monkeypatch):
 
 def test_many_rows_with_few_profiles_need_no_parts():
     rows, decisions = random_table(3, rows=6, attributes=3, values=2)
-    rows, decisions = rows * 6, decisions * 6
-    table = load(rows, decisions, chunk_size=2)
-    assert part_count(table) == 1
+    rows, decisions = rows * 7, decisions * 7
+    table = load(rows, decisions, chunk_size=6)
+    assert table.engine.row_shards(table.rows).count == 2
+    assert build_profiles(table, sharded=True).shards.is_whole
     check_analysis(rough_sql.analyze(table), Oracle(rows, decisions))
 
 

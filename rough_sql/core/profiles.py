@@ -12,6 +12,8 @@ from rough_sql.table import Column, Table
 from rough_sql.table.tokens import CONCEPT_VALUE
 
 _WORD_BITS = 63
+_REPEATS = 3
+"""Rows for each profile. If the first shard has so many, all the profiles may well fit in one."""
 _SAMPLE_FOR_COUNT = 10_000
 """Profiles. So many tell the number of distinct ones to about a hundredth."""
 
@@ -150,25 +152,26 @@ def build_profiles(
     shards = engine.row_shards(table.rows) if sharded else WHOLE
     shape = {"words": words, "key": _key(len(words), kinds)}
 
-    def group(shard: int) -> list[str]:
-        if shards.is_whole:
-            return [engine.create("core/profiles/profiles", rows=packed_rows, **shape)]
+    def grouped(shard: int) -> str:
         rows = chunk_of(engine, packed_rows, shards.rows[shard])
-        return [engine.view("core/profiles/profiles", rows=rows, **shape)]
+        return engine.view("core/profiles/profiles", rows=rows, **shape)
+
+    def repeats_itself() -> bool:
+        # A cluster's rows must find their results in their own shard's profiles.
+        return table.shards.is_whole and engine.count(grouped(0)) * _REPEATS <= len(shards.rows[0])
 
     with engine.progress.stage("grouping"):
-        [rowset] = engine.map(shards, group, [shards])
+        if shards.is_whole or repeats_itself():
+            rowset = engine.create("core/profiles/profiles", rows=packed_rows, **shape)
+            count = engine.count(rowset)
+            if shards.is_whole or count <= engine.shard_rows:
+                return Profiles(table, fields, kinds, packed_rows, rowset, count)
+            engine.drop(rowset)
+        [rowset] = engine.map(shards, lambda shard: [grouped(shard)], [shards])
         profiles = Profiles(table, fields, kinds, packed_rows, rowset, engine.count(rowset), shards)
-        if shards.is_whole:
-            return profiles
         every = math.ceil(profiles.count / _SAMPLE_FOR_COUNT)
-        count = len(profiles.sample(every)) * every
-        # A cluster's rows find their results in their own shard's profiles.
-        if count > engine.shard_rows or not table.shards.is_whole:
-            return replace(profiles, count=min(max(count, 1), profiles.count))
-        merged = engine.create("core/profiles/profiles", rows=rowset, are_profiles=True, **shape)
-        engine.drop(rowset)
-        return replace(profiles, rowset=merged, count=engine.count(merged), shards=WHOLE)
+        distinct = len(profiles.sample(every)) * every
+        return replace(profiles, count=min(max(distinct, 1), profiles.count))
 
 
 def group_fields(limits: Mapping[Field, float], most_buckets: int | None = None) -> list[Group]:

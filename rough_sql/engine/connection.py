@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 MIN_MEMORY = 32_000_000
 _BYTES_PER_THREAD = 100_000_000
 _BYTES_PER_JOIN = 8_000_000
-_BYTES_PER_SHARD_ROW = 900
+_BYTES_PER_SHARD_ROW = 450
 # A larger shard keeps more threads busy, but its join costs more for each row.
 _SHARD_ROWS_PER_THREAD = 2**19
 _CHUNKS_PER_SHARD = 4
