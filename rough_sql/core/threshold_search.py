@@ -83,8 +83,9 @@ class _Search:
 
         def with_contenders(_: int) -> list[str]:
             degrees = matcher.match(around(profiles, chosen))
+            more = engine.view("core/threshold/extremes", pairs=degrees)
             return [
-                engine.view("mdvt/fast/threshold/bounds", bounds=bounds, degrees=degrees),
+                engine.view("mdvt/fast/threshold/bounds", bounds=bounds, more=more),
                 engine.view("mdvt/fast/threshold/contended", degrees=degrees),
             ]
 
@@ -103,7 +104,7 @@ class _Search:
             kept.append(self._bounds)
             [(pairs,)] = engine.fetch("core/regions/total", profiles=contended)
             engine.append(
-                self.tried, "mdvt/fast/threshold/tried", contenders=contenders, contended=contended
+                self.tried, "mdvt/fast/threshold/bounds", bounds=contenders, more=contended
             )
         engine.drop(bounds)
         return int(pairs) + found * profiles.count / _SCANS_PER_PAIR
