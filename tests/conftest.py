@@ -53,19 +53,23 @@ def no_real_s3():
         yield
 
 
-@pytest.fixture
-def bucket(tmp_path_factory, monkeypatch):
-    """A new bucket, as the folder that holds its objects.
-
-    Each has its own server, since rclone keeps a core busy for ever after a cut upload.
-    """
+@pytest.fixture(scope="session")
+def s3_server(tmp_path_factory):
     if not servers.can_serve_s3():
         pytest.skip("rclone 1.65 or later is not installed")
-    bucket = tmp_path_factory.mktemp("s3") / uuid.uuid4().hex
+    folder = tmp_path_factory.mktemp("s3")
+    with servers.s3_server(folder) as url:
+        yield folder, url
+
+
+@pytest.fixture
+def bucket(s3_server, monkeypatch):
+    """A new bucket, as the folder that holds its objects."""
+    folder, url = s3_server
+    monkeypatch.setenv("AWS_ENDPOINT_URL", url)
+    bucket = folder / uuid.uuid4().hex
     bucket.mkdir()
-    with servers.s3_server(bucket.parent) as url:
-        monkeypatch.setenv("AWS_ENDPOINT_URL", url)
-        yield bucket
+    return bucket
 
 
 @dataclass

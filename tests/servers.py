@@ -112,7 +112,8 @@ def s3_server(folder):
     """Serves each folder in `folder` as a bucket. Yields its URL."""
     port = _free_port()
     command = ["rclone", "serve", "s3", folder, "--addr", f"127.0.0.1:{port}", "--config", ""]
-    command += ["--auth-key", f"tester,{PASSWORD}", "--dir-cache-time", "0s"]
+    # Tests change the folder behind its back. With a time of 0, its cache's timer takes a core.
+    command += ["--auth-key", f"tester,{PASSWORD}", "--dir-cache-time", "5ms"]
     with _running(command, lambda: _is_listening(port)):
         yield f"http://127.0.0.1:{port}"
 
