@@ -5,9 +5,11 @@ The cluster here has no Java, so these tests can be many. test_spark.py tries a 
 
 import math
 import random
+import sys
 from dataclasses import replace
 from datetime import date, timedelta
 from fractions import Fraction
+from functools import partial
 
 import cloudpickle
 import polars as pl
@@ -86,8 +88,9 @@ def measured_table(rows=120, seed=0):
 
 @pytest.fixture
 def probing(monkeypatch):
-    """As for a large table: measurements take their own path, and the ensemble takes a sample."""
+    """As for a large table: values stay on the workers, and the ensemble takes a sample."""
     monkeypatch.setattr("rough_sql.table.survey._LARGE_ROWS", 0)
+    monkeypatch.setattr("rough_sql.table.spellings._MOST_GATHERED", 0)
     monkeypatch.setattr("rough_sql.table.survey._PROBED_ROWS", 40)
     monkeypatch.setattr("rough_sql.tasks.impute.ensemble.sampling.SAMPLE_CELLS", 1)
     monkeypatch.setattr("rough_sql.tasks.impute.ensemble.sampling._FEWEST_ROWS", 70)
@@ -134,7 +137,8 @@ def test_the_threshold_is_searched_for_on_the_workers(monkeypatch):
 
 
 @pytest.mark.parametrize("method", ["quantile", "width", "mdl"])
-def test_measurements_are_cut_alike(probing, method):
+def test_measurements_are_cut_alike(probing, monkeypatch, method):
+    monkeypatch.setattr(sys.modules["rough_sql.table.encode"], "_MOST_MDL_VALUES", 50)
     table = measured_table().with_columns(
         zeros=pl.when(pl.int_range(120) < 30).then(pl.int_range(120) / 7).otherwise(0),
         large=pl.int_range(120) * 100 + 2**60,
@@ -160,7 +164,7 @@ def test_both_zeros_are_one_value_of_a_measurement(probing):
         assert one.engine.fetch("engine/copy", rowset=one.values_among(zero)) == [(0, 0, "0.0")]
 
 
-def test_text_is_read_and_typed_alike(monkeypatch, tmp_path):
+def test_text_is_read_and_typed_alike(probing, monkeypatch, tmp_path):
     monkeypatch.setattr("rough_sql.table.long_text._PROBED_ROWS", 10)
     lines = (
         f'{3 * n},{"note " * 30}{n},{"NA" if n % 3 else "x"},"{n},5",{n / 4 if n > 50 else n},'
@@ -173,6 +177,23 @@ def test_text_is_read_and_typed_alike(monkeypatch, tmp_path):
         return rough_sql.impute(tmp_path / "t.csv", ignore="late,other", method="mdvt", **engine)
 
     assert_same(filled, "table", chunk_size=6)
+
+
+def test_the_spellings_of_a_value_meet_on_the_workers(probing):
+    table = {
+        "name": [f"Ann {n}" for n in range(58)] + ["ann 3", "Ann7"],
+        "price": [f"${n % 25}.5{'0' * (n % 4)}" for n in range(60)],
+        "mixed": [f"{'$£'[n == 31]}{n % 30}" for n in range(60)],
+        "dose": ["1", "1.0", "1.0", " 2", "2e0", "NA", "-", "3", "3.0", "03"] * 6,
+    }
+    found, expected = (rough_sql.load(table, missing="-,x", chunk_size=n) for n in (4, None))
+    assert found.attributes == expected.attributes
+    assert found.notices == expected.notices
+    assert all(text in str(found.notices) for text in ("identifier", "in case", "in spacing"))
+    price = found.engine.constants({"attribute": "int", "number": "double"}, [(1, 3.5)])
+    for rowset in lambda t: t.values, lambda t: t.values_among(price):
+        rows = [sorted(t.engine.fetch("engine/copy", rowset=rowset(t))) for t in (found, expected)]
+        assert rows[0] == rows[1] != []
 
 
 @pytest.mark.parametrize(
@@ -233,13 +254,21 @@ def test_classify(method):
     assert_same(predicted, "predictions")
 
 
-@pytest.mark.parametrize("task", ["analyze", "impute"])
-def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
-    probing, clusters, monkeypatch, task
-):
+@pytest.fixture
+def small_samples(monkeypatch):
+    """What is bounded then reaches its bound in a small table."""
     monkeypatch.setattr("rough_sql.core.profiles._SAMPLE_FOR_COUNT", 50)
     monkeypatch.setattr("rough_sql.core.join.splits._SAMPLE_PER_PART", 50)
-    monkeypatch.setattr("rough_sql.table.spread._SAMPLED_PER_SHARD", 10)
+    monkeypatch.setattr("rough_sql.engine.spread._SAMPLED_PER_SHARD", 10)
+    monkeypatch.setattr(sys.modules["rough_sql.table.encode"], "_MOST_MDL_VALUES", 20)
+    monkeypatch.setattr("rough_sql.tasks.impute.together._SAMPLE_CELLS", 100)
+    monkeypatch.setattr("rough_sql.tasks.impute.together._FEWEST_SAMPLED", 50)
+
+
+@pytest.mark.parametrize("task", ["analyze", "impute"])
+def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
+    probing, small_samples, clusters, task
+):
     for rows in 5_000, 20_000:
         cells = {f"a{n}": (pl.int_range(rows).hash(n) % 9).cast(str) for n in range(6)}
         table = pl.select(**cells, size=pl.int_range(rows).hash() % 10**6 / 7)
@@ -249,6 +278,60 @@ def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
     few, many = clusters
     assert len(many.jobs) == len(few.jobs)
     assert sum(many.gathered) < 1.25 * sum(few.gathered)
+
+
+def varied_table(rows):
+    """Each of its columns but the decision has about as many values as rows."""
+    n = pl.int_range(rows)
+    size = n.hash() % 10**6 / 8
+    return pl.select(
+        name=pl.format("r{}", n),
+        order_id=n // 2,
+        size=pl.when(n % 5 > 0).then(size),
+        price=pl.when(n % 7 > 0).then(pl.format("{},5", n.hash(1) % 10**5)),
+        day=(date(2000, 1, 1) + pl.duration(days=n.hash(2) % 10**5)).cast(str),
+        d=size > 60_000,
+    )
+
+
+def filled_by_formula(table, **engine):
+    table = table.select("size", "order_id", twice=pl.int_range(pl.len()).hash() % 10**6 / 4)
+    filled = rough_sql.impute(table, **engine)
+    assert "Computed by a formula" in str(filled.notices)
+    filled.table.collect()
+
+
+def curve_of_many_degrees(table, **engine):
+    n = pl.int_range(len(table))
+    cells = {f"a{k}": pl.when(n.hash(k) % 4 > 0).then(n.hash(9 + k) % 9) for k in range(5)}
+    curve = rough_sql.analyze(table.select("d", **cells), decision="d", **engine).quality_curve
+    assert len(curve.collect()) > len(table) / 2
+
+
+def classified_with_new_values(table, **engine):
+    model = rough_sql.rules({"name": ["a", "b"] * 5, "d": [True, False] * 5}, decision="d")
+    rough_sql.classify(model, table, **engine).predictions.collect()
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        partial(rough_sql.load, decision="d"),
+        partial(rough_sql.load, decision="d", discretize="mdl"),
+        partial(rough_sql.impute, decision="d", method="mdvt", bins=2),
+        partial(rough_sql.impute, decision="d", method="rough", attributes="size,day", bins=2),
+        filled_by_formula,
+        curve_of_many_degrees,
+        classified_with_new_values,
+    ],
+    ids=["text", "mdl", "mdvt", "rough", "formula", "curve", "batch"],
+)
+def test_distinct_values_stay_on_the_workers(probing, small_samples, clusters, run):
+    for rows in 500, 2_000:
+        run(varied_table(rows), chunk_size=rows // 8)
+    few, many = (sum(cluster.gathered) for cluster in clusters)
+    # A line for every tenth of the added rows would be too many.
+    assert many - few < 150
 
 
 @pytest.mark.parametrize("concept", ["no_such_column > 1", "size = max(size) over ()"])

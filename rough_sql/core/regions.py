@@ -11,6 +11,7 @@ from rough_sql.core.evidence import Evidence, chance_quality
 from rough_sql.core.join import Chunk
 from rough_sql.core.relations import graded_names
 from rough_sql.core.threshold import SLACK
+from rough_sql.engine.spread import Spread
 from rough_sql.errors import InputError, check_choice
 
 APPROXIMATIONS = ("singleton", "subset", "concept")
@@ -120,10 +121,17 @@ class Regions:
                 f"The {self.classes.relation.name} relation has no threshold to draw a curve over. "
                 f"Use {graded_names()}."
             )
-        steps = self._engine.gather(
-            self._shards, "core/regions/curve_steps", conflicts=self.conflicts, **self._tables
-        )
-        return self._engine.view("core/regions/curve", steps=steps, labelled=labelled, slack=SLACK)
+        engine, given = self._engine, {"conflicts": self.conflicts, "slack": SLACK, **self._tables}
+        lines = engine.view("core/regions/curve_steps", **given)
+        with engine.scratch() as kept:
+            steps = Spread(lines, sums=["in_conflict", "accompanied"])
+            steps = steps.sorted_from(engine, self._shards)
+            shards = steps.shards
+            counts = steps.map(engine, "core/regions/curve_counts", shards, labelled=labelled)
+            kept += [
+                engine.create_each(shards, "core/regions/curve", counts=counts, labelled=labelled)
+            ]
+        return kept[0]
 
     @property
     def conflicts(self) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
@@ -89,8 +90,17 @@ class Batch:
         }
         source = self._as_text(list(columns.values()))
         uncut = [column for column in columns.values() if column.cuts is None]
-        dictionary = self._dictionary(source, uncut) if uncut else None
-        rowset = code_rows(self.engine, source, columns, dictionary, self.tokens, is_batch=True)
+
+        # A shard has a dictionary of its own, since the unseen values may be as many as the rows.
+        def coded(own: Source) -> str:
+            dictionary = self._dictionary(own, uncut) if uncut else None
+            return code_rows(self.engine, own, columns, dictionary, self.tokens, is_batch=True)
+
+        shards, one = source.shards, replace(source, shards=WHOLE)
+        if shards.is_whole:
+            rowset = coded(source)
+        else:
+            [rowset] = self.engine.map(shards, lambda _: [coded(one)], [shards])
         if not columns:
             return Coded(rowset, {}, {})
         counts = self.engine.fetch_sums(
@@ -229,7 +239,7 @@ class Batch:
             columns=columns,
             is_batch=True,
         )
-        self.engine.drop(spellings)
+        self.engine.drop(spellings.rowset)
         return dictionary
 
     def _values(self, truths: Mapping[int, tuple[str, str]]) -> str:

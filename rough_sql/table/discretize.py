@@ -6,10 +6,11 @@ from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 
 from rough_sql.engine import Engine
+from rough_sql.engine.spread import Spread
 from rough_sql.errors import InputError
 from rough_sql.options import MAX_BINS
 from rough_sql.table.model import CONTINUOUS_ABOVE, Column
-from rough_sql.table.spread import SpreadValues, from_values
+from rough_sql.table.spread import from_values
 
 _EPOCH = datetime(1970, 1, 1)
 
@@ -24,7 +25,7 @@ def is_continuous(column: Column) -> bool:
 def unsupervised_cuts(
     engine: Engine,
     distinct_values: str,
-    spread: SpreadValues | None,
+    spread: Sequence[Spread],
     columns: Sequence[Column],
     method: str,
     bins: int,
@@ -47,7 +48,7 @@ def unsupervised_cuts(
 
 
 def finite_ranges(
-    engine: Engine, distinct_values: str, spread: SpreadValues | None, attributes: Sequence[int]
+    engine: Engine, distinct_values: str, spread: Sequence[Spread], attributes: Sequence[int]
 ) -> str:
     """A view of attribute, lowest and highest."""
     ranges = from_values(engine, distinct_values, spread, "table/ranges", attributes=attributes)

@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 
 from rough_sql.engine import Engine
+from rough_sql.engine.shards import Shards
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.io.read.missing import USUAL_TOKENS, column_tokens, given_tokens
 from rough_sql.options import LoadOptions
@@ -20,9 +21,13 @@ def unmatched_notices(
     source: Source,
     options: LoadOptions,
     readings: str,
+    shards: Shards,
     measurements: Sequence[SourceColumn],
 ) -> list[str]:
-    """One for each token of --missing that no cell has. `readings` lacks the `measurements`."""
+    """One for each token of --missing that no cell has.
+
+    `readings` is cut into `shards`, and lacks the `measurements`.
+    """
     given: list[tuple[str | None, str]] = [
         (None, token) for token in given_tokens(options, labels=USUAL_TOKENS)
     ]
@@ -32,10 +37,8 @@ def unmatched_notices(
     given = [(name, token) for name, token in dict.fromkeys(given) if token not in blanked]
     if not given:
         return []
-    cells = [
-        (source.columns[index].name, text, number)
-        for index, text, number in engine.fetch("table/missing_spellings", readings=readings)
-    ]
+    missing = engine.fetch_each(shards, "table/missing_spellings", readings=readings)
+    cells = [(source.columns[index].name, text, number) for index, text, number in missing]
     notices = []
     for name, token in given:
         # With a code of its own, a query can tell this token from a null.

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from rough_sql.engine import Engine
+from rough_sql.engine.spread import Spread
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source
 from rough_sql.options import DEFAULT_BINS, LoadOptions
@@ -52,7 +53,13 @@ def _encode(engine: Engine, source: Source, roles: Roles, options: LoadOptions) 
     notices = [*source.notices, *found.token_notices]
     attributes = usable_attributes(engine, source, roles, found, notices)
     decision = usable_decision(roles, found, notices)
-    cuts = _find_cuts(engine, source, attributes, roles, found, options)
+    given = given_cuts(attributes, roles.cuts)
+    to_cut = [c for c in attributes if is_continuous(c) and c.index not in given]
+    to_cut = [] if options.discretize == "none" else to_cut
+    cut = {*given, *(column.index for column in to_cut)}
+    uncut = [c.index for c in (*attributes, decision) if c and c.index not in cut]
+    found = found.with_values_here(engine, uncut, sorted(cut))
+    cuts = given | _find_cuts(engine, source, to_cut, roles, found, options)
     unseen = _unseen_values(engine, attributes, roles, found, options)
     attributes = [
         column.cut_at(cuts[column.index])
@@ -63,7 +70,7 @@ def _encode(engine: Engine, source: Source, roles: Roles, options: LoadOptions) 
 
     columns = {f"c{c.index}": c for c in attributes} | ({"decision": decision} if decision else {})
     values, dictionary = _dictionary(engine, list(columns.values()), found)
-    engine.drop(found.spellings)
+    engine.drop(found.spellings.rowset)
     return Table(
         engine=engine,
         source=source,
@@ -112,47 +119,42 @@ def code_rows(
 def _find_cuts(
     engine: Engine,
     source: Source,
-    attributes: Sequence[Column],
+    columns: Sequence[Column],
     roles: Roles,
     found: Survey,
     options: LoadOptions,
 ) -> Cuts:
-    given = given_cuts(attributes, roles.cuts)
     method = options.discretize or "quantile"
     if method == "mdl" and roles.decision is None:
         raise InputError("--discretize mdl cuts by the decision. Name one with --decision.")
-    columns = [c for c in attributes if is_continuous(c) and c.index not in given]
-    if not columns or method == "none":
-        return given
+    if not columns:
+        return {}
     if method != "mdl":
         bins = options.bins or DEFAULT_BINS
         values = found.distinct_values, found.spread_values
-        return given | unsupervised_cuts(engine, *values, columns, method, bins)
+        return unsupervised_cuts(engine, *values, columns, method, bins)
 
     assert roles.decision is not None
     with engine.scratch():
         _, decisions = _dictionary(engine, [found.columns[roles.decision.index]], found)
         counts = None
         for column in columns:
-            pairs = engine.gather(
-                source.shards,
+            pairs = engine.view(
                 "table/mdl_pairs",
                 source=source.rowset,
                 column=column,
                 decision=roles.decision,
-            )
-            counts = engine.append(
-                counts,
-                "table/mdl_counts",
-                pairs=pairs,
-                column=column,
-                tokens=found.tokens,
                 decisions=decisions,
-                source_rows=source.rows,
-                most=_MOST_MDL_VALUES,
+                tokens=found.tokens,
             )
+            with engine.scratch() as kept:
+                spread = Spread(pairs).sorted_from(engine, source.shards)
+                runs = spread.map(
+                    engine, "table/mdl_runs", column=column, rows=source.rows, most=_MOST_MDL_VALUES
+                )
+                kept.append(counts := engine.append(counts, "table/mdl_counts", runs=runs))
         assert counts is not None
-        return given | mdl_cuts(engine, counts, columns)
+        return mdl_cuts(engine, counts, columns)
 
 
 def _unseen_values(

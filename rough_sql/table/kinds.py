@@ -10,7 +10,7 @@ from rough_sql.options import LoadOptions
 from rough_sql.table.model import CONTINUOUS_ABOVE, Notation
 from rough_sql.table.notation import KINDS, choose_notations, find_fits
 from rough_sql.table.roles import Roles
-from rough_sql.table.spellings import CellCounts
+from rough_sql.table.spellings import CellCounts, Spellings
 
 
 class Reading(NamedTuple):
@@ -24,7 +24,7 @@ def find_readings(
     engine: Engine,
     source: Source,
     roles: Roles,
-    spellings: str,
+    spellings: Spellings,
     counts: Mapping[int, CellCounts],
     options: LoadOptions,
 ) -> tuple[dict[int, Reading], defaultdict[int, list[str]]]:
@@ -50,7 +50,7 @@ def _notations(
     engine: Engine,
     source: Source,
     roles: Roles,
-    spellings: str,
+    spellings: Spellings,
     counts: Mapping[int, CellCounts],
     options: LoadOptions,
 ) -> tuple[dict[int, Notation], defaultdict[int, list[str]]]:

@@ -8,11 +8,12 @@ from typing import Any, Literal, Self
 from rough_sql.display import Block, Displayed, Grid, Notices
 from rough_sql.engine import Engine
 from rough_sql.engine.shards import WHOLE, Shards
+from rough_sql.engine.spread import Spread
 from rough_sql.errors import InputError
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.io.types import DurationUnit
 from rough_sql.options import LoadOptions
-from rough_sql.table.spread import SpreadValues, from_values
+from rough_sql.table.spread import from_values, values_among
 from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE, LOST, MissingTokens
 from rough_sql.wording import counted
 
@@ -80,7 +81,7 @@ class Table(Displayed):
     distinct_values: str
     """attribute, number, word, label, weight: the known values before any cutting."""
     notices: tuple[str, ...]
-    spread_values: SpreadValues | None = None
+    spread_values: tuple[Spread, ...] = ()
     """The values that `distinct_values` lacks, because they stay on a cluster's workers."""
     shard_rows: range | None = None
     """Inside `map_shards`, the only rows that there are to read."""
@@ -114,10 +115,14 @@ class Table(Displayed):
             "table/without_kinds", coded=self.coded_with_kinds, attributes=self.attributes
         )
 
-    def values_among(self, numbers: str) -> str:
-        """attribute, number, label: the distinct values whose attribute and number a table has."""
+    def from_values(self, template: str, **parameters: Any) -> str:
+        """A template's few rows from the distinct values, which it gets as a `Spread`."""
         values = self.distinct_values, self.spread_values
-        return from_values(self.engine, *values, "table/values_among", numbers=numbers)
+        return from_values(self.engine, *values, template, **parameters)
+
+    def values_among(self, numbers: str, shards: Shards = WHOLE) -> str:
+        """attribute, number, label: the distinct values whose attribute and number a table has."""
+        return values_among(self.engine, self.distinct_values, self.spread_values, numbers, shards)
 
     def require_decision(self) -> Column:
         if self.decision is None:
@@ -185,7 +190,7 @@ class Table(Displayed):
 
     def __getstate__(self) -> dict[str, Any]:
         """What goes to a worker. `distinct_values` may be large, and only the driver reads it."""
-        return {**vars(self), "distinct_values": ""}
+        return {**vars(self), "distinct_values": "", "spread_values": ()}
 
     def __enter__(self) -> Self:
         return self

@@ -12,6 +12,7 @@ from rough_sql.errors import InputError
 from rough_sql.io.read import Kind, Source
 from rough_sql.options import DateOrder, DecimalMark, LoadOptions
 from rough_sql.table.model import CONTINUOUS_ABOVE, Notation
+from rough_sql.table.spellings import Spellings
 
 DECIMAL_MARKS = get_args(DecimalMark)
 DATE_ORDERS = get_args(DateOrder)
@@ -33,8 +34,8 @@ class Fit(NamedTuple):
     day_first: int
     month_first: int
     clock: int
-    units: int
-    """How many different signs, such as $ and %, its cells carry."""
+    has_several_units: bool
+    """Whether its cells carry different signs, such as $ and %."""
     two_ways: str | None
     """A cell on which two notations disagree."""
     unread: str | None
@@ -43,7 +44,7 @@ class Fit(NamedTuple):
     """A cell that is not spelt plainly."""
 
     def readers(self, notations: Sequence[Notation]) -> list[Notation]:
-        if self.units > 1:
+        if self.has_several_units:
             return []
         return [n for n in notations if getattr(self, n.replace("-", "_")) == self.spellings]
 
@@ -57,14 +58,18 @@ def notation_options(notations: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def find_fits(engine: Engine, spellings: str, columns: Sequence[int], has_dates: bool) -> list[Fit]:
-    rows = engine.fetch(
-        "table/notation_fits",
-        spellings=spellings,
-        attributes=columns,
-        notations=KINDS if has_dates else DECIMAL_MARKS,
-    )
-    return [Fit(*row) for row in rows]
+def find_fits(
+    engine: Engine, spellings: Spellings, columns: Sequence[int], has_dates: bool
+) -> list[Fit]:
+    with engine.scratch():
+        pieces = engine.gather(
+            spellings.shards,
+            "table/notation_fits",
+            spellings=spellings.rowset,
+            attributes=columns,
+            notations=KINDS if has_dates else DECIMAL_MARKS,
+        )
+        return [Fit(*row) for row in engine.fetch("table/merged_fits", fits=pieces)]
 
 
 def choose_notations(

@@ -1,11 +1,11 @@
 """A source's distinct cells. Each is parsed once, however many rows hold it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
-from rough_sql.engine.shards import WHOLE
+from rough_sql.engine.shard_files import no_rows
+from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.io.read import Kind, Source, SourceColumn
 from rough_sql.table.model import Column
 from rough_sql.table.tokens import MissingTokens
@@ -14,6 +14,16 @@ from rough_sql.table.tokens import MissingTokens
 _COLUMNS_PER_QUERY, _BYTES_PER_AGGREGATE = 16, 32_000_000
 # A small table's columns share one aggregate, so a query can take many more of them.
 _SMALL_ROWS, _COLUMNS_PER_SMALL_QUERY = 5_000, 256
+# Up to this many lines from all shards together, a cluster's driver is quicker than more jobs.
+_MOST_GATHERED = 200_000
+
+
+class Spellings(NamedTuple):
+    """Each column's distinct cells, with what each could be read as."""
+
+    rowset: str
+    shards: Shards = WHOLE
+    """Where they are many, they stay on a cluster's workers, each in one shard."""
 
 
 class CellCounts(NamedTuple):
@@ -46,15 +56,28 @@ def aggregates_per_query(engine: Engine) -> int:
 
 def count_spellings(
     engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
+) -> Spellings:
+    shards = source.shards
+    if shards.is_whole:
+        return Spellings(_count_here(engine, source, columns, tokens))
+
+    def pieces(_: int) -> list[str]:
+        own = _count_here(engine, source, columns, tokens)
+        are_few = engine.count(own) * shards.count <= _MOST_GATHERED
+        hashed = engine.view("engine/grouped", rowset=own, key=["spelling"], count=shards.count)
+        return [hashed, own if are_few else no_rows(engine.types(own))]
+
+    with engine.scratch() as kept:
+        hashed, gathered = engine.map(shards, pieces, [shards, WHOLE])
+        is_all_here = engine.count(gathered) == engine.count(hashed)
+        rowset, cut = (gathered, WHOLE) if is_all_here else (hashed, shards)
+        kept.append(engine.create_each(cut, "table/merged_spellings", spellings=rowset))
+    return Spellings(kept[0], cut)
+
+
+def _count_here(
+    engine: Engine, source: Source, columns: Sequence[SourceColumn], tokens: MissingTokens
 ) -> str:
-    """A table of each column's distinct cells, with what each could be read as."""
-    if not source.shards.is_whole:
-        one = replace(source, shards=WHOLE)
-        [pieces] = engine.map(
-            source.shards, lambda _: [count_spellings(engine, one, columns, tokens)], [WHOLE]
-        )
-        engine.replace(pieces, "table/merged_spellings", spellings=pieces)
-        return pieces
     is_small = source.rows <= _SMALL_ROWS
     step = _COLUMNS_PER_SMALL_QUERY if is_small else aggregates_per_query(engine)
     spellings = None
@@ -75,19 +98,25 @@ def count_spellings(
     return spellings
 
 
-def count_cells(engine: Engine, spellings: str, tokens: MissingTokens) -> dict[int, CellCounts]:
+def count_cells(
+    engine: Engine, spellings: Spellings, tokens: MissingTokens
+) -> dict[int, CellCounts]:
     """The counts of each column in a table of spellings."""
-    rows = engine.fetch("table/cell_counts", spellings=spellings, tokens=tokens)
+    rowset, shards = spellings
+    with engine.scratch():
+        pieces = engine.gather(shards, "table/cell_counts", spellings=rowset, tokens=tokens)
+        rows = engine.fetch("table/merged_counts", counts=pieces)
     not_available: dict[int, list[str]] = {index: [] for index, *_ in rows}
     if any(has_not_available for _, has_not_available, *_ in rows):
-        for index, token in engine.fetch("table/not_available", spellings=spellings):
+        found = engine.fetch_each(shards, "table/not_available", spellings=rowset)
+        for index, token in sorted(set(found)):
             not_available[index].append(token)
     return {index: CellCounts(not_available[index], *counts) for index, _, *counts in rows}
 
 
 def read_spellings(
     engine: Engine,
-    spellings: str,
+    spellings: Spellings,
     columns: Sequence[Column],
     tokens: MissingTokens,
     ignore_case: bool,
@@ -100,7 +129,7 @@ def read_spellings(
     """
     return engine.view(
         "table/readings",
-        spellings=spellings,
+        spellings=spellings.rowset,
         kinds=engine.constants(
             {"attribute": "int", "kind": "string", "notation": "string"},
             [(column.index, column.kind, column.notation) for column in columns],

@@ -1,9 +1,11 @@
 """Finding out what each column holds: its kind, its values and its missing cells."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
+from rough_sql.engine.spread import Spread
 from rough_sql.io.read import Source, SourceColumn
 from rough_sql.options import LoadOptions
 from rough_sql.table.doubts import LIKELY_CODES, lone_code_notices, unmatched_notices
@@ -17,8 +19,8 @@ from rough_sql.table.missing import (
 )
 from rough_sql.table.model import Column
 from rough_sql.table.roles import Roles
-from rough_sql.table.spellings import count_cells, count_spellings, read_spellings
-from rough_sql.table.spread import SpreadValues, from_values
+from rough_sql.table.spellings import Spellings, count_cells, count_spellings, read_spellings
+from rough_sql.table.spread import VALUE_KEY, from_values, spread_measurements, spread_readings
 from rough_sql.table.tokens import LOST, MissingTokens
 
 # From this many rows, the first few are probed for columns of measurements.
@@ -34,11 +36,32 @@ class Survey:
     """For each column."""
     tokens: MissingTokens
     token_notices: list[str]
-    spellings: str
+    spellings: Spellings
     """The table behind `readings`, to be dropped once the codes are assigned."""
     readings: str
     distinct_values: str
-    spread_values: SpreadValues | None
+    spread_values: tuple[Spread, ...]
+    """Those of `readings` are first, if the spellings have shards."""
+    spelt: Collection[int]
+    """The columns in `readings`."""
+
+    def with_values_here(
+        self, engine: Engine, uncut: Collection[int], cut: Collection[int]
+    ) -> "Survey":
+        """With the `uncut` columns in `readings` and `distinct_values` on a cluster's driver."""
+        rowset, shards = self.spellings
+        if shards.is_whole:
+            return self
+        here = engine.gather(shards, "table/of_attributes", rowset=self.readings, attributes=uncut)
+        engine.drop(rowset)
+        engine.append(self.distinct_values, "table/distinct_values", readings=here)
+        spelt, *spread = self.spread_values
+        if kept := [index for index in cut if index in self.spelt]:
+            values = engine.view("table/of_attributes", rowset=spelt.rowset, attributes=kept)
+            spread.append(replace(spelt, rowset=values))
+        else:
+            engine.drop(spelt.rowset)
+        return replace(self, spellings=Spellings(here), readings=here, spread_values=tuple(spread))
 
 
 class _Shape(NamedTuple):
@@ -77,21 +100,25 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
     )
     if any(column.notation != "plain" for column in read):
         # Parsed once, since the readings are read three times.
-        readings = engine.store(readings)
-        engine.drop(spellings)
-        spellings = readings
-    distinct_values = engine.create("table/distinct_values", readings=readings)
+        readings = engine.create_each(spellings.shards, "engine/copy", rowset=readings)
+        engine.drop(spellings.rowset)
+        spellings = spellings._replace(rowset=readings)
+    if spellings.shards.is_whole:
+        distinct_values, spread = engine.create("table/distinct_values", readings=readings), []
+    else:
+        distinct_values = engine.empty(VALUE_KEY | {"weight": "bigint"})
+        spread = [spread_readings(engine, spellings.shards, readings)]
     measured = [_unsized(column, Reading(column.kind)) for column in measurements]
     read += measured
     counted = [
         engine.view("table/measurements", source=source.rowset, column=column, tokens=tokens)
         for column in measured
     ]
-    spread = None
     if counted and not source.shards.is_whole:
-        spread = SpreadValues.of(engine, source, counted)
-    for view in () if spread else counted:
-        engine.append(distinct_values, "engine/copy", rowset=view)
+        spread.append(spread_measurements(engine, source.shards, counted))
+    else:
+        for view in counted:
+            engine.append(distinct_values, "engine/copy", rowset=view)
     with engine.scratch():
         pieces = from_values(engine, distinct_values, spread, "table/shapes", codes=LIKELY_CODES)
         rows = engine.fetch("table/merged_shapes", shapes=pieces)
@@ -113,7 +140,7 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
             is_nominal=is_labels and column.kind != "text" and index not in roles.cuts,
         )
     token_notices = [
-        *unmatched_notices(engine, source, options, readings, measurements),
+        *unmatched_notices(engine, source, options, readings, spellings.shards, measurements),
         *hole_mark_notices(texts, counts, tokens),
     ]
     return Survey(
@@ -125,7 +152,8 @@ def survey(engine: Engine, source: Source, roles: Roles, options: LoadOptions) -
         spellings,
         readings,
         distinct_values,
-        spread,
+        tuple(spread),
+        counts.keys(),
     )
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rough_sql.engine.chunks import chunk_of
 from rough_sql.engine.shards import WHOLE
+from rough_sql.engine.spread import Spread
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.read.source import HEAD
 from rough_sql.table.kinds import find_readings
@@ -130,15 +131,17 @@ def _types(
     kinds = {column.index: column.kind for column in columns}
     types = {}
     for group in filter(None, groups):
-        pieces = table.engine.gather(
-            table.shards if group[0] in uncounted else WHOLE,
-            "table/type_needs",
-            distinct_values=table.distinct_values,
-            counted=[column.index for column in group if column.index in coded],
-            source=table.source.rowset,
-            scanned=[(column, uncounted[column]) for column in group if column in uncounted],
-            times=[column.index for column in group if column.kind == "time"],
-        )
+        given = {
+            "counted": [column.index for column in group if column.index in coded],
+            "source": table.source.rowset,
+            "scanned": [(column, uncounted[column]) for column in group if column in uncounted],
+            "times": [column.index for column in group if column.kind == "time"],
+        }
+        if group[0] in uncounted:
+            values = Spread(table.distinct_values)
+            pieces = table.engine.gather(table.shards, "table/type_needs", spread=values, **given)
+        else:
+            pieces = table.from_values("table/type_needs", **given)
         for row in table.engine.fetch("table/merged_needs", needs=pieces):
             needs = _Needs(*row)
             choose = _time_type if kinds[needs.attribute] == "time" else _number_type

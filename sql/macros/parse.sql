@@ -121,3 +121,6 @@ end
 {% macro cut_code(column, number, tokens, unreadable=0) %}
 coalesce({{ missing_magnitude(column, number, tokens, unreadable) }}, {{ interval_code(number, column.cuts) }})
 {%- endmacro %}
+
+{# The same for words that differ only in case or spacing. #}
+{% macro look_of(word) %}translate(lower({{ word }}), {{ ' \t\n\r\u00a0\u200b' | literal }}, ''){% endmacro %}

@@ -2,4 +2,3 @@
 select distinct attribute, text
 from {{ spellings }} as spellings
 where not_available and missing_code is null
-order by attribute, text

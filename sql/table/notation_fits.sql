@@ -22,10 +22,10 @@ select
     count(as_day_first) as day_first,
     count(as_month_first) as month_first,
     count(as_clock) as clock,
-    count(distinct nullif(unit, '')) as units,
+    min(nullif(unit, '')) as first_unit,
+    max(nullif(unit, '')) as last_unit,
     min(text) filter (where as_point != as_comma or as_day_first != as_month_first) as two_ways,
     min(text) filter (where coalesce(plain, as_point, as_comma, as_day_first, as_month_first, as_clock) is null) as unread,
     min(text) filter (where plain is null) as unplain
 from read
 group by attribute
-order by attribute

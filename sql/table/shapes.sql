@@ -2,14 +2,15 @@
 -- all its values are integers. These decide whether it is cut, or is an identifier.
 -- For notices, it also has a value that differs from another only in case, and one only in spacing,
 -- and the range of its numbers, with and without `codes`.
+{% from 'macros/parse.sql' import look_of %}
 with lookalikes as (
     select
         attribute,
         min(label) as label,
         min(lower(word)) != max(lower(word)) as in_spacing
-    from {{ distinct_values }}
+    from {{ spread.rowset }}
     where number is null
-    group by attribute, translate(lower(word), {{ ' \t\n\r\u00a0\u200b' | literal }}, '')
+    group by attribute, {{ look_of('word') }}
     having count(*) > 1
 ),
 
@@ -32,7 +33,7 @@ sizes as (
         max(number) as highest,
         min(other) as lowest_other,
         max(other) as highest_other
-    from (select *, case when list_position([{{ codes | map('float') | map('literal') | join(', ') }}], number) is null then number end as other from {{ distinct_values }}) as known
+    from (select *, case when list_position([{{ codes | map('float') | map('literal') | join(', ') }}], number) is null then number end as other from {{ spread.rowset }}) as known
     group by attribute
 )
 

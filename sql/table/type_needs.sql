@@ -3,7 +3,7 @@
 {% macro significant(text) %}{{ without(without(text, '[eE].*|[^0-9]'), '^0+|0+$') }}{% endmacro %}
 with known as (
 {% if counted %}
-    select attribute, label, number from {{ distinct_values }} as counted
+    select attribute, label, number from {{ spread.rowset }} as counted
     where attribute in ({{ counted | join(', ') }})
 {% endif %}
 {% for column, tokens in scanned %}

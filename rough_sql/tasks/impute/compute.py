@@ -47,16 +47,18 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
         )
 
     def spelt_numbers(candidates: str) -> str:
+        shards, decimals = table.shards, fills.decimals
         with engine.scratch() as kept:
-            used = engine.gather(table.shards, "tasks/impute/used_numbers", candidates=candidates)
-            used = engine.create("engine/distinct", rowset=used)
+            used = engine.create_each(shards, "tasks/impute/used_numbers", candidates=candidates)
+            first_labels = decimals and table.from_values("table/first_labels", attributes=decimals)
             kept.append(
-                engine.create(
+                engine.create_each(
+                    shards,
                     "tasks/impute/numbers",
-                    distinct_values=table.distinct_values,
+                    first_labels=first_labels,
                     used=used,
-                    known=table.values_among(used),
-                    decimals=fills.decimals,
+                    known=table.values_among(used, shards),
+                    decimals=decimals,
                     notations={column.index: column.notation for column in table.attributes},
                 )
             )

@@ -33,7 +33,7 @@ class FilledTable:
     table: Table
     candidates: str
     numbers: str
-    """The rowset that spells each candidate number as the input does."""
+    """The rowset that spells each candidate number as the input does, cut as the source is."""
     min_confidence: float
     filled: Sequence[int]
     """The indexes of the columns in which a cell was filled."""
@@ -124,7 +124,8 @@ class FilledTable:
 
         assert self._types
         whole = self._in_memory(self._parts(self._typed))
-        chosen = self.table.engine.view("tasks/impute/filled_cells", cells=self._chosen)
+        view = self.table.engine.view("tasks/impute/filled_cells", cells=self._chosen)
+        chosen = self.table.map_shards(lambda _: view)
         rows, attributes = (cells.to_numpy() for cells in self._in_memory([chosen]).columns)
         for index in self.filled:
             yield FilledColumn(

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rough_sql.core.counts import is_wide
+from rough_sql.engine import Engine
+from rough_sql.engine.shards import WHOLE, Shards
+from rough_sql.engine.spread import Spread
 from rough_sql.table import Column, Table
 
 
@@ -39,12 +42,21 @@ def pools(table: Table, columns: Sequence[Column], fills: str | None = None) -> 
     `number` is the median within the interval, if the column is discretised.
     """
     engine = table.engine
-    counted = engine.gather(
-        table.shards,
+    counted = engine.view(
         "tasks/impute/pools/counted",
         observed=observed(table, columns),
         fills=fills,
         attributes=[column.index for column in columns],
     )
     pooled = engine.view("tasks/impute/pools/pooled", counted=counted)
-    return engine.view("tasks/impute/pools/medians", numbers=pooled)
+    if any(column.cuts is not None for column in columns):
+        return medians(engine, pooled, table.shards)
+    return medians(engine, engine.gather(table.shards, "engine/copy", rowset=pooled))
+
+
+def medians(engine: Engine, numbers: str, shards: Shards = WHOLE) -> str:
+    """As `pools`, from a view of all the owners' numbers, to be run on each of `shards`."""
+    with engine.scratch() as kept:
+        spread = Spread(numbers, key=["owner", "attribute", "code"]).sorted_from(engine, shards)
+        kept.append(spread.map(engine, "tasks/impute/pools/medians"))
+    return kept[0]

@@ -11,8 +11,7 @@ with observed as (
         attribute,
         regexp_extract(min(label), {{ '([$€£¥][ \u00a0]?)[-−]?[0-9.,]' | literal }}, 1) as leading_unit,
         regexp_extract(min(label), {{ ('[0-9](' ~ unit ~ ')') | literal }}, 1) as trailing_unit
-    from {{ distinct_values }} as known
-    where attribute in ({{ decimals | join(', ') }})
+    from {{ first_labels }} as labels
     group by attribute
 )
 

@@ -9,7 +9,7 @@ from functools import partial
 from rough_sql.core.join import Chunk
 from rough_sql.table import Table
 from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, Fills, FillSettings
-from rough_sql.tasks.impute.pools import cells_of, column_batches, observed, pools, stored
+from rough_sql.tasks.impute.pools import cells_of, column_batches, medians, observed, pools, stored
 from rough_sql.tasks.impute.rough.donors import Donors
 from rough_sql.tasks.impute.rough.votes import Votes
 
@@ -135,7 +135,7 @@ class _Rounds:
 
     def _settle(self, cells: str) -> None:
         """Record a round's cells, with their donors' median where the column is discretised."""
-        medians = self._medians(cells)
+        found = self._medians(cells)
         self._round += 1
         self._engine.append_each(
             self._table.shards,
@@ -143,14 +143,14 @@ class _Rounds:
             "tasks/impute/rough/settled",
             cells=cells,
             profiles=self._profiles.rowset,
-            medians=medians,
+            medians=found,
             round=self._round,
         )
 
     def _medians(self, cells: str) -> str | None:
         engine, donors = self._engine, self._donors
         cut = [column.index for column in self._cut]
-        cells = engine.view("tasks/impute/rough/of_attributes", rowset=cells, attributes=cut)
+        cells = engine.view("table/of_attributes", rowset=cells, attributes=cut)
         if not (cut and engine.count_each(self._table.shards, cells)):
             return None
 
@@ -164,7 +164,7 @@ class _Rounds:
 
         assert self._numbers
         numbers = donors.touching(cells, numbers_of, "owner", [cells, self._fills], [self._numbers])
-        return engine.view("tasks/impute/pools/medians", numbers=numbers)
+        return medians(engine, numbers)
 
     def _collect_numbers(self, table: Table) -> str:
         numbers = None
