@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from imputation_peers import PEERS, peer_fill
-from imputation_tables import MASKS, MOST_ROWS, TABLES, calibration_error, hide, read, score
+from imputation_tables import MASKS, MOST_ROWS, TABLES, hide, read, score
 from measure import ROOT
+from public_tables import calibration_error
 
 sys.path.insert(0, str(ROOT))
 import rough_sql

@@ -2,7 +2,6 @@
 """Time `rough-sql impute` as a whole process, from Parquet to Parquet."""
 
 import argparse
-import resource
 import statistics
 import sys
 import tempfile
@@ -17,22 +16,16 @@ HERE = Path(__file__).parent
 FITTED_ROWS, SINGLE_ROWS = 2_000, 100
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def show(name: str, run: Measured, cpu_before: float) -> None:
-    cpu, peak = cpu_seconds() - cpu_before, run.peak_bytes / 1e9
+def show(name: str, run: Measured) -> None:
+    cpu, peak = run.cpu_seconds, run.peak_bytes / 1e9
     print(f"{name:32} {run.seconds:7.1f} s {cpu:7.1f} CPU s {peak:5.2f} GB", flush=True)
 
 
 def compare(name: str, source: Path, filled: Path, ours: Measured) -> None:
     """Against one LightGBM model per column, on a made-up table of categories."""
     theirs, whole = filled.with_name("peer.parquet"), filled.with_name("whole.parquet")
-    before = cpu_seconds()
     run = python(HERE / "imputation_peers.py", "lightgbm", source, theirs)
-    show(f"{name}, lightgbm", run, before)
+    show(f"{name}, lightgbm", run)
     python(HERE / "make_table.py", whole, *GENERATED[name].split(), "--missing", 0)
     holes, truth = pl.read_parquet(source), pl.read_parquet(whole)
 
@@ -75,9 +68,9 @@ def main() -> None:
         for name in args.workloads:
             source = workload(name, args.folder)
             for method in args.methods.split(","):
-                before, options = cpu_seconds(), ("--decision", "class", "--method", method)
+                options = ("--decision", "class", "--method", method)
                 run = rough_sql("impute", source, *options, "--out", out, *limit)
-                show(f"{name}, {method}", run, before)
+                show(f"{name}, {method}", run)
             if args.lightgbm:
                 compare(name, source, out, run)
             if args.one_row:

@@ -9,15 +9,13 @@ The fresh tables were listed before the last changes to the method, and scored o
 They are those two, and eight from elsewhere: `pip install` the packages that ELSEWHERE names.
 """
 
-import csv
-import gzip
-import re
 import zlib
 from importlib.metadata import distribution
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from public_tables import read_arff
 
 TABLES = {
     ("development", "mixed"): "adult credit.g fars hayes-roth horse-colic house-votes-84 "
@@ -53,7 +51,7 @@ def read(data: Path, name: str, kind: str, most_rows: int = MOST_ROWS) -> pd.Dat
     """A table without its decision or its constant columns. Numbers are floats; the rest, text."""
     arff = data / "arff" / f"{name}.arff.gz"
     if arff.exists():
-        table = _read_arff(arff)
+        table = read_arff(arff)
     elif name in ELSEWHERE:
         table = _with_numbers(_read_elsewhere(data, *ELSEWHERE[name]), kind)
     else:
@@ -99,12 +97,6 @@ def score(truth: pd.DataFrame, holes: pd.DataFrame, filled: pd.DataFrame) -> dic
     return scores
 
 
-def calibration_error(degrees: np.ndarray, right: np.ndarray) -> float:
-    """The mean gap between degree and accuracy, over ten bands of degree."""
-    bands = np.minimum(degrees * 10, 9).astype(int)
-    return np.abs(np.bincount(bands, degrees - right)).sum() / len(degrees)
-
-
 def _random(text: str) -> np.random.Generator:
     return np.random.default_rng(zlib.crc32(text.encode()))
 
@@ -128,13 +120,3 @@ def _with_numbers(table: pd.DataFrame, kind: str) -> pd.DataFrame:
         ):
             table[name] = numbers
     return table
-
-
-def _read_arff(path: Path) -> pd.DataFrame:
-    lines = [line.strip() for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
-    declared = (re.match(r"@attribute\s+('.*?'|\S+)\s*(.*)", line, re.IGNORECASE) for line in lines)
-    types = {m[1].strip("'"): str if "{" in m[2] else float for m in declared if m}
-    rows = (line for line in lines if line and line[0] not in "%@")
-    cells = csv.reader(rows, quotechar="'", skipinitialspace=True)
-    table = pd.DataFrame([row[: len(types)] for row in cells], columns=list(types))
-    return table.mask(table == "?").astype(types)

@@ -18,6 +18,7 @@ ROOT = Path(__file__).parent.parent
 @dataclass(frozen=True)
 class Measured:
     seconds: float
+    cpu_seconds: float
     peak_bytes: int
     spill_bytes: int
     stdout: str
@@ -44,8 +45,8 @@ def measure(*command: object, watch: Path | None = None) -> Measured:
     finished.set()
     if done.returncode:
         raise SystemExit(f"Failed: {' '.join(map(str, command))}")
-    seconds, peak, stdout = json.loads(done.stdout)
-    return Measured(seconds, peak, max(spill), stdout)
+    seconds, cpu, peak, stdout = json.loads(done.stdout)
+    return Measured(seconds, cpu, peak, max(spill), stdout)
 
 
 def rough_sql(*arguments: object) -> Measured:
@@ -61,6 +62,5 @@ if __name__ == "__main__":
     start = time.perf_counter()
     printed = subprocess.run(sys.argv[1:], stdout=subprocess.PIPE, text=True, check=True).stdout
     elapsed, usage = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(
-        json.dumps([elapsed, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), printed])
-    )
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    print(json.dumps([elapsed, usage.ru_utime + usage.ru_stime, peak_bytes, printed]))

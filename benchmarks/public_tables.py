@@ -1,4 +1,4 @@
-"""The public tables that rules are compared on, their two halves, and their folds."""
+"""The public tables that rules are compared on, their halves and folds, and a shared score."""
 
 import csv
 import gzip
@@ -31,7 +31,7 @@ def halves(data: Path) -> dict[str, list[str]]:
     }
 
 
-def _read_arff(path: Path) -> pd.DataFrame:
+def read_arff(path: Path) -> pd.DataFrame:
     text = gzip.decompress(path.read_bytes()).decode("latin-1").replace("\t", " ")
     header, body = re.split(r"(?im)^@data\s*$", text)
     declared = re.findall(r"(?im)^@attribute\s+('[^']*'|\S+)\s*(.*)", header)
@@ -47,7 +47,7 @@ def _read_arff(path: Path) -> pd.DataFrame:
 def read(path: Path, most_rows: int | None = MAX_ROWS) -> tuple[pd.DataFrame, np.ndarray]:
     """The attributes, as floats or categories, and the decisions, numbered from 0."""
     if ".arff" in path.suffixes:
-        table = _read_arff(path)
+        table = read_arff(path)
     else:
         table = pd.read_csv(path, na_values="?", keep_default_na=False, low_memory=False)
     decision = "class" if "class" in table else table.columns[-1]
@@ -68,3 +68,9 @@ def folds(decisions: np.ndarray) -> np.ndarray:
     order = _shuffled(len(decisions))
     order = order[np.argsort(decisions[order], kind="stable")]
     return np.argsort(order) % FOLDS
+
+
+def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:
+    """The mean gap between confidence and accuracy, in ten bins of confidence."""
+    bins = np.minimum((confidence * 10).astype(int), 9)
+    return np.abs(np.bincount(bins, confidence - is_right)).sum() / len(bins)

@@ -19,6 +19,7 @@ import numpy as np
 import pandas as pd
 import public_tables
 import rule_peers
+from public_tables import calibration_error
 from rule_peers import Outcome, Peer
 from sklearn.metrics import roc_auc_score
 from workloads import workload
@@ -52,12 +53,6 @@ def cross_validate(peer: Peer, table: pd.DataFrame, decisions: np.ndarray) -> di
 def graded(probabilities: object, decisions: np.ndarray) -> np.ndarray:
     """Each prediction's confidence, and whether it is right."""
     return np.array([np.max(probabilities, axis=1), np.argmax(probabilities, axis=1) == decisions])
-
-
-def calibration_error(confidence: np.ndarray, is_right: np.ndarray) -> float:
-    """The mean gap between confidence and accuracy, in ten bins of confidence."""
-    bins = np.minimum((confidence * 10).astype(int), 9)
-    return np.abs(np.bincount(bins, confidence - is_right)).sum() / len(bins)
 
 
 def print_row(*cells: object) -> None:

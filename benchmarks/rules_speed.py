@@ -10,12 +10,41 @@ import tempfile
 from pathlib import Path
 
 import measure
+import numpy as np
 import pandas as pd
-from commands import survey
+import polars as pl
 from rule_peers import jrip_seconds
 from workloads import workload
 
 JRIP_ROWS, JRIP_LIMIT = 100_000, 30
+
+
+def survey(rows: int, seed: int) -> pl.DataFrame:
+    """An id, numbers, dates, answers that follow from earlier ones, and blocks that are skipped."""
+    rng = np.random.default_rng(seed)
+    answers = [rng.integers(0, 6, rows)]
+    for size in rng.choice([2, 3, 5, 7, 12], 17):
+        one, other = (answers[place] for place in rng.integers(0, len(answers), 2))
+        follows = rng.integers(0, size, (12, 12))[one, other]
+        answers.append(np.where(rng.random(rows) < 0.6, follows, rng.integers(0, size, rows)))
+    age = (18 + 9 * answers[0] + rng.integers(0, 20, rows)).astype(int)
+    columns = {
+        "age": pl.Series(age),
+        "income": pl.Series(np.round(rng.lognormal(9 + age / 60, 0.5), 2)),
+        "visited": pl.Series(np.datetime64("2020-01-01") + rng.integers(0, 1500, rows)),
+        "town": pl.format("town {}", pl.Series(rng.zipf(1.5, rows) % 80)),
+        **{f"q{n}": pl.format("answer {}", pl.Series(a)) for n, a in enumerate(answers, start=1)},
+    }
+    skipped = rng.random((len(columns) // 4 + 1, rows)) < 0.04
+    score = (age > 50) + answers[3] % 2 + (answers[9] == 0) + (rng.random(rows) < 0.05)
+    return pl.select(
+        pl.format("P{}", pl.int_range(rows)).alias("person"),
+        *(
+            pl.when(pl.Series(~skipped[place // 4] & (rng.random(rows) > 0.04))).then(c).alias(name)
+            for place, (name, c) in enumerate(columns.items())
+        ),
+        pl.format("grade {}", pl.Series(score)).alias("outcome"),
+    )
 
 
 def main() -> None:

@@ -9,14 +9,12 @@ into codes for it, so that reading costs it as little as possible.
 
 import argparse
 import json
-import resource
-import subprocess
 import sys
-import time
-from pathlib import Path
 from typing import Any
 
-CLI = Path(__file__).parent.parent / "cli.py"
+from measure import ROOT, measure
+
+CLI = ROOT / "cli.py"
 JOBS = ("analyze", "reduct")
 
 
@@ -50,20 +48,10 @@ def peer(job: str, path: str, attributes: list[str]) -> dict[str, Any]:
     return {"concepts": concepts}
 
 
-def timed(command: list[str], repeats: int) -> tuple[float, float, Any]:
+def timed(command: list[object], repeats: int) -> tuple[float, float, Any]:
     """The wall and CPU seconds of the fastest run, and the JSON that it printed."""
-
-    def cpu_seconds() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    runs = []
-    for _ in range(repeats):
-        start, cpu_start = time.perf_counter(), cpu_seconds()
-        output = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
-        runs.append((time.perf_counter() - start, cpu_seconds() - cpu_start, output))
-    wall, cpu, output = min(runs)
-    return wall, cpu, json.loads(output)
+    run = min((measure(*command) for _ in range(repeats)), key=lambda run: run.seconds)
+    return run.seconds, run.cpu_seconds, json.loads(run.stdout)
 
 
 def sizes(answer: dict[str, Any]) -> dict[str, tuple[int, int]]:
@@ -85,7 +73,7 @@ def main() -> int:
     options = ["--decision", "class", "--relation", "equivalence", "--json"]
     all_agree = True
     for job in JOBS:
-        wall, cpu, ours = timed([sys.executable, str(CLI), job, args.table, *options], args.repeats)
+        wall, cpu, ours = timed([sys.executable, CLI, job, args.table, *options], args.repeats)
         peer_wall, peer_cpu, theirs = timed([*as_peer, job], args.repeats)
         if job == "analyze":
             agrees, note = sizes(ours) == sizes(theirs), "the approximations' sizes are equal"

@@ -3,6 +3,7 @@
 import ast
 from graphlib import TopologicalSorter
 from pathlib import Path
+from symtable import symtable
 
 PACKAGE = Path(__file__).parent.parent / "rough_sql"
 
@@ -58,3 +59,13 @@ def test_imports_point_one_way():
 
 def test_no_module_needs_itself():
     assert set(TopologicalSorter(GRAPH).static_order()) == MODULES.keys()
+
+
+def test_the_benchmarks_import_only_what_each_other_has():
+    """They are too slow to run here."""
+    scripts = {path.stem: path.read_text() for path in PACKAGE.parent.glob("benchmarks/*.py")}
+    for script in scripts.values():
+        for node in ast.walk(ast.parse(script)):
+            if isinstance(node, ast.ImportFrom) and node.module in scripts:
+                defined = symtable(scripts[node.module], node.module, "exec").get_identifiers()
+                assert {alias.name for alias in node.names} <= {*defined}
