@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -102,6 +103,16 @@ def test_a_failed_gate_lets_every_step_write(cli, job):
     assert (done.status, done.json["exit_status"]) == (3, 3)
     assert done.json["failed_gates"][0].startswith("step 1 (analyze): The quality")
     assert pl.read_csv(file.parent / "b.csv").height == 300
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="needs /dev/fd")
+def test_a_job_may_come_through_a_pipe(cli, patients):
+    read, write = os.pipe()
+    with os.fdopen(read), os.fdopen(write, "w") as pipe:
+        pipe.write('decision = "diagnosis"\nsteps = [{command = "analyze"}]')
+        pipe.close()
+        done = cli("run", f"/dev/fd/{read}", "--source", patients)
+    assert done.status == 0, done.err
 
 
 def test_python_takes_a_dict_and_a_frame():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rough_sql.display import Block, Displayed, Group
-from rough_sql.jobs.file import parse_job, paths_from, read_keys
+from rough_sql.jobs.file import field_name, parse_job, paths_from, read_keys
 from rough_sql.jobs.runner import Job, JobSettings, blaming
 from rough_sql.jobs.variables import Variables
 from rough_sql.options import PathLike
@@ -53,10 +53,20 @@ def run(
     >>> run({"source": table, "decision": "flu", "steps": steps}).exit_status
     3
     """
-    file = None if isinstance(job, Mapping) else Path(job)
-    given = job if isinstance(job, Mapping) else read_keys(Path(job))
-    kept = {key: value for key, value in given.items() if key.replace("-", "_") not in settings}
-    variables = Variables(set or {})
+    if isinstance(job, Mapping):
+        return run_keys(job, None, set or {}, settings)
+    return run_keys(read_keys(Path(job)), Path(job), set or {}, settings)
+
+
+def run_keys(
+    keys: Mapping[str, Any],
+    file: Path | None,
+    values: Mapping[str, object],
+    settings: Mapping[str, Any],
+) -> JobResult:
+    """As `run`, for a job that is read already."""
+    kept = {key: value for key, value in keys.items() if field_name(key) not in settings}
+    variables = Variables(values)
     with blaming(file.name if file else "The job"):
         kept = variables.filled(kept)
     with keeping_secret(variables.secrets):

@@ -84,7 +84,7 @@ def _step(
     if has_source:
         own += [name for name in _TABLE_KEYS if name in kind.options()]
     for key in keys:
-        if _field_name(key) in JobSettings.options().keys() - own:
+        if field_name(key) in JobSettings.options().keys() - own:
             raise InputError(f"{key} holds for the whole job. Move it above the first [[steps]].")
     given = paths_from(folder, _by_field(keys, kind, ["command", *own]), kind)
     del given["command"]
@@ -114,13 +114,13 @@ def _by_field(
 ) -> dict[str, Any]:
     """The values under the names of their fields. A key is spelt as an option, with - or _."""
     aliases = {
-        _field_name(alias): name
+        field_name(alias): name
         for name, option in settings.options().items()
         for alias in option.aliases
     }
     given = {}
     for key, value in keys.items():
-        name = aliases.get(_field_name(key), _field_name(key))
+        name = aliases.get(field_name(key), field_name(key))
         if name not in known:
             spellings = [name.replace("_", "-") for name in known]
             hint = did_you_mean(name.replace("_", "-"), spellings)
@@ -132,5 +132,5 @@ def _by_field(
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _field_name(key: object) -> str:
+def field_name(key: object) -> str:
     return str(key).removeprefix("--").replace("-", "_")

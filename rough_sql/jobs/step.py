@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 from rough_sql.errors import InputError
-from rough_sql.jobs import run
+from rough_sql.jobs import run_keys
 from rough_sql.jobs.file import read_keys
 from rough_sql.options import PathLike, ResourceOptions
 from rough_sql.tasks.step import Outcome, Step, WorkDir
@@ -27,8 +27,7 @@ class RunStep(Step, ResourceOptions, WorkDir):
             raise InputError("--set must look like NAME=VALUE.")
         values = dict(entry.split("=", 1) for entry in self.set)
         # A scheduler's log should show the steps, so progress is on unless it is turned off.
-        given = self.given() | {"set": values}
-        if "progress" not in read_keys(Path(self.job)):
-            given.setdefault("progress", True)
-        result = run(**given)
+        keys = {"progress": True} | read_keys(Path(self.job))
+        settings = {k: v for k, v in self.given().items() if k not in ("job", "set")}
+        result = run_keys(keys, Path(self.job), values, settings)
         return Outcome(result, result.failed_gates)
