@@ -20,6 +20,12 @@ class ResourceError(RoughSqlError):
     """The job needs more memory or disk than it may use."""
 
 
+def cause(error: Exception) -> str:
+    """The part of a library's message that says what is wrong."""
+    first_line = str(error).strip().partition("\n")[0] or type(error).__name__
+    return first_line[:300].split(" Error: ", 1)[-1].rstrip(".") + "."
+
+
 def check_choice(option: str, value: str, choices: Collection[str]) -> None:
     if value not in choices:
         raise InputError(f"{option} cannot be {value!r}. Choose from: {', '.join(choices)}.")

@@ -240,6 +240,8 @@ def test_a_locked_database_is_noticed_first_or_waited_for(cli, analyze, folders,
         assert refused.wait(10) == 1
         assert "--wait" in refused.json["error"]
         assert "locked" in cli("query", db, "select 1", "--wait", 0.1).err
+        source = cli("analyze", db, "--table", "t", "--wait", 0.1)
+        assert source.status == 1 and "raise --wait" in source.err
         patient = start(*analyze, "--db", db, "--wait", 60)
         processes.wait_until(lambda: "Waiting" in patient.err)
     assert patient.wait() == 0

@@ -18,7 +18,7 @@ _OBJECTS_PER_COLLECTION = 100_000
 _RUN = "Run several steps over one load of a table. Options given here replace the file's."
 
 
-class _Group(TyperGroup):
+class _LazyGroup(TyperGroup):
     """It lists its commands by name and help alone, and builds the one that is asked for."""
 
     prefix = ""
@@ -32,11 +32,11 @@ class _Group(TyperGroup):
         return name, build_command(f"{self.prefix}{name}", listed.help), rest
 
 
-class _Evaluate(_Group):
+class _Evaluate(_LazyGroup):
     prefix = "evaluate "
 
 
-class _App(_Group):
+class _App(_LazyGroup):
     """It gives --json its document even when the command line cannot be parsed."""
 
     def main(self, args: Sequence[str] | None = None, *more: Any, **settings: Any) -> Any:

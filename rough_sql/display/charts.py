@@ -40,7 +40,7 @@ _STYLE = {
 }
 
 
-Step = tuple[float, float, float]
+CurvePoint = tuple[float, float, float]
 """ln threshold, quality, share of the rows alone. A threshold can be too small for a float."""
 
 
@@ -72,7 +72,7 @@ def bar_chart(bars: Sequence[Bar], colours: Sequence[str]) -> Markup:
         return _svg(figure)
 
 
-def curve_chart(steps: Sequence[Step], in_use: Step) -> Markup:
+def curve_chart(steps: Sequence[CurvePoint], in_use: CurvePoint) -> Markup:
     """The shares of the rows that are confirmed, in conflict and alone, against the threshold."""
     with _drawing():
         figure = Figure(figsize=(_WIDTH, 2.5))

@@ -14,7 +14,7 @@ from rough_sql.engine import Engine
 from rough_sql.engine.files import is_database, restore_locks
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
-from rough_sql.errors import InputError, ResourceError, check_version
+from rough_sql.errors import InputError, ResourceError, cause, check_version
 from rough_sql.io.outputs import check_targets
 from rough_sql.io.places import STANDARD_OUTPUT, TableId, file_table
 from rough_sql.io.stores.tables import TableName, name_parts
@@ -57,10 +57,7 @@ def attach_for_writing(engine: Engine, path: Path, text_bytes: float = 0) -> Non
     if vectors < _USUAL_GROUP_VECTORS:
         settings += f", row_group_size {vectors * _VECTOR_ROWS}"
     version = attach(engine, path, settings)
-    if version is None and engine.execute(
-        "select 1 from information_schema.tables "
-        f"where table_catalog = 'results' and lower(table_schema) = '{SCHEMA}'"
-    ):
+    if version is None and any(t.schema.lower() == SCHEMA for t in table_names(engine, "results")):
         raise InputError(f"{path} has tables of its own in the schema {SCHEMA}. Name another --db.")
 
 
@@ -96,11 +93,6 @@ def may_hold_results(source: object, options: ReadOptions) -> bool:
     with suppress(OSError):
         return Path(source).is_file() and is_database(Path(source))
     return False
-
-
-def is_in_use(error: duckdb.Error) -> bool:
-    """Whether a database could not be opened because of another program or connection."""
-    return re.search(_IN_USE, str(error)) is not None
 
 
 def is_in_place(path: Path) -> bool:
@@ -145,25 +137,24 @@ def damage_errors(db: PathLike) -> Iterator[None]:
         yield
     except duckdb.Error as error:
         raise InputError(
-            f"Cannot use {db}: {str(error).splitlines()[0].rstrip('.')}. If it is damaged, "
+            f"Cannot use {db}: {cause(error)} If it is damaged, "
             "restore it, or save the results to a new file with analyze --db."
         ) from error
 
 
-def attach_when_free(engine: Engine, path: Path, settings: str) -> None:
+def attach_when_free(engine: Engine, path: Path, settings: str, name: str = "results") -> None:
     wait = engine.options.wait
     deadline, is_first_try = time.monotonic() + wait, True
     while True:
         try:
-            engine.execute(
-                f"attach {literal(path.absolute())} as results (type duckdb, {settings})"
-            )
+            engine.execute(f"attach {literal(path.absolute())} as {name} (type duckdb, {settings})")
             return
         except duckdb.InterruptException:
             raise
         except duckdb.Error as error:
-            if not is_in_use(error):
-                raise InputError(f"Cannot open {path} as a DuckDB database: {error}") from error
+            if not re.search(_IN_USE, str(error)):
+                problem = f"Cannot open {path} as a DuckDB database: {cause(error)}"
+                raise InputError(problem) from error
             if not time.monotonic() < deadline:
                 fix = "raise --wait" if wait else "pass --wait SECONDS"
                 raise ResourceError(

@@ -13,12 +13,16 @@ from rough_sql.engine.folders import own_folder
 from rough_sql.engine.progress import Progress
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.drafts import Draft, Store
-from rough_sql.io.places import DATABASES, STANDARD_OUTPUT, TABLE_FORMATS, Input, Output
+from rough_sql.io.places import (
+    DATABASES,
+    STANDARD_INPUT,
+    STANDARD_OUTPUT,
+    TABLE_FORMATS,
+    Input,
+    Output,
+)
 from rough_sql.options import PathLike
 from rough_sql.urls import Url, scheme
-
-STANDARD_INPUT = Path("-")
-"""Among inputs, it stands for the file that standard input is redirected from, if any."""
 
 
 def check_targets(targets: Sequence[PathLike | None], inputs: Sequence[Input] = ()) -> None:

@@ -9,6 +9,8 @@ from rough_sql.errors import InputError, check_choice
 from rough_sql.options import PathLike, ResourceOptions
 from rough_sql.urls import POSTGRESQL, Url, scheme
 
+STANDARD_INPUT = Path("-")
+"""Among inputs, it stands for the file that standard input is redirected from, if any."""
 STANDARD_OUTPUT = "-"
 TABLE_FORMATS = (
     *(".parquet", ".csv", ".csv.gz", ".tsv", ".tsv.gz", ".jsonl", ".jsonl.gz", ".ndjson", ".json"),

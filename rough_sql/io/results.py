@@ -1,6 +1,6 @@
 """Result tables: views in the engine, which become lazy frames or files under the user's names."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rough_sql.engine import Engine
 from rough_sql.engine.chunks import in_row_order
 from rough_sql.engine.shards import WHOLE, Shards
+from rough_sql.io.names import positional, unique_names
 from rough_sql.io.places import Input
 from rough_sql.io.read import SourceColumn
 from rough_sql.io.write import TableDraft, drafted_tables, write_table
@@ -50,7 +51,7 @@ class ResultTable:
     @classmethod
     def empty(cls, engine: Engine, columns: Mapping[str, str]) -> "ResultTable":
         """A table with no rows. `columns` maps each name to its SQL type."""
-        types = {f"s{place}": type for place, type in enumerate(columns.values())}
+        types = dict(zip(positional(len(columns)), columns.values(), strict=True))
         return cls(engine, engine.constants(types, []), list(columns))
 
     @cached_property
@@ -82,14 +83,3 @@ def row_columns(id: SourceColumn | None, fields: Mapping[str, str]) -> dict[str,
     """As `row_header`, with each column's SQL type."""
     types = ["bigint", *([id.type] if id else []), *fields.values()]
     return dict(zip(row_header(id, list(fields)), types, strict=True))
-
-
-def unique_names(names: Iterable[str], taken: Iterable[str]) -> list[str]:
-    """The user's names, with an underscore added where SQL could not tell one from another."""
-    used, unique = {name.lower() for name in taken}, []
-    for name in names:
-        while name.lower() in used:
-            name += "_"
-        used.add(name.lower())
-        unique.append(name)
-    return unique

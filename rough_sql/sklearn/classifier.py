@@ -1,7 +1,6 @@
 """The rules as a scikit-learn classifier."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import replace
 from typing import Any, Literal, Self
 
@@ -11,10 +10,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rough_sql.engine import start_engine
-from rough_sql.io.read import open_source
-from rough_sql.options import LoadOptions
 from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
+from rough_sql.table import LoadSettings
 from rough_sql.tasks.rules import rules
 from rough_sql.tasks.rules.coding import CodedModel
 from rough_sql.tasks.rules.methods import Scoring, scoring
@@ -79,9 +76,8 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _scored(self, X: Any, query: Callable[[Scoring], str]) -> pl.DataFrame:
         check_is_fitted(self)
         X, coded = validated(self, X, reset=False), CodedModel(self.rules_.model)
-        with closing(start_engine(LoadOptions())) as engine:
-            source = open_source(engine, as_source(X, feature_names(self)), LoadOptions())
-            batch = coded.encode(engine, source, LoadOptions())
+        with LoadSettings(as_source(X, feature_names(self))).load(coded.encode) as batch:
+            engine = batch.engine
             rowset = engine.store(query(scoring(batch, coded.rule_set(batch.attributes))))
             return engine.frame(rowset).collect().sort("row_id").drop("row_id")
 

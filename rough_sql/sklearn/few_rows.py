@@ -13,7 +13,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rough_sql.io.types import arrow
+from rough_sql.io.types import DOUBLE_INTEGERS, arrow
 from rough_sql.io.types.column import InputType
 from rough_sql.io.types.frames import is_absent, is_pandas
 from rough_sql.table import Column
@@ -29,7 +29,6 @@ from rough_sql.tasks.impute.storage import read_values
 MOST_ROWS = 100
 _MOST_REMEMBERED = 100_000
 """The values of one column."""
-_EXACT_IN_DOUBLE = 2**53
 
 
 class _NeedsEngine(Exception):
@@ -172,7 +171,7 @@ def _remember(
     elif pa.types.is_boolean(stored):
         kinds, cells = (bool,), [label == "true" for label in labels]
     elif pa.types.is_integer(stored) or stored in (pa.float32(), pa.float64()):
-        if not all(abs(number) < _EXACT_IN_DOUBLE for number in numbers):
+        if not all(abs(number) < DOUBLE_INTEGERS for number in numbers):
             return None
         kinds = (int, float) if pa.types.is_integer(stored) else (float, int)
         cells, missing = list(map(kinds[0], numbers)), tokens.numbers

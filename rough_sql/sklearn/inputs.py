@@ -8,7 +8,7 @@ import polars as pl
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from rough_sql.io.results import unique_names
+from rough_sql.io.names import unique_names
 from rough_sql.io.types.frames import is_pandas
 from rough_sql.table import Table, load
 

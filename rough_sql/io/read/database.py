@@ -4,21 +4,24 @@ import duckdb
 
 from rough_sql.engine import Engine
 from rough_sql.engine.files import is_database
-from rough_sql.engine.templates import literal
 from rough_sql.engine.user_sql import as_rowset
-from rough_sql.errors import InputError
-from rough_sql.io.database import detach, is_in_use, table_names, tables_read
+from rough_sql.errors import InputError, cause
+from rough_sql.io.database import attach_when_free, detach, table_names, tables_read
+from rough_sql.io.names import positional
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.read.staging import Staged, cause, check_names, positional, save_query
+from rough_sql.io.read.staging import Staged, check_names, save_query
 from rough_sql.io.stores.native_types import noted
 from rough_sql.io.stores.tables import choose_table
 from rough_sql.io.types.substitutes import for_arrow, substituted
 
 
 def stage_file(engine: Engine, file: File) -> Staged:
-    _attach(engine, file)
+    if not is_database(file.path):
+        raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
+    attach_when_free(engine, file.path, "read_only", "given")
     try:
+        engine.execute("use given")
         select = file.options.select
         if select is None:
             rowset = choose_table(
@@ -39,20 +42,6 @@ def stage_file(engine: Engine, file: File) -> Staged:
     own = noted(engine, parquet, "duckdb", dict(zip(names, types, strict=True)))
     declared = Declarations(nominal=enums, types=own)
     return Staged([parquet], dict(enumerate(names)), declared, linked=[*linked, *read])
-
-
-def _attach(engine: Engine, file: File) -> None:
-    if not is_database(file.path):
-        raise InputError(f"{file.name} is not a DuckDB database. Export it to CSV or Parquet.")
-    try:
-        engine.execute(f"attach {literal(file.path.absolute())} as given (type duckdb, read_only)")
-    except duckdb.Error as error:
-        if not is_in_use(error):
-            raise
-        raise InputError(
-            f"{file.name} is locked by a program that is writing to it. Close that one first."
-        ) from error
-    engine.execute("use given")
 
 
 def _select(sql: str) -> str:

@@ -1,8 +1,9 @@
-"""Finding the files that a path means, and the reader for each format."""
+"""The formats of files: how each is known, the options that it takes, and its reader."""
 
+import codecs
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -10,16 +11,14 @@ from typing import NamedTuple
 
 from rough_sql.engine import Engine
 from rough_sql.engine.files import SQLITE_OPENING, open_input
-from rough_sql.errors import InputError, check_choice
+from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
 from rough_sql.io.read.foreign import refuse_foreign
-from rough_sql.io.read.parquet.files import stage_folder
-from rough_sql.io.read.parquet.folders import LOGS, PARQUET_EXTENSIONS, parquet_files
-from rough_sql.io.read.staging import Staged, new_file
+from rough_sql.io.read.parquet.folders import PARQUET_EXTENSIONS
+from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.unpacking import DECOMPRESSORS, unpacked
 from rough_sql.options import BatchOptions
 from rough_sql.settings import flag
-from rough_sql.urls import POSTGRESQL, Url, scheme
 
 
 class _Format(NamedTuple):
@@ -35,7 +34,7 @@ class _Format(NamedTuple):
 _GRID = ("no_header", "skip", "header_rows", "footer_rows", "keep_empty_rows")
 _ENCODING = ("encoding",)
 _QUERY = ("table", "select")
-_FORMATS = {
+FORMATS = {
     "csv": _Format("grid.delimited", (".csv", ".tsv"), None, (*_GRID, "delimiter", *_ENCODING)),
     "parquet": _Format("parquet.files", PARQUET_EXTENSIONS, rb"PAR1[\x00-\x1f]"),
     "xlsx": _Format(
@@ -45,7 +44,7 @@ _FORMATS = {
         (*_GRID, "sheet"),
     ),
     "jsonl": _Format("json_lines", (".jsonl", ".ndjson", ".json"), rb'\s*\[?\s*\{\s*"', _ENCODING),
-    "arrow": _Format("frames", (".arrow", ".arrows", ".feather", ".ipc"), rb"ARROW1\x00|\xff{4}"),
+    "arrow": _Format("arrow", (".arrow", ".arrows", ".feather", ".ipc"), rb"ARROW1\x00|\xff{4}"),
     "duckdb": _Format(
         "database",
         (".duckdb", ".ddb", ".db"),
@@ -79,35 +78,15 @@ _FORMATS = {
 }
 # The options of each kind of source. Those that are not files need no --format.
 _OPTIONS = {
-    **{name: ("format", *known.options) for name, known in _FORMATS.items()},
+    **{name: ("format", *known.options) for name, known in FORMATS.items()},
     **{"database": _QUERY, "delta": ("snapshot",), "iceberg": ("snapshot", "table")},
 }
 _TEXT_FORMATS = ("csv", "xlsx", "arff", "rses", "lers")
 # No text begins as these do, so their first bytes outweigh a wrong name.
 _UNMISTAKABLE = ("parquet", "sqlite", "spss", "stata", "sas")
-_BLOCK = 1 << 20
-
-
-def stage_path(engine: Engine, source: str | Path, options: BatchOptions) -> Staged:
-    if options.format is not None:
-        check_choice("--format", options.format, _FORMATS)
-    if source == "-":
-        return _stage_file(engine, None, options)
-    if scheme(source):
-        return _stage_url(engine, source if isinstance(source, Url) else Url(str(source)), options)
-    path = Path(source)
-    try:
-        if str(source).startswith("~") and not path.exists():
-            path = path.expanduser()
-        if lake := _lake(str(path), options, lambda _, pattern: any(path.glob(pattern))):
-            return _stage_lake(engine, lake, path.absolute(), options)
-        if path.exists() and not path.is_dir():
-            return _stage_file(engine, path, options)
-        root, files = parquet_files(source, path)
-    except OSError as error:
-        raise InputError(f"Cannot read {source}: {error.strerror or error}.") from error
-    check_options(str(source), "parquet", options)
-    return stage_folder(engine, str(source), files, root)
+_COMPRESSED = (b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+"""How gzip, xz and Zstandard begin."""
+_HEAD_BYTES = 1 << 20
 
 
 def check_options(source: str, format: str, options: BatchOptions) -> None:
@@ -120,72 +99,22 @@ def check_options(source: str, format: str, options: BatchOptions) -> None:
             )
 
 
-def is_store_url(source: object, options: BatchOptions) -> bool:
-    """Whether it is a URL that we read. A table or a query makes any URL a database's."""
-    known = scheme(source) in ("s3", "iceberg", *POSTGRESQL)
-    return known or bool(scheme(source) and (options.table or options.select))
-
-
-def _stage_url(engine: Engine, url: Url, options: BatchOptions) -> Staged:
-    if not is_store_url(url, options):
-        raise InputError(
-            f"Cannot read {url}: files are read from this machine or from s3://. "
-            "Download it first. If it is a database, pass --table or --select."
-        )
-    if scheme(url) == "iceberg":
-        return _stage_lake(engine, "iceberg", url, options)
-    if scheme(url) != "s3":
-        from rough_sql.io.read.stores.adbc import stage_url
-
-        check_options(url, "database", options)
-        return stage_url(engine, url, options)
-    from rough_sql.io.read.stores import s3
-
-    # Reading one file takes no right to list the bucket.
-    is_file = s3.is_file(url)
-    if lake := _lake(url, options, lambda _, pattern: not is_file and s3.holds(url, pattern)):
-        return _stage_lake(engine, lake, Url(url.rstrip("/")), options)
-    folder = new_file(engine, "")
-    copy, urls = s3.download(url, folder)
-    try:
-        staged = stage_path(engine, copy, options)
-    except InputError as error:
-        raise InputError(str(error).replace(f"{folder}/", "s3://")) from error
-    return replace(staged, name=url, paths=[], linked=urls)
-
-
-def _lake(place: str, options: BatchOptions, holds: Callable[[str, str], bool]) -> str | None:
-    if options.format:
-        return None
-    if place.endswith(".metadata.json"):
-        return "iceberg"
-    return next((kind for kind in ("delta", "iceberg") if holds(place, LOGS[kind])), None)
-
-
-def _stage_lake(engine: Engine, kind: str, place: Path | Url, options: BatchOptions) -> Staged:
-    check_options(str(place), kind, options)
-    reader = import_module(f"{__package__}.stores.{kind}")
-    staged: Staged = reader.stage_table(engine, str(place), options)
-    if isinstance(place, Url):
-        return replace(staged, name=options.table or place, linked=[place])
-    return replace(staged, name=place.name, linked=[place, *place.rglob("*")])
-
-
-def _stage_file(engine: Engine, path: Path | None, options: BatchOptions) -> Staged:
+def stage_any_file(engine: Engine, path: Path | None, options: BatchOptions) -> Staged:
+    """No path means standard input."""
     plain, name = unpacked(engine, path)
     with open_input(plain) as file:
-        head = file.read(_BLOCK).removeprefix(b"\xef\xbb\xbf")
+        head = file.read(_HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
     if not head.strip():
         raise InputError(f"{name} is empty.")
     if options.format is None:
         refuse_foreign(name, head)
-    if head.startswith((b"\x1f\x8b", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")):
+    if head.startswith(_COMPRESSED):
         raise InputError(
             f"{name} is compressed. Decompress it; only files named .gz, .bz2 or .xz need not be."
         )
     format = options.format or _format(name, head)
     check_options(name, format, options)
-    reader = import_module(f"{__package__}.{_FORMATS[format].reader}")
+    reader = import_module(f"{__package__}.{FORMATS[format].reader}")
     opened = File(name, plain, replace(options, format=format), path.parent if path else None)
     staged: Staged = reader.stage_file(engine, opened)
     if plain != path and plain not in staged.files:
@@ -203,9 +132,9 @@ def _stage_file(engine: Engine, path: Path | None, options: BatchOptions) -> Sta
 def _format(name: str, head: bytes) -> str:
     path = Path(name.lower())
     extension = path.with_suffix("").suffix if path.suffix in DECOMPRESSORS else path.suffix
-    by_name = (format for format, known in _FORMATS.items() if extension in known.extensions)
+    by_name = (format for format, known in FORMATS.items() if extension in known.extensions)
     heads = (head, head.decode(json.detect_encoding(head), "replace").encode())
-    openings = ((format, known.opening) for format, known in _FORMATS.items() if known.opening)
+    openings = ((format, known.opening) for format, known in FORMATS.items() if known.opening)
     found = (format for format, opening in openings if any(re.match(opening, h) for h in heads))
     by_content = next(found, "csv")
     return by_content if by_content in _UNMISTAKABLE else next(by_name, by_content)

@@ -6,7 +6,6 @@ import duckdb
 
 from rough_sql.engine import Engine
 from rough_sql.engine.scans import path_literal
-from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File
 from rough_sql.io.read.staging import (
@@ -17,10 +16,10 @@ from rough_sql.io.read.staging import (
     save_query,
     writing_to_work_folder,
 )
+from rough_sql.io.types import DOUBLE_DIGITS
 
 _INTEGERS = {"BIGINT", "UBIGINT"}
-# A double holds every integer of up to this many digits.
-_EXACT_DIGITS = 15
+_BIGINT_DIGITS = 18
 
 
 def stage_file(engine: Engine, file: File) -> Staged:
@@ -31,24 +30,16 @@ def stage_file(engine: Engine, file: File) -> Staged:
         path = new_file(engine, ".json")
         with writing_to_work_folder(engine), path.open("w", encoding="utf-8", newline="") as copy:
             copy.writelines(file.lines())
-    # DuckDB's own typing looks at a sample, finds dates in strings and merges Age with age.
-    objects = (
-        f"(select * from read_json_objects({path_literal(path)}, format = 'auto', "
-        "compression = 'uncompressed', hive_partitioning = false)) as objects(object)"
-    )
+    objects = engine.view("io/read/json_objects", path=path_literal(path))
     for number, problem in _faults(engine, objects):
         raise InputError(f"{file.name}, record {number:,}: {problem}.")
     keys = engine.fetch("io/read/json_keys", objects=objects, most=MAX_COLUMNS + 1)
     names = [name for name, *_ in keys]
     check_names(file.name, names)
 
-    pointers = [literal("/" + name.replace("~", "~0").replace("/", "~1")) for name in names]
-    cells = ", ".join(
-        f"{_typed(f'cells[{position + 1}]', set(types), length)} as s{position}"
-        for position, (_, types, length) in enumerate(keys)
-    )
-    rows = f"(select json_extract_string(object, [{', '.join(pointers)}]) as cells from {objects})"
-    parquet = save_query(engine, f"select {cells} from {rows}", len(names))
+    types = [_sql_type(set(types) - {"NULL"}, longest or 0) for _, types, longest in keys]
+    query = engine.render("io/read/json_cells", objects=objects, names=names, types=types)
+    parquet = save_query(engine, query, len(names))
     return Staged([parquet], dict(enumerate(names)))
 
 
@@ -63,15 +54,14 @@ def _faults(engine: Engine, objects: str) -> list[tuple[int, str]]:
         return [(int(found[1]) - 1, f"it is not valid JSON ({found[2]})")]
 
 
-def _typed(cell: str, types: set[str], longest_integer: int | None) -> str:
-    types -= {"NULL"}
-    length = longest_integer or 0
+def _sql_type(types: set[str], longest_integer: int) -> str:
+    """The one that holds every value of a key exactly."""
     if types & {"OBJECT", "ARRAY"}:
-        return f"{{'json': {cell}}}"
+        return "json"
     if types == {"BOOLEAN"}:
-        return f"cast({cell} as boolean)"
-    if types and types <= _INTEGERS and length <= 18:
-        return f"cast({cell} as bigint)"
-    if types and types <= {*_INTEGERS, "DOUBLE"} and length <= _EXACT_DIGITS:
-        return f"cast({cell} as double)"
-    return cell
+        return "boolean"
+    if types and types <= _INTEGERS and longest_integer <= _BIGINT_DIGITS:
+        return "bigint"
+    if types and types <= {*_INTEGERS, "DOUBLE"} and longest_integer <= DOUBLE_DIGITS:
+        return "double"
+    return "string"

@@ -15,12 +15,13 @@ import duckdb
 from rough_sql.engine import Engine
 from rough_sql.engine.files import check_unchanged, stamps
 from rough_sql.engine.watched import WatchedView
-from rough_sql.errors import InputError
-from rough_sql.io.outputs import STANDARD_INPUT
-from rough_sql.io.read.formats import check_options, stage_path
+from rough_sql.errors import InputError, cause
+from rough_sql.io.places import STANDARD_INPUT
+from rough_sql.io.read.formats import check_options
 from rough_sql.io.read.parquet.view import open_staged
+from rough_sql.io.read.paths import stage_path
 from rough_sql.io.read.source import Source
-from rough_sql.io.read.staging import Staged, cause
+from rough_sql.io.read.staging import Staged
 from rough_sql.options import BatchOptions
 
 SourceLike = str | Path | Any

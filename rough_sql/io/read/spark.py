@@ -21,12 +21,14 @@ from rough_sql.engine.spark import SparkEngine
 from rough_sql.engine.spark_folder import folders_along, holds
 from rough_sql.engine.spark_session import cause, cluster_errors, private_session
 from rough_sql.errors import InputError
-from rough_sql.io.read.formats import check_options, is_store_url
+from rough_sql.io.names import positional
+from rough_sql.io.read.formats import check_options
 from rough_sql.io.read.local import SourceLike
 from rough_sql.io.read.parquet.folders import check_no_log, natural_order
 from rough_sql.io.read.parquet.view import source_columns
+from rough_sql.io.read.paths import is_store_url
 from rough_sql.io.read.source import HEAD, Source
-from rough_sql.io.read.staging import check_names, positional
+from rough_sql.io.read.staging import check_names
 from rough_sql.options import BatchOptions
 from rough_sql.urls import Url
 

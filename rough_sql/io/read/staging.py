@@ -2,7 +2,6 @@
 
 import csv
 import uuid
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from rough_sql.engine.files import Stamps
 from rough_sql.engine.scans import path_literal
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError
+from rough_sql.io.names import positional, repeated
 from rough_sql.io.places import Input
 from rough_sql.io.read.source import Declarations
 from rough_sql.wording import listed
@@ -58,21 +58,9 @@ def check_names(source: str, names: Sequence[str], advice: str = "") -> None:
     check_width(source, len(names))
     if not names:
         raise InputError(f"{source} is empty: it has no columns.")
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
-        problem = f"{source} has more than one column named {listed(repeated)}. Rename them."
+    if twice := repeated(names):
+        problem = f"{source} has more than one column named {listed(twice)}. Rename them."
         raise InputError(f"{problem} {advice}".strip())
-
-
-def cause(error: Exception) -> str:
-    """The part of a library's message that says what is wrong."""
-    first_line = str(error).strip().partition("\n")[0] or type(error).__name__
-    return first_line[:300].split(" Error: ", 1)[-1].rstrip(".") + "."
-
-
-def positional(width: int) -> list[str]:
-    """Names for staged columns. SQL cannot tell `Age` from `age`, so users' names stay out."""
-    return [f"s{position}" for position in range(width)]
 
 
 def new_file(engine: Engine, suffix: str) -> Path:

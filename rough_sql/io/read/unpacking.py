@@ -14,9 +14,9 @@ from typing import IO, Any
 
 from rough_sql.engine import Engine
 from rough_sql.engine.files import open_input
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 from rough_sql.io.read.foreign import refuse_foreign
-from rough_sql.io.read.staging import cause, new_file, writing_to_work_folder
+from rough_sql.io.read.staging import new_file, writing_to_work_folder
 from rough_sql.wording import listed
 
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {

@@ -10,7 +10,7 @@ from pyarrow import ArrowException, fs
 from rough_sql.errors import InputError, ResourceError, RoughSqlError
 from rough_sql.urls import Url, scheme
 
-_PASSING = (
+_TRANSIENT = (
     r"NETWORK_CONNECTION|REQUEST_TIMEOUT|SLOW_DOWN|THROTTLING|SERVICE_UNAVAILABLE|INTERNAL_FAILURE"
     r"|(?i:status(?: code)?:? 5\d\d|error sending request|timed out|no space left|connection)"
 )
@@ -59,6 +59,6 @@ def store_errors(action: str, *others: type[Exception]) -> Iterator[None]:
         # delta-rs colours its causes, and may add a backtrace.
         told = re.sub(r"(?s)\x1b\[[\d;]*m|↳|\n +0: .*", "", str(error))
         problem = f"Cannot {action}: {' '.join(told.split())[:400].rstrip('.')}."
-        if re.search(_PASSING, told):
+        if re.search(_TRANSIENT, told):
             raise ResourceError(f"{problem} Check the server, and retry.") from error
         raise InputError(problem) from error

@@ -13,7 +13,7 @@ from rough_sql.engine.signals import interruptible
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.stores.tables import TableName
 
-_PASSING = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_NOMEM")
+_TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_NOMEM")
 _LEAST_WAIT = 5.0
 """Seconds. Other programs lock the file for a moment at each write."""
 
@@ -33,7 +33,7 @@ def connect(path: Path | None, mode: str, wait: float, action: str) -> Iterator[
             yield connection
     except (sqlite3.Error, UnicodeError) as error:
         problem = f"Cannot {action}: {str(error).rstrip('.')}."
-        if getattr(error, "sqlite_errorname", "").startswith(_PASSING):
+        if getattr(error, "sqlite_errorname", "").startswith(_TRANSIENT):
             fix = "If another program is using it, raise --wait."
             raise ResourceError(f"{problem} {fix}") from error
         raise InputError(problem) from error

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from rough_sql.errors import InputError
+from rough_sql.io.types import DECIMAL_DIGITS
 
-_MOST_DECIMAL_DIGITS = 38
 _BRACKETS = {"left": "[)", "right": "(]", "both": "[]", "neither": "()"}
 
 
@@ -25,7 +25,7 @@ def stored(array: pa.Array, field: pa.Field) -> pa.Array:
         return array.cast(pa.string())
     if any(map(_is_too_long, _parts(type))):
         raise InputError(
-            f"Column {field.name!r} has decimals of over {_MOST_DECIMAL_DIGITS} digits in a list "
+            f"Column {field.name!r} has decimals of over {DECIMAL_DIGITS} digits in a list "
             "or record, which would be rounded. Save them as text."
         )
     return array.cast(pa.large_string()) if pa.types.is_string_view(type) else array
@@ -61,7 +61,7 @@ def interval_brackets(field: pa.Field) -> str | None:
 
 def _is_too_long(type: pa.DataType) -> bool:
     """Whether it is a decimal that the engine would round to a double."""
-    return pa.types.is_decimal(type) and bool(type.precision > _MOST_DECIMAL_DIGITS)
+    return pa.types.is_decimal(type) and bool(type.precision > DECIMAL_DIGITS)
 
 
 def is_text(type: pa.DataType) -> bool:

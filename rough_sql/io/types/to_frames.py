@@ -56,6 +56,7 @@ def to_pandas(rows: pa.RecordBatch, types: InputTypes | None) -> Any:
     import pandas as pd
 
     table = (types or InputTypes([])).restore(rows)
+    # Arrow's uint8 is pandas' UInt8, and so on.
     nullable = {
         cells.type: pd.api.types.pandas_dtype(str(cells.type).replace("u", "U").replace("i", "I"))
         for cells in table.columns

@@ -16,8 +16,9 @@ from rough_sql.io.database import (
     damage_errors,
     is_in_place,
 )
+from rough_sql.io.names import unique_names
 from rough_sql.io.outputs import drafted_file
-from rough_sql.io.results import ResultTable, unique_names
+from rough_sql.io.results import ResultTable
 from rough_sql.io.types.substitutes import for_duckdb_1_0, substituted
 from rough_sql.options import PathLike, RunOptions
 from rough_sql.secrets import hidden

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rough_sql.engine.chunks import chunk_of, in_row_order, row_chunks
+from rough_sql.io.names import unique_names
 from rough_sql.io.read import SourceColumn
-from rough_sql.io.results import unique_names
 from rough_sql.io.write import TableDraft, write_table
 from rough_sql.io.write.formats import has_types
 from rough_sql.table import Table

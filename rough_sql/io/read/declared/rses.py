@@ -1,5 +1,6 @@
 """The tables of RSES, the Rough Set Exploration System."""
 
+import re
 from collections.abc import Iterator
 
 from rough_sql.engine import Engine
@@ -10,6 +11,8 @@ from rough_sql.io.read.file import File, Record, excerpt
 from rough_sql.io.read.staging import Staged, check_width
 from rough_sql.wording import counted
 
+_COUNT = re.compile(r"\d{1,18}")
+"""As many digits as fit in 64 bits."""
 _MISSING = ("?", "MISSING", "NULL")
 
 
@@ -33,7 +36,7 @@ def _next(file: File, lines: Iterator[Record]) -> Record:
 
 def _count(file: File, record: Record, keyword: str) -> int:
     match record.cells:
-        case [word, count] if word.upper() == keyword and count.isdecimal() and len(count) < 19:
+        case [word, count] if word.upper() == keyword and _COUNT.fullmatch(count):
             return int(count)
     found = excerpt(" ".join(record.cells))
     raise file.fault(record.line, f"expected {keyword} and a count, not {found}.")

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from rough_sql.io.read.file import File, Record, excerpt
 
-_QUOTED_OR_MARK = r"""\s*+(?:'((?:[^'\\]|\\.)*+)'|"((?:[^"\\]|\\.)*+)"|([,{}])|%.*|"""
-_WORD = re.compile(_QUOTED_OR_MARK + r"""([^\s,{}'"][^\s,{}]*+)|(\S))""")
+_QUOTED_OR_MARK = r"""\s*+(?:(?P<quoted>'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")|([,{}])|%.*|"""
+_WORD = re.compile(_QUOTED_OR_MARK + r"""([^\s,{}'"][^\s,{}]*+)|(?P<unclosed>\S))""")
 # ARFF's comments need no space before them. A % that ends a value, as in {5%, 10%}, starts none.
 ARFF_WORD = re.compile(
-    _QUOTED_OR_MARK + r"""([^\s,{}'"](?:[^\s,{}%]|%(?=\s*+(?:[,}%]|$)))*+)|(\S))"""
+    _QUOTED_OR_MARK + r"""([^\s,{}'"](?:[^\s,{}%]|%(?=\s*+(?:[,}%]|$)))*+)|(?P<unclosed>\S))"""
 )
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -23,10 +23,10 @@ def worded_lines(file: File, word: re.Pattern[str] = _WORD) -> Iterator[Record]:
     for line, text in enumerate(file.lines(), start=1):
         words: list[str] = []
         for found in word.finditer(text.rstrip()):
-            if found.lastindex == 5:
+            if found.lastgroup == "unclosed":
                 raise file.fault(line, f"a quote is not closed: {excerpt(text)}.")
-            if found.lastindex in (1, 2):
-                quoted = found[found.lastindex]
+            if found.lastgroup == "quoted":
+                quoted = found["quoted"][1:-1]
                 words.append(
                     Quoted(re.sub(r"\\(.)", _unescape, quoted) if "\\" in quoted else quoted)
                 )

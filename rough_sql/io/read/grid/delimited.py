@@ -13,9 +13,10 @@ import duckdb
 
 from rough_sql.engine import Engine
 from rough_sql.io.read.file import File, Record, excerpt, take_head
-from rough_sql.io.read.grid.dialect import Dialect, Row, find_dialect, read_rows
+from rough_sql.io.read.grid.dialect import Dialect, RawRow, find_dialect, read_rows
 from rough_sql.io.read.grid.footer import above_footer
-from rough_sql.io.read.grid.layout import Layout, find_layout, tidy
+from rough_sql.io.read.grid.layout import Layout, find_layout
+from rough_sql.io.read.grid.tidying import tidy
 from rough_sql.io.read.staging import Staged, check_width, csv_query, reading_lines, save_query
 from rough_sql.wording import counted
 
@@ -45,7 +46,7 @@ def _save(engine: Engine, file: File, dialect: Dialect, layout: Layout, above: i
         return save_query(engine, query, width)
 
 
-def _parsed(engine: Engine, file: File, rows: Sequence[Row], dialect: Dialect) -> list[Record]:
+def _parsed(engine: Engine, file: File, rows: Sequence[RawRow], dialect: Dialect) -> list[Record]:
     width = max((len(row.cells) for row in rows), default=1)
     check_width(file.name, width)
     lines = (row.text(dialect, width) for row in rows)
@@ -57,7 +58,7 @@ def _parsed(engine: Engine, file: File, rows: Sequence[Row], dialect: Dialect) -
     ]
 
 
-def _data_rows(file: File, dialect: Dialect, layout: Layout) -> Iterator[Row]:
+def _data_rows(file: File, dialect: Dialect, layout: Layout) -> Iterator[RawRow]:
     width = len(layout.names)
     named = max((i for i, name in enumerate(layout.names, 1) if name), default=width)
     for row in above_footer(file, read_rows(file, dialect)):
@@ -75,7 +76,7 @@ def _data_rows(file: File, dialect: Dialect, layout: Layout) -> Iterator[Row]:
         yield row
 
 
-def _has_row_names(head: Sequence[Record], rows: Sequence[Row], dialect: Dialect) -> bool:
+def _has_row_names(head: Sequence[Record], rows: Sequence[RawRow], dialect: Dialect) -> bool:
     """Whether the header lacks a cell for the first column, as R's write.table leaves it."""
     body = [record.cells for record in head[1:] if any(record.cells)]
     labels = [cells[0] for cells in body]

@@ -28,7 +28,7 @@ class Dialect(NamedTuple):
     """Whether DuckDB would read the file's first lines as they are meant."""
 
 
-class Row(NamedTuple):
+class RawRow(NamedTuple):
     line: int
     cells: list[str]
     """As written, with a placeholder for each quoted one."""
@@ -70,7 +70,7 @@ def find_dialect(file: File) -> Dialect:
     return Dialect(delimiter, escapes, not (escapes or is_padded or is_mixed or delimiter == " "))
 
 
-def read_rows(file: File, dialect: Dialect) -> Iterator[Row]:
+def read_rows(file: File, dialect: Dialect) -> Iterator[RawRow]:
     """Each row, without its line end and the padding around its quotes."""
     is_spaced = dialect.delimiter == " "
     pattern = _quoted_cell(" \t" if is_spaced else dialect.delimiter, dialect.escapes)
@@ -98,7 +98,7 @@ def read_rows(file: File, dialect: Dialect) -> Iterator[Row]:
                 quoted = [re.sub(r'\\(["\\])', _unescaped, cell) for cell in quoted]
         if is_spaced:
             text = re.sub("[ \t]{2,}|\t", " ", text.strip())
-        yield Row(start, text.rstrip("\r\n").split(dialect.delimiter), quoted)
+        yield RawRow(start, text.rstrip("\r\n").split(dialect.delimiter), quoted)
     if held:
         raise _unclosed(file, start, held)
 

@@ -3,18 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, field
 
-from rough_sql.engine import Engine
-from rough_sql.engine.scans import parquet_scan
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import File, Record, excerpt
-from rough_sql.io.read.grid.footer import total_row
 from rough_sql.io.read.grid.header import read_header
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.read.staging import Staged, check_names, check_width, positional, save_query
-from rough_sql.wording import counted
+from rough_sql.io.read.staging import check_names, check_width
 
 _NO_HEADER = "If the file has no header, pass --no-header."
 
@@ -62,53 +57,6 @@ def find_layout(file: File, head: Sequence[Record]) -> Layout:
     if count > 1 and file.options.header_rows is None:
         notices.append(f"The header has {count} rows. Pass --header-rows N to say otherwise.")
     return Layout(names, records[count - 1].line + 1, notices, declared)
-
-
-def tidy(engine: Engine, file: File, layout: Layout, parquet: Path) -> Staged:
-    """Leave out empty rows, totals and unnamed empty columns, and name the other columns."""
-    stored = positional(len(layout.names))
-    scan = parquet_scan(parquet)
-    notices, conditions = list(layout.notices), []
-    # The first cell alone settles nearly every row, so it is tested apart.
-    is_empty = f"coalesce(trim(s0), '') = '' and trim(concat({', '.join(stored)})) = ''"
-    may_be_empty = engine.count(f"{scan} where coalesce(trim(s0), '') = ''")
-    empty_rows = may_be_empty and engine.count(f"{scan} where {is_empty}")
-    last = engine.count(scan) - 1
-    if empty_rows:
-        query = f"select coalesce(max(file_row_number), -1) from {scan} where not ({is_empty})"
-        [(last,)] = engine.execute(query)
-    if empty_rows and not file.options.keep_empty_rows:
-        conditions.append(f"not ({is_empty})")
-        notices.append(
-            f"Left out {counted(empty_rows, 'empty row')}. "
-            "Pass --keep-empty-rows to read such rows as missing values."
-        )
-    if label := total_row(engine, file, scan, last):
-        conditions.append(f"file_row_number < {last}")
-        notices.append(
-            f"Left out the last row, {label!r}, which holds the sums of the others. "
-            "Pass --footer-rows 0 to read it as data."
-        )
-    if conditions:
-        kept = save_query(engine, f"from {scan} where {' and '.join(conditions)}", len(stored))
-        parquet.unlink()
-        parquet, scan = kept, parquet_scan(kept)
-
-    columns = dict(enumerate(layout.names))
-    for position in reversed([position for position, name in columns.items() if not name]):
-        has_values = f"(from {scan} where trim(s{position}) != '' limit 1)"
-        # With no header, positions are the only names, so only the last columns may go.
-        is_held = file.options.no_header and position + 1 in columns
-        if is_held or engine.count(has_values):
-            name = f"c{position + 1}"
-            while name in layout.names:
-                name += "_"
-            columns[position] = name
-        else:
-            del columns[position]
-    check_names(file.name, list(columns.values()))
-    unnamed = frozenset(() if file.options.no_header else {*columns.values()} - {*layout.names})
-    return Staged([parquet], columns, replace(layout.declared, unnamed=unnamed), notices)
 
 
 def _filled(record: Record) -> int:

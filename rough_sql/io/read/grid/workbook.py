@@ -16,14 +16,15 @@ from python_calamine import (
 )
 
 from rough_sql.engine import Engine
-from rough_sql.engine.scans import parquet_scan
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 from rough_sql.io.read.file import File, Record, take_head
 from rough_sql.io.read.grid.footer import above_footer
-from rough_sql.io.read.grid.layout import find_layout, tidy
+from rough_sql.io.read.grid.layout import find_layout
 from rough_sql.io.read.grid.merged_cells import Range, filled_rows, load_sheet, merged_ranges
+from rough_sql.io.read.grid.tidying import tidy
 from rough_sql.io.read.missing import DO_NOT_CARE_TOKEN, NOT_AVAILABLE, given_tokens
-from rough_sql.io.read.staging import Staged, cause, save_query, save_records
+from rough_sql.io.read.staging import Staged, save_query, save_records
+from rough_sql.io.types import DOUBLE_INTEGERS
 from rough_sql.wording import listed
 
 _SQL_TYPES = {
@@ -37,7 +38,7 @@ _SQL_TYPES = {
 }
 
 
-class _Row(NamedTuple):
+class _SheetRow(NamedTuple):
     line: int
     cells: list[str]
     values: list[Any]
@@ -75,11 +76,9 @@ def stage_file(engine: Engine, file: File) -> Staged:
     parquet = save_records(engine, records(), len(types))
     staged = tidy(engine, file, layout, parquet)
     # A column whose cells are all of one type keeps it. Any other is text, as in CSV.
-    casts = ", ".join(
-        f"try_cast(s{position} as {_SQL_TYPES.get(frozenset(seen), 'string')}) as s{position}"
-        for position, seen in enumerate(types)
-    )
-    typed = save_query(engine, f"select {casts} from {parquet_scan(staged.files[0])}", len(types))
+    sql_types = [_SQL_TYPES.get(frozenset(seen), "string") for seen in types]
+    query = engine.render("io/read/sheet_cells", rows=engine.read(staged.files[0]), types=sql_types)
+    typed = save_query(engine, query, len(types))
     declared = replace(staged.declared, blanked=frozenset(blanked))
     return replace(staged, declared=declared, files=[typed], notices=[*notices, *staged.notices])
 
@@ -121,14 +120,14 @@ def _sheet(file: File, workbook: CalamineWorkbook) -> tuple[CalamineSheet, Seque
     return sheet, [notice] if visible[1:] else []
 
 
-def _rows(file: File, sheet: CalamineSheet, merged: Sequence[Range]) -> Iterator[_Row]:
+def _rows(file: File, sheet: CalamineSheet, merged: Sequence[Range]) -> Iterator[_SheetRow]:
     shown = (list(map(_as_shown, row)) for row in filled_rows(sheet, merged))
-    rows = (_Row(line, list(map(str, row)), row) for line, row in enumerate(shown, start=1))
+    rows = (_SheetRow(line, list(map(str, row)), row) for line, row in enumerate(shown, start=1))
     return above_footer(file, islice(rows, file.options.skip, None))
 
 
 def _as_shown(cell: object) -> object:
     # A workbook stores every number as a double.
-    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < DOUBLE_INTEGERS:
         return int(cell)
     return cell

@@ -10,10 +10,11 @@ from rough_sql.engine import Engine
 from rough_sql.engine.scans import PARQUET_OPTIONS, full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
+from rough_sql.io.names import positional
 from rough_sql.io.read.file import excerpt
 from rough_sql.io.read.parquet.schemas import Schema, partition_values, read_schemas
 from rough_sql.io.read.source import Kind, Source, SourceColumn
-from rough_sql.io.read.staging import Staged, positional
+from rough_sql.io.read.staging import Staged
 
 # The union of uint64 and int64 is HUGEINT, which DuckDB writes to Parquet and Arrow with a loss.
 _ANY_64_BIT_INTEGER = "DECIMAL(20,0)"
@@ -74,7 +75,7 @@ def _scan(files: Sequence[Path], first: Schema) -> tuple[str, dict[str, str]]:
 
 
 def _types(engine: Engine, query: str) -> list[str]:
-    return [type for _, type, *_ in engine.execute(f"describe {query}")]
+    return list(engine.types(f"({query})").values())
 
 
 def _check_casts(engine: Engine, schemas: dict[Path, Schema], common_types: dict[str, str]) -> None:

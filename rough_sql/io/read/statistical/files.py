@@ -16,17 +16,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError, check_installed
+from rough_sql.errors import InputError, cause, check_installed
+from rough_sql.io.names import positional
 from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.read.staging import (
-    Staged,
-    cause,
-    check_names,
-    new_file,
-    positional,
-    writing_to_work_folder,
-)
+from rough_sql.io.read.staging import Staged, check_names, new_file, writing_to_work_folder
 from rough_sql.io.read.statistical import calendars
 from rough_sql.io.read.statistical.variable import Variable
 from rough_sql.wording import first_of, listed
@@ -126,7 +120,7 @@ def _encoding(file: File) -> dict[str, str]:
     """--encoding as iconv spells it. Without it, the library follows the file's header."""
     if file.options.encoding is None:
         return {}
-    return {"encoding": file.encoding.removesuffix("-sig").replace("_", "-")}
+    return {"encoding": file.encoding.replace("_", "-")}
 
 
 @contextmanager

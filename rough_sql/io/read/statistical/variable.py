@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from rough_sql.io.read.missing import cleaned
 from rough_sql.io.read.statistical.calendars import Clock
+from rough_sql.io.types import DOUBLE_INTEGERS
 
 Value = float | str
 # A column with more unlabelled values than this is a measurement: it has enough to be cut.
@@ -18,7 +19,6 @@ _MOST_UNLABELLED = 20
 # What surveys write for "refused" or "not asked": -1, 77, 888, 97, 9999 and so on.
 _CODE = re.compile(r"-[0-9]+|7{2,}|8{2,}|9+[5-9]")
 _OPEN_ENDED = re.compile(r"[0-9] *\+|[<>]|\b(or|and) (more|older|over|above|higher|less|below)\b")
-_LARGEST_EXACT_INTEGER = 2**53
 
 
 class Variable:
@@ -83,7 +83,7 @@ class Variable:
             if clock.holds(self._lowest, self._highest, self._are_whole_days):
                 return clock.convert(stored)
         # SPSS and SAS store every number as a double.
-        is_integer = self._are_whole and max(-self._lowest, self._highest) <= _LARGEST_EXACT_INTEGER
+        is_integer = self._are_whole and max(-self._lowest, self._highest) <= DOUBLE_INTEGERS
         return stored.cast(pa.int64() if is_integer else self._fraction_type)
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import Any
 
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
-from rough_sql.io.read.frames import stage_batches
+from rough_sql.io.read.arrow import stage_batches
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.read.stores.postgresql import stage_postgresql
 from rough_sql.io.stores.adbc import adbc_errors, connect, cursor_of

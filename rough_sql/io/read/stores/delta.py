@@ -8,7 +8,7 @@ from pyarrow import fs
 
 from rough_sql.engine import Engine
 from rough_sql.errors import check_installed
-from rough_sql.io.read.frames import stage_batches
+from rough_sql.io.read.arrow import stage_batches
 from rough_sql.io.read.parquet.folders import natural_order
 from rough_sql.io.read.staging import Staged
 from rough_sql.io.stores.s3 import delta_options, file_system, store_errors

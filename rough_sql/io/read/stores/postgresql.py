@@ -16,14 +16,16 @@ from pyarrow import csv
 
 from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier
+from rough_sql.io.names import positional
 from rough_sql.io.places import TableId
-from rough_sql.io.read.frames import stage_batches
+from rough_sql.io.read.arrow import stage_batches
 from rough_sql.io.read.source import Declarations
-from rough_sql.io.read.staging import Staged, check_names, positional, save_query
+from rough_sql.io.read.staging import Staged, check_names, save_query
 from rough_sql.io.stores.adbc import cursor_of
 from rough_sql.io.stores.native_types import noted
 from rough_sql.io.stores.postgresql import ColumnType, ask, column_types, table_names
 from rough_sql.io.stores.tables import as_subquery, choose_table
+from rough_sql.io.types import DECIMAL_DIGITS
 from rough_sql.options import ReadOptions
 
 _SPLIT = {
@@ -39,7 +41,6 @@ _PARSED = {
     "uuid": "uuid",
 }
 """Those that the engine parses afterwards. Any other stays text."""
-_MOST_DIGITS = 38
 _FETCHED_BYTES = 500_000
 """Few enough for a socket's buffer, so that the server sends one batch while we split another."""
 
@@ -136,21 +137,17 @@ def _split(lines: pa.StringArray, schema: pa.Schema) -> list[pa.RecordBatch]:
 def _parsed(engine: Engine, file: Path, types: Sequence[ColumnType]) -> Path:
     """The staged file again, with the cells that arrived as text in their own types."""
     rows, names = engine.read(file), positional(len(types))
-    cells = list(names)
-    for position, (cell, type) in enumerate(zip(names, types, strict=True)):
-        if type.base in _PARSED:
-            ancient = f"regexp_replace({cell}, '^(\\S+)(.*) BC$', '\\1 (BC)\\2')"
-            spelt = f"case when ends_with({cell}, 'BC') then {ancient} else {cell} end"
-            cells[position] = f"cast({spelt} as {_PARSED[type.base]}) as {cell}"
-        elif type.base == "bytea":
-            cells[position] = f"unhex(ltrim({cell}, '\\x')) as {cell}"
-        elif type.base == "character":
-            cells[position] = f"rtrim({cell}, ' ') as {cell}"
-        elif type.base == "numeric" and (decimal := _decimal(engine, rows, cell, type.declared)):
-            cells[position] = f"cast(nullif({cell}, 'NaN') as {decimal}) as {cell}"
-    if cells == names:
+    decimals = {
+        cell: decimal
+        for cell, type in zip(names, types, strict=True)
+        if type.base == "numeric" and (decimal := _decimal(engine, rows, cell, type.declared))
+    }
+    if not decimals and not any(type.base in (*_PARSED, "bytea", "character") for type in types):
         return file
-    parsed = save_query(engine, f"select {', '.join(cells)} from {rows}", len(cells))
+    query = engine.render(
+        "io/read/postgresql_cells", rows=rows, types=types, parsed=_PARSED, decimals=decimals
+    )
+    parsed = save_query(engine, query, len(types))
     file.unlink()
     return parsed
 
@@ -158,8 +155,8 @@ def _parsed(engine: Engine, file: Path, types: Sequence[ColumnType]) -> Path:
 def _decimal(engine: Engine, rows: str, cell: str, declared: str) -> str | None:
     """The type that holds every cell of a numeric column, if the engine has one."""
     found = re.fullmatch(r"numeric\((\d+),(\d+)\)", declared)
-    if found and int(found[2]) <= int(found[1]) <= _MOST_DIGITS:
+    if found and int(found[2]) <= int(found[1]) <= DECIMAL_DIGITS:
         return declared
     [(whole, scale, is_infinite)] = engine.fetch("io/read/numeric_digits", rows=rows, cell=cell)
-    fits = whole + scale <= _MOST_DIGITS and not is_infinite
-    return f"decimal({_MOST_DIGITS}, {scale})" if fits else None
+    fits = whole + scale <= DECIMAL_DIGITS and not is_infinite
+    return f"decimal({DECIMAL_DIGITS}, {scale})" if fits else None

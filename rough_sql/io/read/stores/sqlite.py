@@ -11,8 +11,8 @@ from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, render
 from rough_sql.errors import InputError
 from rough_sql.io.places import file_table
+from rough_sql.io.read.arrow import stage_batches
 from rough_sql.io.read.file import File
-from rough_sql.io.read.frames import stage_batches
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names
 from rough_sql.io.stores.native_types import noted
