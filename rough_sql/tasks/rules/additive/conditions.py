@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,8 @@ COARSE_CUTS = 10
 MOST_LABELS = 48
 """Only a column's commonest labels can be conditions."""
 FEWEST_ROWS = 2
-_SPARSE_SHARE = 0.15
-"""Below this share of the rows, copying them costs less than multiplying the others by zero."""
+_COPYING_COST = 11
+"""To copy a row's conditions costs as much as to multiply them by this many terms."""
 
 
 @dataclass(frozen=True)
@@ -105,14 +106,19 @@ class Candidates:
 
     def sums(self, terms: NDArray[np.float32], within: Mask) -> NDArray[np.float32]:
         """Sum terms (term by row) within each set of rows. Gives set by term by condition."""
-        if np.count_nonzero(within) < _SPARSE_SHARE * within.size:
-            stored = np.stack(
-                [terms[:, rows] @ self._met[rows] for rows in map(np.flatnonzero, within)]
-            )
+        if np.count_nonzero(within) * (len(terms) + _COPYING_COST) < within.size * len(terms):
+            stored = products_within(terms.T, self._met, within)
         else:
             masked = (within[:, None] * terms).reshape(-1, terms.shape[1])
             stored = (masked @ self._met).reshape(len(within), len(terms), -1)
         return np.asarray(stored.take(self._plus, axis=2) - stored.take(self._minus, axis=2))
+
+
+def products_within(left: NDArray[Any], right: NDArray[Any], within: Mask) -> NDArray[Any]:
+    """`left.T @ right` on each set of rows. Both have the rows first."""
+    left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
+    sets = map(np.flatnonzero, within)
+    return np.stack([left.take(rows, axis=0).T @ right.take(rows, axis=0) for rows in sets])
 
 
 def _coarse_cuts(counts: Integers) -> list[int]:

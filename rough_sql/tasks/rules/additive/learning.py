@@ -12,7 +12,7 @@ import numpy as np
 from rough_sql.engine.progress import Progress
 from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, Floats, Mask, shorter
 from rough_sql.tasks.rules.additive.search import Restraint, Search, rate_gaps
-from rough_sql.tasks.rules.additive.weights import Fit
+from rough_sql.tasks.rules.additive.weights import MANY_DECISIONS, Fit
 
 MOST_RULES = 60
 SHUFFLES = 199
@@ -115,6 +115,7 @@ class _Selection:
         self._search, self._rules = Search(table, len(counts), restraint), list[Conjunction]([()])
         self._fit = Fit(table.matches(self._rules), counts, restraint.ridge).improve()
         self._first_loss, self._progress = self._fit.loss, progress
+        self._steps = 1 if len(counts) > MANY_DECISIONS else _STEPS_PER_RULE
         while self._search.candidates.conditions and len(self._rules) <= most:
             if not self._add_best() and not self._settle():
                 break
@@ -140,7 +141,7 @@ class _Selection:
         most_loss = 2 * self._fit.loss + self._search.luck * sum(map(len, first))
         with self._progress.portion(_SHARE_TO_ADD, 1):
             for _ in self._progress.each(first[1:]):
-                self._fit = self._fit.without(1).improve(_STEPS_PER_RULE)
+                self._fit = self._fit.without(1).improve(self._steps)
                 self._add_best(self._rules.pop(1))
         fit = self._fit
         if fit.loss > most_loss:
@@ -160,7 +161,7 @@ class _Selection:
         if rule:
             self._rules.append(rule)
             matched = self._search.table.matches([rule])
-            self._fit = self._fit.adding(matched).improve(_STEPS_PER_RULE)
+            self._fit = self._fit.adding(matched).improve(self._steps)
         return bool(rule)
 
 

@@ -16,13 +16,13 @@ from rough_sql.tasks.rules.additive.conditions import (
     Mask,
     shorter,
 )
-from rough_sql.tasks.rules.additive.weights import LEAST_OWN_CURVATURE, Fit
+from rough_sql.tasks.rules.additive.weights import LEAST_OWN_CURVATURE, MANY_DECISIONS, Fit
 from rough_sql.tasks.rules.model import IS_KNOWN, IS_MISSING, Condition, Operator
 
 MOST_CONDITIONS = 4
 BEAM_WORK = 1e7
 """The beam is as wide as this many products allow, so a small table tries nearly all pairs."""
-NARROWEST_BEAM, WIDEST_BEAM = 4, 24
+NARROWEST_BEAM, WIDEST_BEAM, BEAM_OF_MANY_DECISIONS = 4, 24, 2
 LUCK_SHARE, GROWTH, GROWTH_POWER = 0.08, 0.0045, 0.75
 """The penalty is mild on a small table, and keeps the rules few on a large one."""
 EXCLUSION_COST = 1.5
@@ -55,7 +55,8 @@ class Search:
         """What each condition must gain."""
         self._surcharge = restraint.surcharge * self.luck
         width = BEAM_WORK / (rows * choices * decisions)
-        self._width = int(np.clip(width, NARROWEST_BEAM, WIDEST_BEAM))
+        narrowest = BEAM_OF_MANY_DECISIONS if decisions > MANY_DECISIONS else NARROWEST_BEAM
+        self._width = int(np.clip(width, narrowest, WIDEST_BEAM))
 
     def grow(self, fit: Fit) -> dict[Conjunction, float]:
         """The best few conjunctions of each length, each with its gain less its penalty."""

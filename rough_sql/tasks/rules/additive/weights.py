@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.rules.additive.conditions import Floats, Mask
+from rough_sql.tasks.rules.additive.conditions import Floats, Mask, products_within
 from rough_sql.tasks.softmax import softmax
 
 PRIOR_RIDGE = 0.01
@@ -20,6 +20,8 @@ CONVERGED = 1e-5
 """The share of the loss that a step must remove for another to follow."""
 SETTLED = 0.05
 """A row with less than this share of the mean curvature is left out of the Hessian."""
+MANY_DECISIONS = 30
+"""The work for a rule grows with the decisions. Past this many, the search takes shortcuts."""
 LEAST_OWN_CURVATURE = 0.1
 """The share of a new rule's curvature that is kept, however much the other rules explain."""
 
@@ -90,7 +92,10 @@ class Fit:
     def gains(self, matched: Mask) -> tuple[Floats, Floats]:
         """Each new rule's gain and weights, allowing for the other weights to move with it."""
         new = matched.astype(float)
-        shared = np.stack([(new * row) @ self._design.T for row in self.curvatures])
+        if len(self.counts) > MANY_DECISIONS:
+            shared = products_within(self.curvatures.T, self._design.T, matched).swapaxes(0, 1)
+        else:
+            shared = np.stack([(new * row) @ self._design.T for row in self.curvatures])
         explained = shared @ self._inverses
         residual = self.residuals @ new.T - (explained @ self._slopes()[:, :, None])[:, :, 0]
         own = self.curvatures @ new.T
