@@ -8,6 +8,6 @@
    within the stored keys' range. This is `key` itself, with a range that the planner cannot bound. #}
 {% macro array_key(key) %}case xor({{ key }}, 0) when -1 then -2147483647 when -2 then 2147483647 else {{ key }} end{% endmacro %}
 
-{% macro trimmed(text) %}trim({{ text }}, ' ' || chr(9) || chr(10) || chr(13) || chr(160)){% endmacro %}
+{% macro trimmed(text) %}trim({{ text }}, e' \t\n\r' || chr(160)){% endmacro %}
 {% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ pattern | literal }}){% endmacro %}
 {% macro without(text, pattern) %}regexp_replace({{ text }}, {{ pattern | literal }}, '', 'g'){% endmacro %}

@@ -106,9 +106,10 @@ case when {{ text }} in ({{ tokens.not_available | map('literal') | join(', ') }
 {% if tokens.have_digits and (column.kind == 'time' or column.notation != 'plain') %}
 coalesce({{ by_text }}, case when {{ number }} is null then {{ no_number }} end)
 {%- else %}
-{# The text is slow to get, and matters only if it is no number. #}
+{# The text is slow to get and to plan. It matters only if it is no number, and a number type has none such. #}
+{% set is_typed = column.type != 'string' and column.kind == 'number' and column.notation == 'plain' %}
 case
-    when {{ number }} is null then coalesce({{ by_text }}, {{ no_number }})
+    when {{ number }} is null then {{ 0 if is_typed else 'coalesce(%s, %s)' % (by_text, no_number) }}
     when isnan({{ number }}) then 0
 {% for value, code in tokens.numbers.items() %}
     when {{ number }} = {{ value | literal }} then {{ code }}
