@@ -30,6 +30,8 @@ CURVED = 0.1
 """Draws leave the linear model only where the blend surely has this much less error or loss."""
 _LEAST_WEIGHT, _FOLDS = 0.05, 4
 _NEWTON_STEPS, _LONGEST_STEP, _SHARE_ROUNDS = 10, 0.25, 100
+_SETTLED_STEP = 1e-6
+"""Newton's next step would be about the square of this."""
 _TENTHS = np.array([w for w in itertools.product(range(11), repeat=4) if sum(w) == 10]) / 10
 
 
@@ -174,6 +176,8 @@ def _category_weights(scores: Floats, truth: Integers, models: list[int]) -> Flo
         gradient = observed - expected.sum(axis=1) - precision @ (weights - centre)
         step = np.linalg.solve(spread @ spread.T + precision, gradient)
         weights = weights + step / max(1, np.abs(step).max() / _LONGEST_STEP)
+        if np.abs(step).max() < _SETTLED_STEP:
+            break
     return np.asarray(weights)
 
 

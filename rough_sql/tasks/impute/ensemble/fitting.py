@@ -93,9 +93,9 @@ class _Fitted(NamedTuple):
 
 def fit(sample: Sample, targets: Sequence[int], advance: Callable[[float], None]) -> Ensemble:
     fitted: dict[int, _Fitted] = {}
-    panels = []
+    panels, wanted = [], set(targets)
     for number, panel in enumerate(split_into_panels(sample.sizes, sample.scales)):
-        if own := [column for column in panel.columns if column in targets]:
+        if own := [column for column in panel.columns if column in wanted]:
             random = np.random.default_rng([sample.seed, number])
             panel, folds = _fit_panel(sample, panel, random)
             panels.append(panel)
@@ -175,7 +175,7 @@ def _chains_and_scores(sample: Sample, column: int, held: Integers) -> tuple[Pre
     scores = np.zeros((len(held), sample.sizes[column]))
     for half in slice(0, None, 2), slice(1, None, 2):
         stand_in = _choose(sample, column, known[~np.isin(known, held[half])][:most], is_quick=True)
-        own = held_out_scores(stand_in, sample.by_column[:, known])
+        own = held_out_scores(stand_in, sample.by_column, known)
         scores[half] = own[np.searchsorted(known, held[half])]
     return predictor, scores
 
@@ -218,13 +218,13 @@ def _others(sample: Sample, column: int) -> list[int]:
 
 
 def _choose(sample: Sample, column: int, rows: Integers, *, is_quick: bool = False) -> Predictor:
-    target, codes = Feature(column, 0, sample.sizes[column]), sample.by_column[:, rows]
+    target, codes = Feature(column, 0, sample.sizes[column]), sample.by_column
     features = {
-        feature: feature.of(codes[other].astype(np.int64))
+        feature: feature.of(codes[other, rows].astype(np.int64))
         for other in _others(sample, column)
         for feature in _features(other, sample.sizes[other], other in sample.scales)
     }
-    truth = codes[column].astype(np.int64)
+    truth = codes[column, rows].astype(np.int64)
     rounds = QUICK_ROUNDS if is_quick or column in sample.scales else ROUNDS
     return choose_predictor(
         target, truth, features, sample.seed, 0 if sample.is_very_wide else rounds

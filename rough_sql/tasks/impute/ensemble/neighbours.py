@@ -5,7 +5,7 @@ A chain's granule must agree in every one of a few columns. A near twin may diff
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -79,22 +79,22 @@ def fit_neighbours(
 
     `codes` is row by column. `sizes` has the target and the columns that may predict it.
     """
-    truth = codes[:, target]
+    truth, others = codes[:, target], [column for column in sizes if column != target]
     order = np.argsort(truth, kind="stable")
     unknown, *counts = np.bincount(truth, minlength=sizes[target] + 1)
     by_code = cache(lambda column: _by_code(codes[:, column], sizes[column], column in numeric))
 
     def weighed_without(rows: Integers) -> Neighbours:
-        rest = np.delete(codes, rows, axis=0).T
-        weights = {c: _information(rest[c], rest[target]) ** 0.5 for c in sizes if c != target}
-        columns = sorted(weights, key=lambda column: -weights[column])[:MOST_COLUMNS]
-        own = np.array([weights[column] for column in columns])
+        rest = np.delete(codes[:, [target, *others]], rows, axis=0)
+        weights = _information(rest[:, 1:], rest[:, 0]) ** 0.5
+        strongest = np.argsort(-weights, kind="stable")[:MOST_COLUMNS]
+        columns, own = [others[place] for place in strongest], weights[strongest]
         own += _COMMON_WEIGHT * own.mean() + 1e-9
         likenesses = [
             np.round(_UNIT * share * by_code(column)).astype(np.int16)
             for column, share in zip(columns, own / own.sum(), strict=True)
         ]
-        donors = codes[order[unknown:]].T[columns].astype(np.int16)
+        donors = codes.T[np.ix_(columns, order[unknown:])].astype(np.int16)
         return Neighbours(columns, likenesses, donors, np.array(counts), 0.0)
 
     # Columns that were weighed on the held rows would flatter the vote.
@@ -108,15 +108,25 @@ def fit_neighbours(
     return replace(weighed_without(held[:0]), sharpness=float(SHARPNESSES[best])), tried[best]
 
 
-def _information(codes: Integers, truth: Integers) -> float:
-    """The mutual information in nats, less what chance alone would give."""
-    shape = codes.max() + 1, truth.max() + 1
-    counts = np.bincount(codes * shape[1] + truth, minlength=np.prod(shape)).reshape(shape)[1:, 1:]
-    rows, by_code, by_value = max(counts.sum(), 1), counts.sum(axis=1), counts.sum(axis=0)
-    expected = np.outer(by_code, by_value) / rows
-    gain = counts[counts > 0] @ np.log(counts[counts > 0] / expected[counts > 0])
-    chance = (np.count_nonzero(by_code) - 1) * (np.count_nonzero(by_value) - 1) / 2
-    return float(max(gain - max(chance, 0), 0) / rows)
+def _information(codes: Integers, truth: Integers) -> Floats:
+    """Each column's mutual information in nats, less what chance alone would give.
+
+    `codes` is row by column.
+    """
+    sizes, values = codes.max(axis=0).astype(np.int64) + 1, truth.max() + 1
+    starts = sizes.cumsum() - sizes
+    by_column = partial(np.add.reduceat, indices=starts)
+    keys = (codes + starts) * values + truth[:, None]
+    # A line for each code of each column, and in it a count for each known value.
+    counts = np.bincount(keys.ravel(), minlength=sizes.sum() * values).reshape(-1, values)[:, 1:]
+    counts[starts] = 0
+    by_code, by_value = counts.sum(axis=1), by_column(counts)
+    rows = by_value.sum(axis=1).clip(min=1)
+    expected = by_code[:, None] * np.repeat(by_value / rows[:, None], sizes, axis=0)
+    ratios = np.divide(counts, expected, out=np.ones(counts.shape), where=counts > 0)
+    gains = by_column((counts * np.log(ratios)).sum(axis=1))
+    chance = (by_column(np.sign(by_code)) - 1) * (np.count_nonzero(by_value, axis=1) - 1) / 2
+    return np.asarray((gains - chance.clip(min=0)).clip(min=0) / rows)
 
 
 def _by_code(codes: Integers, size: int, is_number: bool) -> Floats:

@@ -66,11 +66,11 @@ def choose_predictor(
     return Predictor(target, tuple(Link(c, round(w, 3), SMOOTHING) for c, w in weights.items()))
 
 
-def held_out_scores(predictor: Predictor, codes: Integers) -> Floats:
+def held_out_scores(predictor: Predictor, codes: Integers, rows: Integers) -> Floats:
     """Row by value, with each row left out of its own granules. `codes` is column by row."""
-    codes = codes.astype(np.int64)
-    features = {f: f.of(codes[f.column]) for link in predictor.links for f in link.chain}
-    forest = _Forest(codes[predictor.target.column] - 1, features)
+    used = {feature for link in predictor.links for feature in link.chain}
+    features = {f: f.of(codes[f.column, rows].astype(np.int64)) for f in used}
+    forest = _Forest(codes[predictor.target.column, rows].astype(np.int64) - 1, features)
     for link in predictor.links[1:]:
         forest.add(link.chain)
     parts = (link.weight * forest.links[link.chain].evidence for link in predictor.links)
