@@ -15,9 +15,9 @@ from rough_sql.engine.files import is_database, restore_locks
 from rough_sql.engine.progress import log
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError, ResourceError, cause, check_version
-from rough_sql.io.outputs import check_targets
 from rough_sql.io.places import STANDARD_OUTPUT, TableId, file_table
 from rough_sql.io.stores.tables import TableName, name_parts
+from rough_sql.io.targets import check_targets
 from rough_sql.options import PathLike, ReadOptions, RunOptions
 from rough_sql.urls import scheme
 

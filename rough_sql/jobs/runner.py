@@ -13,7 +13,7 @@ from rough_sql.engine.journal import Journal
 from rough_sql.engine.progress import log
 from rough_sql.errors import InputError, RoughSqlError
 from rough_sql.io.database import check_writable
-from rough_sql.io.outputs import check_targets
+from rough_sql.io.targets import check_targets
 from rough_sql.jobs.work_dir import make_work_dir, resuming
 from rough_sql.options import LoadOptions, PathLike, RunOptions
 from rough_sql.table import LoadSettings, Table

@@ -10,7 +10,13 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from rough_sql.sklearn.inputs import as_source, feature_names, labelled_table, validated
+from rough_sql.sklearn.inputs import (
+    TakesTables,
+    as_source,
+    feature_names,
+    labelled_table,
+    validated,
+)
 from rough_sql.table import LoadSettings
 from rough_sql.tasks.rules import rules
 from rough_sql.tasks.rules.coding import CodedModel
@@ -22,7 +28,7 @@ _DECISION_TYPES: dict[str, DecisionType] = {"b": "boolean", "i": "bigint"}
 """By NumPy's letter for the kind of the classes."""
 
 
-class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class RoughRuleClassifier(TakesTables, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A short list of rules. Text and missing cells need no encoding or imputing.
 
     None, NaN, empty text and the tokens in `missing` are missing cells. `categorical` lists, by
@@ -80,8 +86,3 @@ class RoughRuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             engine = batch.engine
             rowset = engine.store(query(scoring(batch, coded.rule_set(batch.attributes))))
             return engine.frame(rowset).collect().sort("row_id").drop("row_id")
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
-        return tags

@@ -12,12 +12,12 @@ from sklearn.utils.validation import check_is_fitted
 from rough_sql.io.types.frames import StoredFrame, is_pandas
 from rough_sql.io.types.to_frames import FilledColumn
 from rough_sql.sklearn.few_rows import FewRows
-from rough_sql.sklearn.inputs import as_source, feature_names, named, validated
+from rough_sql.sklearn.inputs import TakesTables, as_source, feature_names, named, validated
 from rough_sql.tasks.impute import impute
 from rough_sql.tasks.impute.model import fit_imputer
 
 
-class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class RoughImputer(TakesTables, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Fill missing cells from the other columns. It never looks at `y`.
 
     A pandas or Polars frame comes back as one, with its types; anything else comes back as an
@@ -83,12 +83,6 @@ class RoughImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # ty
             for known in X
             if known.dtype == filled[known.name].dtype == pl.Duration
         )
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
-        return tags
 
 
 def _filled_array(X: NDArray[Any], columns: Iterable[FilledColumn]) -> NDArray[Any]:

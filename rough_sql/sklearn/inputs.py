@@ -13,6 +13,17 @@ from rough_sql.io.types.frames import is_pandas
 from rough_sql.table import Table, load
 
 
+class TakesTables:
+    """A mixin that tells scikit-learn that text, categories and missing cells are welcome."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()  # type: ignore[misc]
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        if tags.transformer_tags:
+            tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
 def validated(estimator: Any, X: Any, reset: bool) -> Any:
     if not isinstance(X, pl.DataFrame) and not is_pandas(X):
         has_text = isinstance(X, list) and np.asarray(X).dtype.kind == "U"

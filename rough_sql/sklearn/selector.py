@@ -12,12 +12,12 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rough_sql.io.types.frames import is_pandas
-from rough_sql.sklearn.inputs import feature_names, labelled_table, validated
+from rough_sql.sklearn.inputs import TakesTables, feature_names, labelled_table, validated
 from rough_sql.tasks.predictors import predictors
 from rough_sql.tasks.reduct import reduct
 
 
-class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
+class _Selector(TakesTables, SelectorMixin, BaseEstimator):  # type: ignore[misc]
     @abstractmethod
     def _kept(self) -> list[str]:
         """The names of the columns that `fit` chose."""
@@ -35,9 +35,7 @@ class _Selector(SelectorMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
         tags.target_tags.required = True
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
 

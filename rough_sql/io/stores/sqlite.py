@@ -13,6 +13,8 @@ from rough_sql.engine.signals import interruptible
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.stores.tables import TableName
 
+BATCH_CELLS = 100_000
+"""So many cells pass through Python at a time."""
 _TRANSIENT = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_FULL", "SQLITE_IOERR", "SQLITE_NOMEM")
 _LEAST_WAIT = 5.0
 """Seconds. Other programs lock the file for a moment at each write."""

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from rough_sql.engine import Engine, wants_spark
-from rough_sql.io.outputs import check_targets, drafted
+from rough_sql.io.outputs import drafted
 from rough_sql.io.places import Input, Output
+from rough_sql.io.targets import check_targets
 from rough_sql.io.write.formats import write_file
 from rough_sql.options import PathLike
 

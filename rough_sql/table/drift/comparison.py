@@ -49,7 +49,7 @@ def measure_drift(
     own = {new.name: _own_tokens(codebook.tokens, old) for new, old in uncoded.items()}
     with batch.engine.progress.stage("comparing"):
         counts = count_bins(replace(batch, tokens=batch.tokens.adding(own)), columns)
-        drift = compare(baseline, batch.rows, counts, _common_labels(batch, columns))
+        drift = compare(baseline, batch.rows, counts, _label_texts(batch, columns))
     present = {saved.name for saved in found.values()}
     return replace(drift, absent=[c.name for c in baseline.columns if c.name not in present])
 
@@ -85,7 +85,7 @@ def _own_tokens(tokens: MissingTokens, saved: ColumnBaseline) -> list[str]:
     return [*tokens.by_column.get(saved.name, ()), *(marks if saved.kind == "text" else ())]
 
 
-def _common_labels(batch: Table, columns: Mapping[Column, ColumnBaseline]) -> Labels:
+def _label_texts(batch: Table, columns: Mapping[Column, ColumnBaseline]) -> Labels:
     names = {column.index: saved.name for column, saved in columns.items()}
     wanted = [(c.index, code) for c, saved in columns.items() for code in saved.common or ()]
     found = batch.engine.fetch(

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 from rough_sql.core.evidence import Evidence
 from rough_sql.display import Block, Displayed
 from rough_sql.errors import InputError
-from rough_sql.io.outputs import check_targets
 from rough_sql.io.places import Output
+from rough_sql.io.targets import check_targets
 from rough_sql.io.write import drafted_tables
 from rough_sql.options import PathLike
 from rough_sql.table.discretize import cut_labels

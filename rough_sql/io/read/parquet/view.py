@@ -10,7 +10,6 @@ from rough_sql.engine import Engine
 from rough_sql.engine.scans import PARQUET_OPTIONS, full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
-from rough_sql.io.names import positional
 from rough_sql.io.read.file import excerpt
 from rough_sql.io.read.parquet.schemas import Schema, partition_values, read_schemas
 from rough_sql.io.read.source import Kind, Source, SourceColumn
@@ -31,26 +30,24 @@ def open_staged(engine: Engine, staged: Staged) -> Source:
     stored = [schemas[files[0]].names[position] for position in staged.columns]
     names = [*staged.columns.values(), *staged.partitions]
 
-    def select(run: Sequence[Path]) -> str:
+    def parameters(run: Sequence[Path]) -> dict[str, object]:
         scan, cell_named = _scan(run, schemas[run[0]])
-        cells = [cell_named[name] for name in stored] + [
-            f"cast({_by_file([partition_values(file)[key] for file in run])} as string)"
-            for key in staged.partitions
-        ]
-        row_id = f"cast(file_row_number + {_by_file([first_rows[file] for file in run])} as bigint)"
-        selected = ", ".join(f"{cell} as s{index}" for index, cell in enumerate(cells))
-        return f"select {row_id} as row_id, {selected} from {scan}"
+        return {
+            "scan": scan,
+            "cells": [cell_named[name] for name in stored],
+            "first_rows": [first_rows[file] for file in run],
+            "partitions": [[partition_values(f)[key] for f in run] for key in staged.partitions],
+        }
 
     # One scan reads all the files, unless it would mix up their columns.
     runs = groupby(files, lambda f: schemas[f].is_matched_by_name or schemas[f].names)
-    union = " union all ".join(select(list(run)) for _, run in runs)
-    types = [_ANY_64_BIT_INTEGER if t == "HUGEINT" else t for t in _types(engine, union)[1:]]
+    union = engine.view("io/read/parquet_rows", runs=[parameters(list(run)) for _, run in runs])
+    _, *own_types = engine.types(union).values()
+    types = [_ANY_64_BIT_INTEGER if type == "HUGEINT" else type for type in own_types]
     _check_casts(engine, schemas, dict(zip(stored, types, strict=False)))
-    cells = ", ".join(
-        f"cast({cell} as {type}) as {cell}" if type == _ANY_64_BIT_INTEGER else cell
-        for cell, type in zip(positional(len(types)), types, strict=True)
-    )
-    engine.execute(f"create view source_rows as select row_id, {cells} from ({union})")
+    if casts := {f"s{i}": type for i, type in enumerate(types) if type != own_types[i]}:
+        union = engine.view("io/write/recast", rows=union, casts=casts)
+    engine.execute(f"create view source_rows as from {union}")
     columns = source_columns(names, types)
     return Source(
         staged.name, "source_rows", rows - 1, columns, staged.paths, staged.declared, staged.notices
@@ -74,10 +71,6 @@ def _scan(files: Sequence[Path], first: Schema) -> tuple[str, dict[str, str]]:
     return scan, dict(zip(first.names, cells, strict=True))
 
 
-def _types(engine: Engine, query: str) -> list[str]:
-    return list(engine.types(f"({query})").values())
-
-
 def _check_casts(engine: Engine, schemas: dict[Path, Schema], common_types: dict[str, str]) -> None:
     """Where files give a column different types, their common type must hold every cell."""
     files_by_schema = defaultdict(list)
@@ -87,7 +80,7 @@ def _check_casts(engine: Engine, schemas: dict[Path, Schema], common_types: dict
         return
     for schema, files in files_by_schema.items():
         scan, cell_named = _scan(files, schema)
-        for name, own in zip(schema.names, _types(engine, f"from {scan}"), strict=True):
+        for name, own in zip(schema.names, engine.types(scan).values(), strict=True):
             common = common_types[name]
             if own != common and (
                 changed := engine.fetch(
@@ -102,13 +95,6 @@ def _check_casts(engine: Engine, schemas: dict[Path, Schema], common_types: dict
                     f"Column {name!r} is {own} in {files[0]}, but {common} with the other files, "
                     f"which cannot hold {excerpt(changed[0][0])}. Give it one type in all of them."
                 )
-
-
-def _by_file(values: Sequence[object]) -> str:
-    """SQL for the value that belongs to the file being read."""
-    if len(values) == 1:
-        return literal(values[0])
-    return f"[{', '.join(map(literal, values))}][cast(file_index as bigint) + 1]"
 
 
 def _kind(type: str) -> Kind:

@@ -16,11 +16,10 @@ from rough_sql.io.read.file import File
 from rough_sql.io.read.source import Declarations
 from rough_sql.io.read.staging import Staged, check_names
 from rough_sql.io.stores.native_types import noted
-from rough_sql.io.stores.sqlite import column_types, connect, table_names
+from rough_sql.io.stores.sqlite import BATCH_CELLS, column_types, connect, table_names
 from rough_sql.io.stores.tables import as_subquery, choose_table
 
 _VIEW = "rough_sql_source"
-_BATCH_CELLS = 100_000
 
 
 def stage_file(engine: Engine, file: File) -> Staged:
@@ -85,7 +84,7 @@ def _type(kinds: str | None, declared: str) -> pa.DataType:
 
 
 def _batches(rows: sqlite3.Cursor, schema: pa.Schema) -> Iterator[pa.RecordBatch]:
-    while batch := rows.fetchmany(_BATCH_CELLS // len(schema)):
+    while batch := rows.fetchmany(BATCH_CELLS // len(schema)):
         arrays = list(map(_array, zip(*batch, strict=True), schema.types))
         yield pa.RecordBatch.from_arrays(arrays, schema=schema)
 
