@@ -1,6 +1,7 @@
 """Numbers, sizes and lists as people write and read them."""
 
 import json
+import math
 import re
 from collections.abc import Sequence
 
@@ -66,6 +67,14 @@ def first_of(items: Sequence[object], total: int) -> str:
 
 
 def json_text(value: object, *, indent: int | None = None, ensure_ascii: bool = True) -> str:
-    """JSON has no NaN or Infinity, so they become text, as does any object of another type."""
-    plain = json.loads(json.dumps(value, default=str), parse_constant=str)
-    return json.dumps(plain, indent=indent, ensure_ascii=ensure_ascii)
+    """What JSON lacks becomes text: NaN, Infinity, and any value or key of another type."""
+    return json.dumps(_for_json(value), default=str, indent=indent, ensure_ascii=ensure_ascii)
+
+
+def _for_json(value: object) -> object:
+    if isinstance(value, dict):
+        keys = (key if isinstance(key, str | int | float | None) else str(key) for key in value)
+        return dict(zip(keys, map(_for_json, value.values()), strict=True))
+    if isinstance(value, list | tuple):
+        return list(map(_for_json, value))
+    return json.dumps(value) if isinstance(value, float) and not math.isfinite(value) else value

@@ -235,3 +235,9 @@ def test_a_database_is_only_read(tmp_path):
     assert "nope" in refusal(path, select="select nope from t")
     assert "not a DuckDB database" in refusal(saved(tmp_path, "a,b\n1,2\n", "t.db"))
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("source", ["~no-such-user/table.csv", {"a": [2**70]}])
+def test_an_unknown_home_and_a_huge_integer_are_input_errors(source):
+    with pytest.raises(InputError, match=r"There is no file|Cannot read the table"):
+        load(source)

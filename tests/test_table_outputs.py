@@ -257,3 +257,9 @@ def test_a_missing_extra_is_named(cli, monkeypatch):
     ]:
         failed = cli("analyze", source)
         assert failed.status == 2 and f'pip install ".[{extra}]"' in failed.err
+
+
+def test_json_has_text_for_a_maps_keys_and_for_infinity(cli):
+    duckdb.connect("empty.duckdb").close()
+    done = cli("query", "empty.duckdb", "select map([date '2024-01-31'], [1 / 0]) m", "--json")
+    assert done.json["rows"] == [{"m": {"2024-01-31": "Infinity"}}]

@@ -38,7 +38,7 @@ def stage_file(engine: Engine, file: File) -> Staged:
 def arrow_errors(source: str) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, TypeError, UnicodeError) as error:
+    except (pa.ArrowException, OSError, OverflowError, TypeError, UnicodeError) as error:
         raise InputError(f"Cannot read {source}: {cause(error)}") from error
 
 

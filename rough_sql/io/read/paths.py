@@ -1,5 +1,6 @@
 """What a path or a URL means: a file, a folder of Parquet files, a database or a lake's table."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
@@ -25,7 +26,7 @@ def stage_path(engine: Engine, source: str | Path, options: BatchOptions) -> Sta
     path = Path(source)
     try:
         if str(source).startswith("~") and not path.exists():
-            path = path.expanduser()
+            path = Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib raises for ~nobody)
         if lake := _lake(str(path), options, lambda pattern: any(path.glob(pattern))):
             return _stage_lake(engine, lake, path.absolute(), options)
         if path.exists() and not path.is_dir():
