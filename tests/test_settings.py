@@ -82,3 +82,10 @@ def test_a_tasks_sql_folder_is_named_as_its_package():
     root = Path(__file__).parent.parent
     folders = {path.name for path in (root / "sql" / "tasks").iterdir()}
     assert {"analyze", "impute"} < folders < {p.name for p in (root / "rough_sql/tasks").iterdir()}
+
+
+def test_only_the_commands_that_run_on_spark_offer_it(cli, patients):
+    for flag in "--engine", "--master", "--shared-dir":
+        assert flag in cli("analyze", "--help").out
+        assert flag not in cli("reduct", "--help").out
+    assert cli("reduct", patients, "--decision", "diagnosis", "--engine", "duckdb").status == 0

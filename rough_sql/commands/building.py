@@ -13,11 +13,13 @@ from rough_sql.engine.signals import stop_on_signals
 from rough_sql.jobs.runner import Job
 from rough_sql.settings import Option
 from rough_sql.tasks.catalog import step_class
+from rough_sql.tasks.settings import ON_SPARK
 from rough_sql.tasks.step import GATE_FAILED, SourceStep, Step
 
 _JSON = Option(
     "json", (bool,), False, "Print one JSON document, errors included.", (), False, title=None
 )
+_SPARK_OPTIONS = ("engine", "master", "shared_dir")
 _METAVARS = {Path: "<path>", str: "<str>", int: "<int>", float: "<float>"}
 
 
@@ -31,7 +33,9 @@ def build_command(name: str, help: str | None) -> Any:
 
     options = [option for option in kind.options().values() if option.help]
     options.sort(key=lambda option: option.title or "")
-    parameters = [_parameter(option) for option in (*options, _JSON)]
+    # Scripts may pass --engine duckdb to any command, so these are accepted where they are no use.
+    hidden = () if kind.command in ON_SPARK else _SPARK_OPTIONS
+    parameters = [_parameter(option, option.name in hidden) for option in (*options, _JSON)]
     vars(command)["__signature__"] = inspect.Signature(parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     app = typer.Typer(add_completion=False)
@@ -39,9 +43,9 @@ def build_command(name: str, help: str | None) -> Any:
     return typer.main.get_command(app)
 
 
-def _parameter(option: Option) -> inspect.Parameter:
+def _parameter(option: Option, is_hidden: bool) -> inspect.Parameter:
     """Typer only collects the texts. The settings class turns them into values, and checks them."""
-    shown: dict[str, Any] = {"help": option.help, "show_default": False}
+    shown: dict[str, Any] = {"help": option.help, "show_default": False, "hidden": is_hidden}
     if option.is_argument:
         kind: Any = str
         info = typer.Argument(metavar=option.flag, **shown)

@@ -16,7 +16,7 @@ MaxDrift = Annotated[
     Share | None, "Exit with 3 if a column has drifted further from the model's table, such as 0.2."
 ]
 
-_ON_SPARK = ("analyze", "pairs", "impute", "classify")
+ON_SPARK = ("analyze", "pairs", "impute", "classify")
 
 
 class TaskSettings(SourceSettings):
@@ -26,9 +26,9 @@ class TaskSettings(SourceSettings):
         super().check()
         source = self.source
         is_loaded_on_spark = isinstance(source, Table) and wants_spark(source.engine.options, None)
-        if self.command not in _ON_SPARK and (is_loaded_on_spark or wants_spark(self, self.source)):
+        if self.command not in ON_SPARK and (is_loaded_on_spark or wants_spark(self, self.source)):
             raise InputError(
-                f"Spark runs only {', '.join(_ON_SPARK)}, and not {self.command}. "
+                f"Spark runs only {', '.join(ON_SPARK)}, and not {self.command}. "
                 "Run it on the default engine, over a file or a Polars or pandas frame."
             )
 
