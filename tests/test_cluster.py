@@ -13,6 +13,7 @@ from functools import partial
 
 import cloudpickle
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from oracle import RELATIONS, Oracle
 from polars.testing import assert_frame_equal
@@ -153,6 +154,29 @@ def test_measurements_are_cut_alike(probing, monkeypatch, method):
         index for index, *_ in found.engine.fetch("engine/copy", rowset=found.distinct_values)
     }
     assert not on_driver & {table.columns.index(name) for name in ("size", "day", "large", "far")}
+
+
+def test_the_workers_read_their_own_row_groups_of_a_file(tmp_path):
+    path = tmp_path / "it's [1].parquet"
+    measured_table().write_parquet(path, row_group_size=25, compression="uncompressed")
+
+    def analysis(**engine):
+        return rough_sql.analyze(path, decision="d", id="name", relation="tolerance", **engine)
+
+    assert_same(analysis, "regions")
+    with rough_sql.load(path, chunk_size=11) as table:
+        [copy] = table.engine.files.glob("*source*.parquet")
+        assert copy.read_bytes() == path.read_bytes()
+
+
+def test_damage_that_a_worker_meets_is_blamed_on_the_file(tmp_path):
+    path = tmp_path / "t.parquet"
+    pl.select(n=pl.int_range(9_000) % 7).write_parquet(path, row_group_size=3_000)
+    start = pq.read_metadata(path).row_group(2).column(0).data_page_offset
+    content = path.read_bytes()
+    path.write_bytes(content[:start] + b"\xff" * 20 + content[start + 20 :])
+    with pytest.raises(rough_sql.InputError, match=r"Cannot read .*t\.parquet.*damaged"):
+        rough_sql.load(path, chunk_size=750)
 
 
 def test_both_zeros_are_one_value_of_a_measurement(probing):

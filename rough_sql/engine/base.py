@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rough_sql.engine.folders import remove_folders
+from rough_sql.engine.scans import FileScan
 from rough_sql.engine.shard_files import ShardFiles, Written, bytes_in, flush, write_shards
 from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
 from rough_sql.engine.tables import Tables
@@ -32,7 +33,9 @@ class Engine(Tables):
     def row_shards(self, rows: int) -> Shards:
         return Shards.by_row(rows, self.shard_rows)
 
-    def spread(self, rowset: str, rows: int, columns: int) -> tuple[str, Shards]:
+    def spread(
+        self, rowset: str, rows: int, columns: int, scan: FileScan | None
+    ) -> tuple[str, Shards]:
         """A source's rows where the workers can read them, and the way in which they are cut."""
         return rowset, WHOLE
 

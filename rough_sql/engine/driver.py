@@ -6,6 +6,7 @@ are Parquet files that the tasks write. A statement here may name one too, and t
 
 import io
 import pickle
+import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -15,6 +16,7 @@ from typing import Any, ClassVar
 from rough_sql.engine.base import Engine
 from rough_sql.engine.connection import rows_per_shard
 from rough_sql.engine.folders import remove_folders
+from rough_sql.engine.scans import FileScan
 from rough_sql.engine.shard_files import write_rows, write_shards
 from rough_sql.engine.shards import WHOLE, Row, Shards, ShardWork
 from rough_sql.engine.worker import TABLE_NAME, Copy, Job, Report, Stored, task_folder
@@ -52,10 +54,19 @@ class Driver(Engine, ABC):
         # A wide table is small, and its rows are compared with each other all at once.
         return WHOLE if columns > rows else self.row_shards(rows)
 
-    def spread(self, rowset: str, rows: int, columns: int) -> tuple[str, Shards]:
+    def spread(
+        self, rowset: str, rows: int, columns: int, scan: FileScan | None
+    ) -> tuple[str, Shards]:
         shards = self.share_out(rows, columns)
         if shards.is_whole:
             return rowset, WHOLE
+        # Where tasks open the shared folder, each can pick its own row groups out of one file.
+        if scan and self.bundles_shards and scan.row_groups >= shards.count:
+            name = f"shared_source_{next(self._serial)}"
+            with self.resource_errors():
+                copy = shutil.copyfile(scan.file, self.files / f"{name}.parquet")
+            self._stored[name] = Stored(shards, name, [], 0, {}, rows, scan.reading(copy))
+            return name, shards
         chunks = [self.view("engine/chunk", rowset=rowset, rows=own) for own in shards.rows]
         return self.send(shards, chunks), shards
 

@@ -3,8 +3,23 @@
 from collections.abc import Iterable
 from glob import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from rough_sql.engine.templates import literal
+
+
+class FileScan(NamedTuple):
+    """A source that is one Parquet file."""
+
+    name: str
+    """What messages call it."""
+    file: Path
+    row_groups: int
+    rowset: str
+
+    def reading(self, copy: Path) -> "FileScan":
+        rowset = self.rowset.replace(path_literal(self.file), path_literal(copy))
+        return self._replace(file=copy, rowset=rowset)
 
 
 def full_path(path: Path) -> Path:

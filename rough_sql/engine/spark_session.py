@@ -10,7 +10,7 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -166,8 +166,15 @@ def _start_session(options: RunOptions) -> SparkSession:
         ) from error
     if signal.getsignal(signal.SIGINT) is not on_interrupt:
         signal.signal(signal.SIGINT, on_interrupt)  # pyspark has put in its own.
-    atexit.register(session.stop)
+    atexit.register(_stop_jvm_context, session.sparkContext)
     return session
+
+
+def _stop_jvm_context(context: Any) -> None:
+    """pyspark's own `stop` then waits a second for a thread that ends with the process anyway."""
+    with suppress(Py4JError, ConnectionError):
+        if context._jsc:
+            context._jsc.stop()
 
 
 def _check_java() -> None:

@@ -15,9 +15,11 @@ from typing import Any, NamedTuple
 import duckdb
 
 from rough_sql.engine.base import TASK_SERIALS, Engine
-from rough_sql.engine.scans import parquet_scan
+from rough_sql.engine.scans import FileScan, parquet_scan
 from rough_sql.engine.shard_files import ShardFiles, Types, Written, cast_to, no_rows
 from rough_sql.engine.shards import Shards
+from rough_sql.engine.templates import render
+from rough_sql.engine.watched import WatchedView
 from rough_sql.errors import RoughSqlError
 from rough_sql.options import RunOptions
 
@@ -36,11 +38,18 @@ class Stored:
     output: int
     types: Types
     rows: int
+    source: FileScan | None = None
+    """Set if no task wrote it, and it is a copy of the source's file."""
 
     def folders(self, root: Path) -> list[Path]:
         return [task_folder(root, self.job, task) / str(self.output) for task in self.tasks]
 
     def scan(self, root: Path, shard: int | None = None) -> str:
+        if self.source:
+            whole = self.source.rowset
+            if shard is None:
+                return whole
+            return f"({render('engine/chunk', {'rowset': whole, 'rows': self.shards.rows[shard]})})"
         return ShardFiles(self.shards, self.folders(root)).scan(shard) or no_rows(self.types)
 
 
@@ -117,6 +126,8 @@ class _Worker(Engine):
     def _open(self, name: str) -> None:
         if stored := self._job.sharded.get(name):
             self.execute(f"create view {name} as from {stored.scan(self._shared, self._shard)}")
+            if stored.source:
+                self.watched = WatchedView(name, stored.source.name, stamps={})
             return
         copy, file = self._job.copies[name], self.new_file("copy.parquet")
         with self.resource_errors():

@@ -18,8 +18,8 @@ def open_source(engine: Engine, source: SourceLike, options: BatchOptions) -> So
             return read
     read = open_locally(engine, source, options)
     with reading_errors(read.name):
-        rowset, shards = engine.spread(read.rowset, read.rows, len(read.columns))
+        rowset, shards = engine.spread(read.rowset, read.rows, len(read.columns), read.scan)
         if shards.is_whole:
             return read
         head = engine.create("engine/chunk", rowset=read.rowset, rows=HEAD, in_order=True)
-    return replace(read, rowset=rowset, shards=shards, stored_head=head)
+    return replace(read, rowset=rowset, shards=shards, stored_head=head, scan=None)

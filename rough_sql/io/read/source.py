@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from rough_sql.engine.files import Stamps
+from rough_sql.engine.scans import FileScan
 from rough_sql.engine.shards import WHOLE, Shards
 from rough_sql.errors import InputError
 from rough_sql.io.places import Input
@@ -88,6 +89,8 @@ class Source:
     shards: Shards = WHOLE
     """How a cluster holds it. The tables that have a line for each row are then cut alike."""
     stored_head: str | None = None
+    scan: FileScan | None = None
+    """For a cluster, if the rows as they were read are one file."""
 
     @property
     def head(self) -> str:

@@ -7,7 +7,7 @@ from itertools import accumulate, groupby
 from pathlib import Path
 
 from rough_sql.engine import Engine
-from rough_sql.engine.scans import PARQUET_OPTIONS, full_path, path_list
+from rough_sql.engine.scans import PARQUET_OPTIONS, FileScan, full_path, path_list
 from rough_sql.engine.templates import literal
 from rough_sql.errors import InputError
 from rough_sql.io.read.file import excerpt
@@ -21,9 +21,10 @@ _ANY_64_BIT_INTEGER = "DECIMAL(20,0)"
 
 def open_staged(engine: Engine, staged: Staged) -> Source:
     files = staged.files
-    counts: dict[str, int] = dict(
-        engine.execute(f"select file_name, num_rows from parquet_file_metadata({path_list(files)})")
+    sizes = engine.execute(
+        f"select file_name, num_rows, num_row_groups from parquet_file_metadata({path_list(files)})"
     )
+    counts = {name: rows for name, rows, _ in sizes}
     *starts, rows = accumulate((counts[str(full_path(file))] for file in files), initial=1)
     first_rows, schemas = dict(zip(files, starts, strict=True)), read_schemas(engine, files)
     # The names in the files, which are not the user's if the files were staged.
@@ -48,9 +49,17 @@ def open_staged(engine: Engine, staged: Staged) -> Source:
     if casts := {f"s{i}": type for i, type in enumerate(types) if type != own_types[i]}:
         union = engine.view("io/write/recast", rows=union, casts=casts)
     engine.execute(f"create view source_rows as from {union}")
+    scan = FileScan(str(staged.name), files[0], sizes[0][2], union) if len(files) == 1 else None
     columns = source_columns(names, types)
     return Source(
-        staged.name, "source_rows", rows - 1, columns, staged.paths, staged.declared, staged.notices
+        staged.name,
+        "source_rows",
+        rows - 1,
+        columns,
+        staged.paths,
+        staged.declared,
+        staged.notices,
+        scan=scan,
     )
 
 
