@@ -23,6 +23,8 @@ from rough_sql.io.write.arrow import one_batch
 _BLOCK_ROWS = 8192
 """The fills are kept in a file, in blocks of so many rows."""
 _CACHED_BLOCKS = 64
+_BITS = 63
+"""filled.sql says what the bits are for."""
 _FILLS = pa.struct(
     {
         "attributes": pa.large_list(pa.int32()),
@@ -41,7 +43,8 @@ def fills_function(engine: Engine, chunks: Sequence[tuple[range, str]]) -> Itera
     """
     path = engine.new_file("fills.arrow")
     name = f"fills_{path.name.partition('-')[0]}"
-    starts = _write_blocks(engine, chunks, path)
+    with engine.progress.stage("gathering fills"):
+        starts = _write_blocks(engine, chunks, path)
     with pa.OSFile(str(path)) as file:
         reader, lock = pa.ipc.open_file(file), threading.Lock()
 
@@ -83,7 +86,7 @@ def _write_blocks(engine: Engine, chunks: Sequence[tuple[range, str]], path: Pat
     """Returns each block's first row."""
     starts: list[int] = []
     with engine.resource_errors(), pa.ipc.new_file(str(path), pa.schema(_FILLS)) as writer:
-        for rows, cells in chunks:
+        for rows, cells in engine.progress.each(chunks):
             fills = one_batch(engine, engine.view("tasks/impute/fills_in_order", cells=cells))
             whole = _by_row(fills, rows)
             for start in range(0, len(rows), _BLOCK_ROWS):
@@ -98,7 +101,7 @@ def _by_row(fills: pa.RecordBatch, rows: range) -> pa.RecordBatch:
     offsets = _arrow(np.concatenate([[0], np.bincount(places, minlength=len(rows)).cumsum()]))
     lists = [pa.LargeListArray.from_arrays(offsets, fills[name]) for name in ("attribute", "label")]
     bits = np.zeros(len(rows), np.int64)
-    np.bitwise_or.at(bits, places, np.from_dlpack(fills["bit"]))
+    np.bitwise_or.at(bits, places, 1 << np.from_dlpack(fills["attribute"]).astype(np.int64) % _BITS)
     return pa.RecordBatch.from_arrays([*lists, _arrow(bits)], schema=pa.schema(_FILLS))
 
 

@@ -1,6 +1,6 @@
 -- One row per candidate, with its value as the table spells it. A candidate
 -- below the least confidence is not chosen.
-with candidates as (
+with candidates as not materialized (
     select * from {{ candidates }} as candidates {{ 'where chosen' if only_chosen }}
 ),
 
