@@ -48,7 +48,7 @@ LONG_STAGES = [
     ("impute", {}, ["fitting", "filling"]),
     ("impute", {"draws": 2}, ["drawing"]),
     ("reduct", {"significance": True}, ["adding", "pruning", "finding the core", "measuring"]),
-    ("rules", {}, ["shuffling", "searching", "validating"]),
+    ("rules", {}, ["shuffling", "searching", "weighing", "validating"]),
     ("rules", {"method": "mlem2"}, ["growing", "validating"]),
     ("predictors", {}, ["shuffling", "searching"]),
     ("evaluate_rules", {"folds": 2}, ["evaluating"]),

@@ -21,7 +21,8 @@ def recut(table: Table, cuts: Cuts) -> Table:
     ]
     coded = None
     if recoded:
-        for rows in row_chunks(engine, table.rows, _BYTES_PER_CELL * len(attributes)):
+        chunks = row_chunks(engine, table.rows, _BYTES_PER_CELL * len(attributes))
+        for rows in engine.progress.each(chunks):
             coded = engine.append(
                 coded,
                 "table/recut",

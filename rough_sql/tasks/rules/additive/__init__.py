@@ -37,6 +37,8 @@ _HELD_OUT_PART = 5
 """A larger table holds out one row in this many."""
 _MOST_WEIGHED_ROWS, _MOST_WEIGHED_COUNTS = 100_000, 2_000_000
 """The weights are fitted in memory, on a count for each row and decision."""
+_FIRST_PASS, _SECOND_PASS = 1 / 3, 2 / 3
+"""The share done after each of a stage's three passes over the table, which take about as long."""
 
 
 def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
@@ -50,14 +52,14 @@ def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
     with threadpool_limits(1):
         found = find(sample.coded, sample.counts, most, progress)
         with progress.stage("weighing"):
-            training, conjunctions = sample.on_table(found.conjunctions)
+            with progress.portion(0, _FIRST_PASS):
+                training, conjunctions = sample.on_table(found.conjunctions)
             table = folds.whole(training) if folds else training
-            weighed = weigh(
-                found._replace(conjunctions=conjunctions),
-                *_draw(training).grouped(conjunctions),
-                partial(count_rows, table),
-                settings.min_support,
-            )
+            with progress.portion(_FIRST_PASS, _SECOND_PASS):
+                groups = _draw(training).grouped(conjunctions)
+            with progress.portion(_SECOND_PASS, 1):
+                on_table = found._replace(conjunctions=conjunctions)
+                weighed = weigh(on_table, *groups, partial(count_rows, table), settings.min_support)
         rule_set = replace(as_rule_set(weighed), min_support=settings.min_support)
         with progress.stage("validating", passes=1 if folds else FOLDS):
             if assess and folds:
@@ -101,6 +103,7 @@ def as_rule_set(weighed: Weighed) -> RuleSet:
 
 def _held_out(rule_set: RuleSet, weighed: Weighed, held: Table) -> RuleSet:
     """With its figures on a large table's held-out rows, and the temperature that suits them."""
+    progress = held.engine.progress
     rules = tuple(
         replace(
             rule,
@@ -113,11 +116,15 @@ def _held_out(rule_set: RuleSet, weighed: Weighed, held: Table) -> RuleSet:
             strict=True,
         )
     )
+    progress.advance(_FIRST_PASS)
     matched, counts = _draw(held).grouped(weighed.conjunctions)
+    progress.advance(_SECOND_PASS)
+    figures = outcomes(held, Scores(held, rule_set).predictions(), rule_set).held_out(False)
+    progress.advance(1)
     return replace(
         rule_set,
         rules=rules,
-        held_out=outcomes(held, Scores(held, rule_set).predictions(), rule_set).held_out(False),
+        held_out=figures,
         temperature=best_temperature(weighed.weights @ matched, counts) if rules else 1.0,
     )
 
