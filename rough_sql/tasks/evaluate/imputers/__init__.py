@@ -84,18 +84,15 @@ def _trial(
 
 
 def _most_frequent(table: Table, truth: str) -> str:
-    candidates = table.engine.empty(CANDIDATE_COLUMNS)
-    for column in table.attributes:
-        table.engine.append(
-            candidates,
-            "tasks/evaluate/imputers/most_frequent",
-            coded=table.coded,
-            distinct_values=table.distinct_values,
-            truth=truth,
-            column=column,
-            known=table.rows - column.missing,
-        )
-    return candidates
+    if not table.attributes:
+        return table.engine.empty(CANDIDATE_COLUMNS)
+    return table.engine.create(
+        "tasks/evaluate/imputers/most_frequent",
+        coded=table.coded,
+        distinct_values=table.distinct_values,
+        truth=truth,
+        attributes=table.attributes,
+    )
 
 
 def _score(table: Table, method: str, rate: float, tallies: Sequence[_Tally]) -> Score:
