@@ -88,8 +88,7 @@ class Connection:
         }
         self.connection = duckdb.connect(config=config)
         self._cleanup.callback(self.connection.close)
-        # Threads share out a table by row groups, and the default one is larger than many tables.
-        self.connection.execute("attach ':memory:' as work (row_group_size 32768)")
+        self.connection.execute("attach ':memory:' as work")
         self.connection.execute(SESSION)
         if self.progress.visible:
             self.connection.execute(_TRACK_QUERIES)
