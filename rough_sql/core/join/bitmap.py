@@ -35,6 +35,10 @@ class BitmapJoin:
         self._groups = groups
         self._block_size = block_size
         self._tree = self._grow_tree()
+        self._patterns = [
+            self._engine.create("core/join/patterns", group=group, size=patterns(group))
+            for group in groups
+        ]
 
     def index(self, ys: range) -> Callable[[range], str]:
         """Build the words of some profiles y.
@@ -46,10 +50,12 @@ class BitmapJoin:
         planes = engine.create(
             "core/join/planes", ys=self._profiles.span(ys), groups=self._groups, **shape
         )
-        lookups = [
-            (engine.create("core/join/group_words", planes=planes, group=group, **shape), size)
-            for group, size in zip(self._groups, map(patterns, self._groups), strict=True)
-        ]
+        lookups = []
+        for group, table, size in zip(
+            self._groups, self._patterns, map(patterns, self._groups), strict=True
+        ):
+            given = {"planes": planes, "group": group, "patterns": table, "size": size}
+            lookups.append((engine.view("core/join/group_words", **given), size))
         return partial(self._candidates, lookups, {"planes": planes, **shape})
 
     def _candidates(
