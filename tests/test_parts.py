@@ -10,7 +10,7 @@ from tables import as_columns, check_analysis, check_pairs, load, random_table
 
 import rough_sql
 from rough_sql.core import classes, related_pairs
-from rough_sql.core.join import Parts, parts
+from rough_sql.core.join import cut_into_parts, parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import mdvt
 from rough_sql.core.threshold import Threshold
@@ -35,7 +35,7 @@ def awkward_table(seed, rows=40, missing=0.15, dominant=0.0, kinds="?"):
 
 def part_count(table):
     with table.engine.scratch():
-        return Parts(build_profiles(table, sharded=True)).shards.count
+        return cut_into_parts(build_profiles(table, sharded=True)).shards.count
 
 
 SHAPES = [{}, {"dominant": 0.8}, {"missing": 0.6}]
@@ -178,7 +178,7 @@ def test_a_work_dir_resumes_by_part(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     job = {"source": "t.csv", "decision": "d", "chunk-size": 5, "work-dir": "work"}
     job["steps"] = [{"command": "analyze", "out": "a.csv"}]
-    opened, open_part = [], Parts.open
+    opened, open_part = [], parts.SeveralParts.open
 
     def noting(self, routed):
         if len(opened) == stop_at:
@@ -186,7 +186,7 @@ def test_a_work_dir_resumes_by_part(monkeypatch, tmp_path):
         opened.append(routed)
         return open_part(self, routed)
 
-    monkeypatch.setattr(Parts, "open", noting)
+    monkeypatch.setattr(parts.SeveralParts, "open", noting)
     stop_at = None
     rough_sql.run(job)
     count, expected = len(opened), (tmp_path / "a.csv").read_text()

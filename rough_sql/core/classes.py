@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Chunk, Parts
+from rough_sql.core.join import Chunk, Parts, cut_into_parts
 from rough_sql.core.profiles import Profiles
 from rough_sql.core.related_pairs import PairWork, RelatedPairs
 from rough_sql.core.relations import Relation
@@ -81,7 +81,7 @@ def find_classes(
     `before_join` may refuse the job once it is planned.
     """
     if relation.needs_pairs or not profiles.shards.is_whole:
-        parts = Parts(profiles, equal_only=not relation.needs_pairs)
+        parts = cut_into_parts(profiles, equal_only=not relation.needs_pairs)
         if before_join and relation.needs_pairs:
             before_join(parts, relation, threshold)
         return classes_on(parts, Counts(parts.profiles), relation, threshold)

@@ -1,7 +1,7 @@
 """A relation's pairs of profiles, which can be read more than once, a part at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Concatenate
+from typing import Concatenate, NamedTuple
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import PAIRS, Chunk, Part, Parts
@@ -19,6 +19,16 @@ _MOST_STORED_PAIRS = 60_000_000
 """In each part."""
 _SHARE_TO_ROUTE = 0.08
 """Of the time of a first pass over several parts."""
+
+
+class _Stored(NamedTuple):
+    """The tables that a pass leaves for the next. A table in one part needs only the first two."""
+
+    pairs: str
+    kept: str
+    """The numbers of the parts that did not have too many."""
+    profiles: str | None = None
+    twins: str | None = None
 
 
 class RelatedPairs:
@@ -40,9 +50,9 @@ class RelatedPairs:
             engine.memory // _BYTES_PER_STORED_PAIR, _MOST_STORED_PAIRS
         )
         self.are_few = parts.expected_pairs <= self._budget * parts.shards.count
-        self._stored: list[str] = []
-        """The pairs, the numbers of the parts that kept theirs, and their profiles and twins."""
+        self._stored: _Stored | None = None
         self._kept: set[int] = set()
+        """The parts whose pairs are stored."""
 
     @property
     def are_stored(self) -> bool:
@@ -70,18 +80,17 @@ class RelatedPairs:
         is_split = not parts.shards.is_whole
         routing = _SHARE_TO_ROUTE if is_split and not self._stored else 0
         with engine.progress.portion(0, routing):
-            routed = parts.routed
+            parts.route()
         with engine.progress.portion(routing, routing):
             sent, own_sent = list(map(parts.send, given)), list(map(parts.send, by_twin))
 
         def on_part(number: int) -> list[str]:
             store = _Store(engine, self.relation, self._budget, number) if stores else None
-            if number in self._kept:
-                pairs, _, *own = self._stored
-                part = Part(engine, *(own or [self.profiles.rowset]))
-                chunks = iter([Chunk(self._directed(pairs), part.profiles)])
+            if (stored := self._stored) and number in self._kept:
+                part = Part(engine, stored.profiles or self.profiles.rowset, stored.twins)
+                chunks = iter([Chunk(self._directed(stored.pairs), part.profiles)])
             else:
-                part, tolerant = parts.open(routed)
+                part, tolerant = parts.open()
                 chunks = self._matched(part, tolerant, store)
             each_twins = (part.received(table, from_twins=True) for table in own_sent)
             result = work(chunks, *map(part.received, sent), *each_twins)
@@ -89,10 +98,10 @@ class RelatedPairs:
 
         into = [parts.shards, WHOLE, *[parts.shards] * 2 * is_split] if stores else []
         with engine.progress.portion(routing, 1):
-            result, *stored = engine.map(parts.shards, on_part, [self.profiles.shards, *into])
+            result, *tables = engine.map(parts.shards, on_part, [self.profiles.shards, *into])
         if stores:
-            self._stored = stored
-            self._kept = {number for (number,) in engine.fetch("engine/copy", rowset=stored[1])}
+            self._stored = _Stored(*tables)
+            self._kept = {part for (part,) in engine.fetch("engine/copy", rowset=self._stored.kept)}
         if is_split:
             engine.drop(*sent, *own_sent)
         return result
@@ -142,6 +151,7 @@ class _Store:
             engine.append(self._pairs, "engine/copy", rowset=pairs)
 
     def tables(self, part: Part) -> list[str]:
+        """This part's rows of each table in `_Stored`."""
         engine = self._engine
         tables = [self._pairs, engine.constants({"part": "int"}, self._kept)]
         if part.twins:

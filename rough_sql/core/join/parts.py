@@ -4,13 +4,20 @@ A part needs nothing but its own profiles, so it can run alone: after a restart,
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from rough_sql.core.join.chunk import Chunk
-from rough_sql.core.join.plan import plan_join
-from rough_sql.core.join.splits import HASH, Branch, Split, split_by_hash, split_by_values
+from rough_sql.core.join.plan import SCAN, JoinPlan, plan_join
+from rough_sql.core.join.splits import (
+    HASH,
+    Branch,
+    Split,
+    SplitTree,
+    split_by_hash,
+    split_by_values,
+)
 from rough_sql.core.join.tiles import Join
 from rough_sql.core.join.workload import expected_pairs
 from rough_sql.core.profiles import Profiles
@@ -60,56 +67,93 @@ class Part:
         )
 
 
-class Parts:
-    """Every tolerant pair of `self.profiles` belongs to one part.
+@dataclass(eq=False)
+class Parts(ABC):
+    """Every tolerant pair of `profiles` belongs to one part."""
 
-    With `equal_only`, just the pairs whose values are all equal are found.
-    """
+    profiles: Profiles
+    shards: Shards
+    """One for each part."""
+    plan: JoinPlan
+    expected_pairs: float
 
-    def __init__(self, profiles: Profiles, *, equal_only: bool = False) -> None:
-        engine = self._engine = profiles.engine
-        self.profiles, self._equal_only = profiles, equal_only
-        self._whole: Join | None = None
-        with engine.progress.stage("planning"):
-            self.plan = plan_join(profiles)
-            self.expected_pairs = 0 if equal_only else expected_pairs(profiles, self.plan.rates)
-            self._loads = self.expected_pairs / self._pairs_per_part()
-            fits = profiles.count <= engine.shard_rows and self._loads <= 1
-            if fits and profiles.shards.is_whole and not equal_only:
-                self._whole = Join(profiles, self.plan)
-                engine.drop(profiles.rowset)
-                self.profiles, self.shards = self._whole.profiles, WHOLE
-                return
-            # A part receives each of a profile's twins.
-            most = math.ceil(engine.shard_rows * profiles.count / engine.count(profiles.rowset))
-            self._tree = (
-                split_by_hash(math.ceil(profiles.count / most))
-                if equal_only
-                else split_by_values(profiles, most, self._loads)
-            )
-            self.shards = Shards(len(self._tree.leaves), name=f"parts of {profiles.rowset}")
+    @abstractmethod
+    def route(self) -> None:
+        """Send the profiles to their parts, before any is opened."""
 
-    @cached_property
-    def routed(self) -> str:
-        """The profiles, cut into `shards`. Empty if the whole table is one part."""
-        columns = ["weight", *self.profiles.key]
-        return self._route(self.profiles.rowset, columns) if not self._whole else ""
-
+    @abstractmethod
     def send(self, rowset: str) -> str:
         """Some rows that have a column `profile`, sent to the parts that hold their profiles."""
-        if self._whole:
-            return rowset
+
+    @abstractmethod
+    def open(self) -> tuple[Part, Iterator[Chunk]]:
+        """Inside a `map` over `shards`: the part, and its tolerant pairs x > y."""
+
+
+def cut_into_parts(profiles: Profiles, *, equal_only: bool = False) -> Parts:
+    """With `equal_only`, just the pairs whose values are all equal are found."""
+    engine = profiles.engine
+    with engine.progress.stage("planning"):
+        # A part receives each of a profile's twins.
+        most = math.ceil(engine.shard_rows * profiles.count / engine.count(profiles.rowset))
+        if equal_only:
+            tree = split_by_hash(math.ceil(profiles.count / most))
+            return SeveralParts(profiles, SCAN, 0, tree, equal_only=True)
+        plan = plan_join(profiles)
+        pairs = expected_pairs(profiles, plan.rates)
+        loads = pairs / _pairs_per_part(engine, pairs)
+        if profiles.shards.is_whole and profiles.count <= engine.shard_rows and loads <= 1:
+            return OnePart(profiles, plan, pairs)
+        return SeveralParts(profiles, plan, pairs, split_by_values(profiles, most, loads))
+
+
+class OnePart(Parts):
+    """The profiles are numbered for the join once, and keep those numbers in every later stage."""
+
+    def __init__(self, profiles: Profiles, plan: JoinPlan, pairs: float) -> None:
+        self._join = Join(profiles, plan)
+        profiles.engine.drop(profiles.rowset)
+        super().__init__(self._join.profiles, WHOLE, plan, pairs)
+
+    def route(self) -> None:
+        """They are there already."""
+
+    def send(self, rowset: str) -> str:
+        return rowset
+
+    def open(self) -> tuple[Part, Iterator[Chunk]]:
+        return Part(self.profiles.engine, self.profiles.rowset), self._join.chunks()
+
+
+class SeveralParts(Parts):
+    def __init__(
+        self,
+        profiles: Profiles,
+        plan: JoinPlan,
+        pairs: float,
+        tree: SplitTree,
+        *,
+        equal_only: bool = False,
+    ) -> None:
+        shards = Shards(len(tree.leaves), name=f"parts of {profiles.rowset}")
+        super().__init__(profiles, shards, plan, pairs)
+        self._engine, self._tree, self._equal_only = profiles.engine, tree, equal_only
+        self._routed: str | None = None
+
+    def route(self) -> None:
+        profiles = self.profiles
+        self._routed = self._routed or self._route(profiles.rowset, ["weight", *profiles.key])
+
+    def send(self, rowset: str) -> str:
         profiles = self.profiles
         keyed = self._engine.view(
             "core/join/parts/keyed", rowset=rowset, profiles=profiles.rowset, words=profiles.words
         )
         return self._route(keyed, ["sent"])
 
-    def open(self, routed: str) -> tuple[Part, Iterator[Chunk]]:
-        """Inside a `map` over `shards`: the part, and its tolerant pairs x > y."""
-        engine = self._engine
-        if self._whole:
-            return Part(engine, self.profiles.rowset), self._whole.chunks()
+    def open(self) -> tuple[Part, Iterator[Chunk]]:
+        engine, routed = self._engine, self._routed
+        assert routed
         shape = {"routed": routed, "words": self.profiles.words, "key": self.profiles.key}
         # The plan is made before the twins are merged, since it only needs a sample.
         received = replace(self.profiles, rowset=routed, count=engine.count(routed), shards=WHOLE)
@@ -127,12 +171,6 @@ class Parts:
     def _equal_pairs(self, own: Profiles) -> Iterator[Chunk]:
         pairs = self._engine.view("core/join/equal", profiles=own.rowset, words=own.words)
         yield Chunk(pairs, own.rowset)
-
-    def _pairs_per_part(self) -> float:
-        if self._engine.workers == 1:
-            return _MOST_PAIRS
-        even = self.expected_pairs / (_PARTS_PER_WORKER * self._engine.workers)
-        return min(max(even, _FEWEST_PAIRS), _MOST_PAIRS)
 
     def _route(self, rowset: str, columns: Sequence[str]) -> str:
         engine, tree, profiles = self._engine, self._tree, self.profiles
@@ -163,3 +201,10 @@ class Parts:
         [sent] = engine.map(profiles.shards, routed, [self.shards])
         engine.drop(splits, branches, leaves)
         return sent
+
+
+def _pairs_per_part(engine: Engine, pairs: float) -> float:
+    if engine.workers == 1:
+        return _MOST_PAIRS
+    even = pairs / (_PARTS_PER_WORKER * engine.workers)
+    return min(max(even, _FEWEST_PAIRS), _MOST_PAIRS)

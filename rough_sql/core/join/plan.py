@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rough_sql.core.profiles import Field, Group, Profiles, group_fields
 
@@ -46,15 +46,18 @@ class JoinPlan:
         return "bitmap" if self.groups else "scan"
 
 
+SCAN = JoinPlan([], is_exact=True, rates={})
+
+
 def plan_join(profiles: Profiles) -> JoinPlan:
     strategy = profiles.engine.options.join
     if strategy == "auto" and profiles.count <= _SCAN_UP_TO:
-        return JoinPlan([], is_exact=True, rates={})
+        return SCAN
 
     order = _most_selective_first(profiles)
     share, rates = order[-1][1], _rates_when_known(profiles, order)
     if strategy == "scan" or (strategy == "auto" and share >= _SCAN_FROM_SHARE):
-        return JoinPlan([], is_exact=True, rates=rates)
+        return replace(SCAN, rates=rates)
 
     # The share of all pairs that may pass: the tolerant ones, a tenth more, and a few to spare.
     enough = 1.1 * share + 2 * _SPARE_CANDIDATES / profiles.count

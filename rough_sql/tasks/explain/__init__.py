@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rough_sql.core.concepts import find_concepts
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Parts
+from rough_sql.core.join import cut_into_parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
@@ -76,7 +76,7 @@ def _context(
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table, sharded=True)
     if relation.graded and not cut:
-        parts = Parts(profiles)
+        parts = cut_into_parts(profiles)
         counts = Counts(parts.profiles)
         cut = threshold_alone(RelatedPairs(parts, counts, relation))
     else:

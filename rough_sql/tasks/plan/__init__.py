@@ -4,7 +4,7 @@ import math
 import time
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Chunk, Parts
+from rough_sql.core.join import Chunk, Parts, cut_into_parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, relation_named
@@ -39,7 +39,7 @@ def plan(settings: PlanSettings) -> Plan:
         engine.progress.seconds.get(s, 0) for s in ("reading", "encoding")
     )
     with engine.scratch():
-        parts = Parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
+        parts = cut_into_parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
         so_far = time.monotonic() - start
         pairs, row_pairs = _Sample(parts).scaled_up()
     if not chosen.needs_pairs:

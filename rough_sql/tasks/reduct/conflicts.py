@@ -7,7 +7,7 @@ A subset's conflicts hold those of every larger subset, so one join serves many 
 from collections.abc import Iterator
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Chunk, Parts
+from rough_sql.core.join import Chunk, cut_into_parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import RELATIONS
@@ -53,7 +53,7 @@ class Conflicts:
 
         with engine.progress.stage("finding conflicts"), engine.scratch() as kept:
             labels = engine.view("tasks/reduct/own_labels", marked=region.marked)
-            parts = Parts(build_profiles(region.cut_down(subset), labels=labels))
+            parts = cut_into_parts(build_profiles(region.cut_down(subset), labels=labels))
             if parts.expected_pairs > max(_MOST_JOINED, _MOST_JOINED_PER_PROFILE * region.count):
                 return None
             tolerant = RelatedPairs(parts, Counts(parts.profiles), RELATIONS["tolerance"])

@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 
 from rough_sql.core.classes import Classes, classes_on, find_classes
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Parts
+from rough_sql.core.join import cut_into_parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.relations import RELATIONS
 from rough_sql.errors import InputError
@@ -66,7 +66,7 @@ def evaluate_relations(settings: EvaluateRelationsSettings) -> RelationScores:
 def _classes(hidden: Table, truth: str, names: Sequence[str]) -> Iterator[Classes]:
     if not hidden.attributes:
         raise InputError("Every cell was hidden. Use a lower --rates, or a larger table.")
-    parts = Parts(build_profiles(hidden, labels=truth))
+    parts = cut_into_parts(build_profiles(hidden, labels=truth))
     counts = Counts(parts.profiles)
     for relation in hidden.engine.progress.each([RELATIONS[n] for n in dict.fromkeys(names)]):
         if relation.needs_pairs:

@@ -7,7 +7,7 @@ every round.
 from collections.abc import Iterator, Sequence
 
 from rough_sql.core.counts import Counts
-from rough_sql.core.join import Chunk, Parts, around
+from rough_sql.core.join import Chunk, around, cut_into_parts
 from rough_sql.core.profiles import build_profiles, places
 from rough_sql.core.related_pairs import PairWork, RelatedPairs
 from rough_sql.core.relations import RELATIONS
@@ -21,7 +21,7 @@ _BYTES_PER_PAIR = 400
 class Donors:
     def __init__(self, table: Table) -> None:
         self._engine = table.engine
-        parts = Parts(build_profiles(table, sharded=not table.shards.is_whole))
+        parts = cut_into_parts(build_profiles(table, sharded=not table.shards.is_whole))
         self.profiles, self._expected_pairs = parts.profiles, parts.expected_pairs
         self._pairs = RelatedPairs(parts, Counts(self.profiles), RELATIONS["tolerance"])
         incomplete = self._engine.store(places(self._engine, self.profiles.incomplete))
