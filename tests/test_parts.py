@@ -180,11 +180,11 @@ def test_a_work_dir_resumes_by_part(monkeypatch, tmp_path):
     job["steps"] = [{"command": "analyze", "out": "a.csv"}]
     opened, open_part = [], parts.SeveralParts.open
 
-    def noting(self, routed):
+    def noting(self):
         if len(opened) == stop_at:
             raise KeyboardInterrupt
-        opened.append(routed)
-        return open_part(self, routed)
+        opened.append(self)
+        return open_part(self)
 
     monkeypatch.setattr(parts.SeveralParts, "open", noting)
     stop_at = None
