@@ -5,14 +5,14 @@ Any other is broad: only the probabilities that some pair needs are worked out.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from rough_sql.core.counts import Counts
 from rough_sql.core.join import Chunk
 from rough_sql.core.profiles import Field, Profiles, patterns
 from rough_sql.core.relations.fast import DataDriven
-from rough_sql.core.relations.relation import DEGREES, Relation
+from rough_sql.core.relations.relation import Relation
 
 NARROW_UP_TO = 128
 """The most values that a narrow attribute has."""
@@ -44,20 +44,10 @@ class Mdvt(DataDriven):
         return self._in_slices(chunk, sides="xy")
 
     def selves(self, profiles: str) -> str:
-        engine, degrees = self.engine, None
-        slices = max(math.ceil(engine.count(profiles) / self._most_profiles), 1)
-        for number in range(slices):
-            with engine.scratch() as kept:
-                some = engine.view(
-                    "core/join/slice", rowset=profiles, by="profile", slices=slices, number=number
-                )
-                scored = self._score(self.agreement(None, some), selves=True)
-                if degrees:
-                    engine.append(degrees, "engine/copy", rowset=scored)
-                else:
-                    kept.append(degrees := scored)
-        assert degrees
-        return degrees
+        def scored(some: str) -> str:
+            return self._score(self.agreement(None, some), selves=True)
+
+        return self._by_slice(profiles, "profile", self._slices(profiles), scored)
 
     def expect(self, pairs: float) -> None:
         for factors in self._factors:
@@ -77,19 +67,35 @@ class Mdvt(DataDriven):
 
     def _in_slices(self, chunk: Chunk, sides: str) -> str:
         """Split a chunk by one side and then the other, while its probabilities would not fit."""
-        engine = self.engine
-        slices = math.ceil(engine.count(chunk.profiles) / self._most_profiles)
-        if slices <= 1 or not sides:
+        engine, slices = self.engine, self._slices(chunk.profiles)
+        if slices == 1 or not sides:
             return self._score(self.agreement(chunk.pairs, chunk.profiles))
-        degrees = engine.empty(DEGREES)
+
+        def scored(some: str) -> str:
+            pairs = engine.store(some)
+            profiles = engine.create("core/join/involved", profiles=chunk.profiles, pairs=pairs)
+            return self._in_slices(Chunk(pairs, profiles), sides[1:])
+
+        return self._by_slice(chunk.pairs, sides[0], slices, scored)
+
+    def _slices(self, profiles: str) -> int:
+        return max(math.ceil(self.engine.count(profiles) / self._most_profiles), 1)
+
+    def _by_slice(self, rowset: str, by: str, slices: int, scored: Callable[[str], str]) -> str:
+        """The degrees of all slices in one table, which is the first slice's."""
+        engine, degrees = self.engine, None
         for number in range(slices):
-            with engine.scratch():
-                pairs = engine.create(
-                    "core/join/slice", rowset=chunk.pairs, by=sides[0], slices=slices, number=number
+            with engine.scratch() as kept:
+                more = scored(
+                    engine.view(
+                        "core/join/slice", rowset=rowset, by=by, slices=slices, number=number
+                    )
                 )
-                profiles = engine.create("core/join/involved", profiles=chunk.profiles, pairs=pairs)
-                scored = self._in_slices(Chunk(pairs, profiles), sides[1:])
-                engine.append(degrees, "engine/copy", rowset=scored)
+                if degrees:
+                    engine.append(degrees, "engine/copy", rowset=more)
+                else:
+                    kept.append(degrees := more)
+        assert degrees
         return degrees
 
     def _score(self, chunk: Chunk, *, selves: bool = False) -> str:
