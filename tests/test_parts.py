@@ -210,3 +210,9 @@ def test_shards_count_as_spill_and_go_with_their_task():
     rough_sql.analyze(table)
     assert isinstance(table.engine.branch(), Engine)
     assert not list(table.engine.folder.glob("*-shards/**/*.parquet"))
+
+
+def test_a_part_may_get_no_profiles():
+    """Blocks are dealt by a hash, which leaves one of this table's empty."""
+    rows, decisions = awkward_table(2, rows=12, missing=0.5)
+    check_analysis(rough_sql.analyze(load(rows, decisions, chunk_size=1)), Oracle(rows, decisions))

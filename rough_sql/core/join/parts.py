@@ -161,7 +161,7 @@ class SeveralParts(Parts):
         own = replace(received, rowset=merged)
         if self._equal_only or not own.count:
             own = replace(own, rowset=engine.store(merged))
-            chunks = self._equal_pairs(own)
+            chunks = self._equal_pairs(own) if self._equal_only else iter(())
         else:
             join = Join(own, plan_join(received), _CARRIED)
             own, chunks = join.profiles, join.chunks()
