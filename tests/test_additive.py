@@ -190,3 +190,11 @@ def test_a_decisive_rule_survives_revision():
     found = rough_sql.rules(table, decision="d")
     assert [rule.confidence for rule in found.model.rules] == [1]
     assert found.model.held_out.accuracy == 1
+
+
+def test_a_decision_of_many_values_is_learnt():
+    ranks = list(range(32)) * 6
+    table = {f"bit{place}": [f"b{rank >> place & 1}" for rank in ranks] for place in range(5)}
+    table["d"] = [f"d{rank}" for rank in ranks]
+    predicted = rough_sql.classify(rough_sql.rules(table, decision="d"), table)
+    assert predicted.predictions.collect()["prediction"].to_list() == table["d"]

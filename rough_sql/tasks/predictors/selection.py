@@ -105,9 +105,8 @@ def _surrogates(table: Coded, conditions: list[Condition]) -> dict[Condition, li
     """
     candidates, matched = Candidates(table), table.matches([(), *((c,) for c in conditions)])
     rows = matched.shape[1]
-    theirs, *shared = candidates.sums(np.ones((1, rows), np.float32), matched)[:, 0] / np.float64(
-        rows
-    )
+    blocks = candidates.sums(np.ones((1, rows), np.float32), matched)
+    theirs, *shared = np.hstack([sums[:, 0] for sums in blocks]) / np.float64(rows)
     surrogates = {}
     for condition, own, both in zip(conditions, matched[1:].mean(axis=1), shared, strict=True):
         spread = np.sqrt(own * (1 - own) * theirs * (1 - theirs))

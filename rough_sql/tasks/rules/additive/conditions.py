@@ -20,6 +20,8 @@ COARSE_CUTS = 10
 MOST_LABELS = 48
 """Only a column's commonest labels can be conditions."""
 FEWEST_ROWS = 2
+_SUMS_PER_BLOCK = 2**17
+"""So many stay in the processor's cache while they are worked on."""
 _COPYING_COST = 11
 """To copy a row's conditions costs as much as to multiply them by this many terms."""
 
@@ -104,14 +106,20 @@ class Candidates:
         self._met = np.ascontiguousarray(table.matches(stored).T, np.float32)
         self._met[:, no_row] = 0
 
-    def sums(self, terms: NDArray[np.float32], within: Mask) -> NDArray[np.float32]:
-        """Sum terms (term by row) within each set of rows. Gives set by term by condition."""
+    def sums(self, terms: NDArray[np.float32], within: Mask) -> Iterator[NDArray[np.float32]]:
+        """Sum terms (term by row) within each set of rows, for a block of conditions at a time.
+
+        A block is set by term by condition.
+        """
         if np.count_nonzero(within) * (len(terms) + _COPYING_COST) < within.size * len(terms):
             stored = products_within(terms.T, self._met, within)
         else:
             masked = (within[:, None] * terms).reshape(-1, terms.shape[1])
             stored = (masked @ self._met).reshape(len(within), len(terms), -1)
-        return np.asarray(stored.take(self._plus, axis=2) - stored.take(self._minus, axis=2))
+        size = max(_SUMS_PER_BLOCK // (len(within) * len(terms)), 1)
+        for start in range(0, len(self.conditions), size):
+            plus, minus = self._plus[start : start + size], self._minus[start : start + size]
+            yield stored.take(plus, axis=2) - stored.take(minus, axis=2)
 
 
 def products_within(left: NDArray[Any], right: NDArray[Any], within: Mask) -> NDArray[Any]:

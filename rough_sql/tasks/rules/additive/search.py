@@ -67,8 +67,9 @@ class Search:
         beam: dict[Conjunction, float] = {(): -np.inf}
         finalists: dict[Conjunction, float] = {}
         for length in range(1, MOST_CONDITIONS + 1):
-            sums = self.candidates.sums(whole, self.table.matches(list(beam))) / scale
-            scores = self._gain(fit, sums) - self.penalty * length - self._surcharge * (length - 1)
+            blocks = self.candidates.sums(whole, self.table.matches(list(beam)))
+            gains = np.hstack([self._gain(fit, sums / scale) for sums in blocks])
+            scores = gains - self.penalty * length - self._surcharge * (length - 1)
             # A second condition is always tried: an interaction gains nothing before it.
             if length > 2:
                 scores[scores <= np.array(list(beam.values()))[:, None]] = -np.inf
