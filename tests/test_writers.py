@@ -49,6 +49,8 @@ def test_a_workbook_keeps_types_where_it_can_hold_the_value(engine, tmp_path):
         "1234567890123456789": "1234567890123456789",
         "'inf'::double": "inf",
         "date '1850-01-02'": "1850-01-02",
+        "date 'infinity'": "infinity",
+        "date '0044-03-15 (BC)'": "0044-03-15 (BC)",
         "[1, 2]": "[1, 2]",
     }
     write_table(engine, [f"(select {', '.join(expected)})"], tmp_path / "t.xlsx")

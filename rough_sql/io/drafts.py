@@ -41,15 +41,12 @@ class Draft:
         `is_streamed` says that the writer only opens `path` and writes, and never replaces it.
         `path` can then be a link to the nameless file. Otherwise `seal` has to copy it there.
         """
-        descriptors = Path(f"/proc/{os.getpid()}/fd")
-        # The target may be another draft's link. Replace the link: that draft's `seal` copies ours.
-        is_draft = target.is_symlink() and target.readlink().parent == descriptors
-        self._target = target if is_draft else target.resolve()
+        self._target = target.resolve()
         self._nameless: Path | None = None
         with suppress(OSError, AttributeError):
             descriptor = os.open(self._target.parent, os.O_TMPFILE | os.O_RDWR, 0o666)
             cleanup.callback(os.close, descriptor)
-            link = descriptors / str(descriptor)
+            link = Path(f"/proc/{os.getpid()}/fd/{descriptor}")
             if os.path.samestat(link.stat(), os.fstat(descriptor)):
                 self.path = cleanup.enter_context(own_folder()) / name
                 if is_streamed:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING
 from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
+from rough_sql.io.names import positional, repeated
 from rough_sql.io.places import kind_of
 from rough_sql.wording import listed
 
@@ -30,19 +30,17 @@ def write_file(
     rowset: str,
     path: Path,
     names: Sequence[str] | None,
-    types: "InputTypes | None" = None,
+    types: "InputTypes | None",
 ) -> None:
     extension = f".{kind_of(path)}"
     format = extension.removesuffix(".gz")
     if names is None:
-        names = engine.connection.sql(f"select * from {rowset}").columns
-    repeated = [name for name, count in Counter(names).items() if count > 1]
-    if repeated:
+        names = list(engine.types(rowset))
+    if twice := repeated(names):
         raise InputError(
-            f"{path.name} would have two columns named {listed(repeated)}. Rename the input's."
+            f"{path.name} would have two columns named {listed(twice)}. Rename the input's."
         )
-    stored = [f"s{position}" for position in range(len(names))]
-    rows = f"(select * from {rowset}) as result({', '.join(stored)})"
+    rows = f"(select * from {rowset}) as result({', '.join(positional(len(names)))})"
     if types and format in (*_DELIMITERS, *_JSON_FORMATS, ".xlsx") and types.duration_decimals:
         rows = engine.view(
             "io/write/durations", rows=rows, width=len(names), decimals=types.duration_decimals

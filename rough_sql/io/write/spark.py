@@ -17,6 +17,7 @@ from rough_sql.engine.spark_folder import hadoop_path
 from rough_sql.engine.spark_session import cause
 from rough_sql.errors import InputError, ResourceError
 from rough_sql.io.places import Input, Output
+from rough_sql.io.targets import also_input
 from rough_sql.urls import Url
 
 _MARK = "_ROUGH_SQL"
@@ -76,7 +77,7 @@ def _check(files: Any, final: Any, target: Output, inputs: Sequence[Input]) -> N
     read += [url for url in inputs if isinstance(url, Url)]
     inside = f"{_plain(final.toUri().toASCIIString())}/"
     if any(f"{_plain(url)}/".startswith(inside) for url in read):
-        raise InputError(f"The output {target} is also an input. Choose another name.")
+        raise also_input(target)
     if not (files.isDirectory(final) and files.exists(final.suffix(f"/{_MARK}"))):
         raise InputError(
             f"{target} exists, and rough-sql did not write it. Delete it, or choose another name."

@@ -16,8 +16,11 @@ from rough_sql.errors import InputError, ResourceError
 
 MAX_ROWS, MAX_CELL_LENGTH = 1_048_575, 32_767
 _FIRST_EXACT_DAY = date(1900, 3, 1)
-_EXACT_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d [\d:]{8}(\.\d{1,3})?)(\+00)?")
-_NATIVE_TYPES = ("BOOLEAN", "INT", "INTEGER", "DOUBLE", "DATE", "VARCHAR")
+"""Excel takes 1900 for a leap year, so its earlier dates are a day off."""
+_EXACT_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d( [\d:]{8}(\.\d{1,3})?)?)(\+00)?")
+_COLUMN_WIDTH = 18
+"""In characters: enough for a timestamp, which Excel would otherwise show as ###."""
+_NATIVE_TYPES = ("BOOLEAN", "INT", "INTEGER", "DOUBLE", "VARCHAR")
 
 
 class _AllDigits(float):
@@ -37,7 +40,7 @@ def write_xlsx(engine: Engine, rows: str, path: Path, names: Sequence[str]) -> N
         )
     types = engine.connection.sql(f"from {rows}").types
     cells = ", ".join(_writable(f"s{i}", str(type)) for i, type in enumerate(types))
-    moments = [i for i, type in enumerate(types) if type.id.startswith("timestamp")]
+    moments = [i for i, type in enumerate(types) if type.id.startswith(("date", "timestamp"))]
     workbook = xlsxwriter.Workbook(
         path, {"constant_memory": True, "tmpdir": str(engine.folder), "use_zip64": True}
     )
@@ -47,7 +50,7 @@ def write_xlsx(engine: Engine, rows: str, path: Path, names: Sequence[str]) -> N
         datetime: workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
     }
     sheet.freeze_panes(1, 0)
-    sheet.set_column(0, len(names) - 1, 18)
+    sheet.set_column(0, len(names) - 1, _COLUMN_WIDTH)
 
     def write_row(row: int, values: Sequence[Any]) -> None:
         for column, value in enumerate(values):
@@ -76,7 +79,7 @@ def write_xlsx(engine: Engine, rows: str, path: Path, names: Sequence[str]) -> N
 
 
 def _writable(cell: str, type: str) -> str:
-    """A cell as a type that a sheet has: a number, a date, a truth value or text."""
+    """A cell as a type that a sheet has: a number, a truth value or text. Times go as text."""
     if type == "FLOAT":
         return f"cast(cast({cell} as string) as double)"
     if type.endswith(_NATIVE_TYPES) or (type.startswith("DECIMAL") and type.endswith(")")):
@@ -84,9 +87,11 @@ def _writable(cell: str, type: str) -> str:
     return f"cast({cell} as string)"
 
 
-def _moment(text: str) -> datetime | str:
-    """A timestamp in UTC, or its text if a sheet, which keeps milliseconds, cannot hold it."""
-    return datetime.fromisoformat(found[1]) if (found := _EXACT_MOMENT.fullmatch(text)) else text
+def _moment(text: str) -> date | str:
+    """A date or a time in UTC, or its text if a sheet cannot hold it: infinity, or microseconds."""
+    if not (found := _EXACT_MOMENT.fullmatch(text)):
+        return text
+    return (datetime if found[2] else date).fromisoformat(found[1])
 
 
 def _is_exact(number: int | float | Decimal) -> bool:

@@ -53,12 +53,12 @@ class ImputeStep(SourceStep, TableOutputs, ImputeSettings):
         table = self.load() if self.save_model else None
         fitted = table and fit_imputer(table, seed=self.seed, use_decision=self.use_decision)
         model, audit = fitted or self.model, self.cells is not None
-        settings = replace(self.part(ImputeSettings), model=model, audit=audit)
-        result = impute.run(replace(settings, measure_drift=not fitted))
+        settings = self.part(ImputeSettings)
+        result = impute.run(replace(settings, model=model, audit=audit, measure_drift=not fitted))
         failed = result.drift.failed_gates(self.max_drift) if result.drift else []
         with drafted([self.save_model], table.source.paths if table else ()) as (draft,):
             if fitted and draft:
-                fitted.write(draft)
+                draft.write_bytes(fitted.content)
             result.write(self.out, cells=self.cells)
         # A hole that --fill or --where leaves out was never meant to be filled.
         unfilled, asked = result.unfilled - result.excluded, result.missing - result.excluded

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rough_sql.engine import Engine
-from rough_sql.engine.templates import identifier
+from rough_sql.engine.templates import identifier, literal
 from rough_sql.errors import InputError
 from rough_sql.io.places import Input, Output, TableId
-from rough_sql.io.stores.tables import TableName, find_table, name_parts
-from rough_sql.io.write.stores.draft import Column, Rows, read_draft
+from rough_sql.io.stores.tables import MARK, TableName, find_table, name_parts
+from rough_sql.io.write.stores.draft import DraftColumn, DraftRows, read_draft
 from rough_sql.wording import listed
 
 
@@ -65,6 +65,11 @@ class Database(ABC):
     def begin(self) -> None:
         self.execute("begin")
 
+    def create(self, table: TableName, types: Mapping[str, str], is_ours: bool) -> None:
+        self.execute(f"create table {table.quoted} ({definitions(types)})")
+        if is_ours:
+            self.execute(f"comment on table {table.quoted} is {literal(MARK)}")
+
     def clear(self, table: TableName) -> None:
         """The table itself stays, and with it its indexes, grants and views."""
         self.execute(f"delete from {table.quoted}")
@@ -102,14 +107,11 @@ class Database(ABC):
         """The table's own, and then those of any tables that share its rows."""
 
     @abstractmethod
-    def type_of(self, column: Column) -> str:
+    def type_of(self, column: DraftColumn) -> str:
         """The type for a new column, spelt as `describe` would spell it."""
 
     @abstractmethod
-    def create(self, table: TableName, types: Mapping[str, str], is_ours: bool) -> None: ...
-
-    @abstractmethod
-    def insert(self, table: TableName, rows: Rows) -> None: ...
+    def insert(self, table: TableName, rows: DraftRows) -> None: ...
 
 
 def check_replaceable(output: Output, is_ours: bool) -> None:
@@ -124,5 +126,5 @@ def definitions(types: Mapping[str, str]) -> str:
     return ", ".join(f"{identifier(name)} {type}" for name, type in types.items())
 
 
-def column_list(rows: Rows) -> str:
+def column_list(rows: DraftRows) -> str:
     return ", ".join(identifier(column.name) for column in rows.columns)

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from duckdb.sqltypes import DuckDBPyType
 
 from rough_sql.engine import Engine
+from rough_sql.io.names import positional
 from rough_sql.io.places import Output
 from rough_sql.io.stores.native_types import recalled
 from rough_sql.io.types.column import InputType
@@ -20,7 +21,7 @@ _MEMORY = "1GB"
 
 
 @dataclass(frozen=True)
-class Column:
+class DraftColumn:
     name: str
     cell: str
     """What the rowset calls it."""
@@ -30,10 +31,10 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Rows:
+class DraftRows:
     engine: Engine
     rowset: str
-    columns: list[Column]
+    columns: list[DraftColumn]
 
 
 @contextmanager
@@ -43,16 +44,16 @@ def sending_engine(output: Output) -> Iterator[Engine]:
         yield engine
 
 
-def read_draft(engine: Engine, draft: Path, kind: str) -> Rows:
+def read_draft(engine: Engine, draft: Path, kind: str) -> DraftRows:
     schema = pq.read_schema(draft)
-    cells = [f"s{position}" for position in range(len(schema))]
+    cells = positional(len(schema))
     rowset = f"(from {engine.read(draft)} as draft({', '.join(cells)}))"
     if decimals := InputTypes(list(map(InputType.of, schema))).duration_decimals:
         rowset = engine.view("io/write/durations", rows=rowset, width=len(cells), decimals=decimals)
     types = dict(zip(schema.names, engine.connection.sql(f"from {rowset}").types, strict=True))
     native = recalled(schema.metadata or {}, kind, {name: str(t) for name, t in types.items()})
     columns = [
-        Column(name, cell, types[name], native.get(name))
+        DraftColumn(name, cell, types[name], native.get(name))
         for name, cell in zip(types, cells, strict=True)
     ]
-    return Rows(engine, rowset, columns)
+    return DraftRows(engine, rowset, columns)

@@ -8,13 +8,13 @@ import duckdb
 
 from rough_sql.engine import Engine
 from rough_sql.engine.templates import identifier, literal
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 from rough_sql.io.database import attach_when_free, table_names, writing_settings
 from rough_sql.io.places import Output, TableId, file_table
 from rough_sql.io.stores.tables import MARK, TableName
 from rough_sql.io.types.substitutes import for_duckdb_1_0, replaced
-from rough_sql.io.write.stores.database import Database, Existing, column_list, definitions
-from rough_sql.io.write.stores.draft import Column, Rows, sending_engine
+from rough_sql.io.write.stores.database import Database, Existing, column_list
+from rough_sql.io.write.stores.draft import DraftColumn, DraftRows, sending_engine
 
 
 @contextmanager
@@ -25,8 +25,7 @@ def open_store(output: Output) -> Iterator["DuckDB"]:
         except duckdb.InterruptException:
             raise
         except duckdb.Error as error:
-            cause = str(error).splitlines()[0].rstrip(".")
-            raise InputError(f"Cannot write to {output}: {cause}.") from error
+            raise InputError(f"Cannot write to {output}: {cause(error)}") from error
 
 
 class DuckDB(Database):
@@ -56,7 +55,7 @@ class DuckDB(Database):
             "select comment from duckdb_tables() where database_name = 'results' "
             f"and schema_name = {literal(table.schema)} and table_name = {literal(table.name)}"
         )
-        types = {name: type for name, type, *_ in self.engine.execute(f"describe {table.quoted}")}
+        types = self.engine.types(table.quoted)
         return Existing(types, any(MARK in (text or "") for (text,) in comments), bool(comments))
 
     def new_name(self, schema: str | None, name: str) -> TableName:
@@ -65,7 +64,7 @@ class DuckDB(Database):
     def ids(self, table: TableName, exists: bool) -> list[TableId]:
         return [file_table(self._path, table.schema, table.name)]
 
-    def type_of(self, column: Column) -> str:
+    def type_of(self, column: DraftColumn) -> str:
         type = column.type
         with suppress(duckdb.Error):  # The note may be from anyone's Parquet file.
             type = duckdb.sqltype(column.native) if column.native else type
@@ -74,11 +73,9 @@ class DuckDB(Database):
 
     def create(self, table: TableName, types: Mapping[str, str], is_ours: bool) -> None:
         self.execute(f"create schema if not exists {identifier(table.schema)}")
-        self.execute(f"create table {table.quoted} ({definitions(types)})")
-        if is_ours:
-            self.execute(f"comment on table {table.quoted} is {literal(MARK)}")
+        super().create(table, types, is_ours)
 
-    def insert(self, table: TableName, rows: Rows) -> None:
+    def insert(self, table: TableName, rows: DraftRows) -> None:
         types = self.describe(table).types
         for column in rows.columns:
             own, other = column.type, types[column.name]

@@ -13,15 +13,15 @@ from duckdb.sqltypes import DuckDBPyType
 from pyarrow import csv
 
 from rough_sql.engine import Engine
-from rough_sql.engine.templates import identifier, literal
+from rough_sql.engine.templates import identifier
 from rough_sql.errors import InputError, check_installed
 from rough_sql.io.places import Output, TableId
 from rough_sql.io.stores.errors import database_errors
 from rough_sql.io.stores.postgresql import ask, column_types, table_names
 from rough_sql.io.stores.tables import MARK, TableName
 from rough_sql.io.write.arrow import batch_reader
-from rough_sql.io.write.stores.database import Database, Existing, column_list, definitions
-from rough_sql.io.write.stores.draft import Column, Rows, sending_engine
+from rough_sql.io.write.stores.database import Database, Existing, column_list
+from rough_sql.io.write.stores.draft import DraftColumn, DraftRows, sending_engine
 
 _LONGEST_NAME = 63
 """Bytes. The server would cut a longer name short."""
@@ -90,7 +90,7 @@ class PostgreSQL(Database):
         family = ask(self._cursor, "family", table=table.quoted) if exists else []
         return [TableId(database, name) for name in [(table.schema, table.name), *family]]
 
-    def type_of(self, column: Column) -> str:
+    def type_of(self, column: DraftColumn) -> str:
         _check_length(column.name)
         # Another database may lack the source's enum. The note may be from anyone's Parquet file,
         # so it goes into a statement only as the name of a type.
@@ -98,11 +98,6 @@ class PostgreSQL(Database):
         if native and ask(self._cursor, "is_type", name=native) == [(True,)]:
             return native
         return _type_for(column.type)
-
-    def create(self, table: TableName, types: Mapping[str, str], is_ours: bool) -> None:
-        self.execute(f"create table {table.quoted} ({definitions(types)})")
-        if is_ours:
-            self.execute(f"comment on table {table.quoted} is {literal(MARK)}")
 
     def clear(self, table: TableName) -> None:
         self.execute(f"truncate {table.quoted}")
@@ -117,7 +112,7 @@ class PostgreSQL(Database):
                 changes.append(f"alter column {identifier(name)} type {type} using null")
         self.execute(f"alter table {table.quoted} {', '.join(changes)}")
 
-    def insert(self, table: TableName, rows: Rows) -> None:
+    def insert(self, table: TableName, rows: DraftRows) -> None:
         types = column_types(self._cursor, table)
         cells = self.engine.view(
             "io/write/postgresql_cells",

@@ -9,10 +9,11 @@ from pathlib import Path
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.places import Output, TableId, file_table
-from rough_sql.io.stores.sqlite import column_types, connect, table_names
+from rough_sql.io.stores.sqlite import BATCH_CELLS, column_types, connect, table_names
 from rough_sql.io.stores.tables import MARK, TableName
+from rough_sql.io.types import DOUBLE_DIGITS
 from rough_sql.io.write.stores.database import Database, Existing, column_list, definitions
-from rough_sql.io.write.stores.draft import Column, Rows, sending_engine
+from rough_sql.io.write.stores.draft import DraftColumn, DraftRows, sending_engine
 
 _INTEGERS = ("tinyint", "smallint", "integer", "bigint", "utinyint", "usmallint", "uinteger")
 _AS_THEY_ARE = {
@@ -20,8 +21,6 @@ _AS_THEY_ARE = {
     **{"float": "REAL", "double": "REAL", "boolean": "BOOLEAN", "blob": "BLOB"},
 }
 """Cells of any other type are sent as text."""
-_DOUBLE_DIGITS = 15
-_BATCH_CELLS = 100_000
 
 
 @contextmanager
@@ -66,14 +65,14 @@ class SQLite(Database):
     def ids(self, table: TableName, exists: bool) -> list[TableId]:
         return [file_table(self._path, table.schema, table.name)]
 
-    def type_of(self, column: Column) -> str:
+    def type_of(self, column: DraftColumn) -> str:
         # The note may be from anyone's Parquet file. ANY means no type only in a strict table.
         if column.native is not None and re.fullmatch(r"[\w ]*(\([\d, ]+\))?", column.native):
             return "" if column.native == "ANY" else column.native
         type = str(column.type)
         digits = re.fullmatch(r"DECIMAL\((\d+),\d+\)", type)
         # SQLite would store a longer decimal as a rounded double.
-        if (digits and int(digits[1]) <= _DOUBLE_DIGITS) or type in ("DATE", "TIMESTAMP"):
+        if (digits and int(digits[1]) <= DOUBLE_DIGITS) or type in ("DATE", "TIMESTAMP"):
             return type
         return _AS_THEY_ARE.get(column.type.id, "TEXT")
 
@@ -82,16 +81,16 @@ class SQLite(Database):
         mark = f"/* {MARK} */ " if is_ours else ""
         self.execute(f"create table {table.quoted} ({mark}{definitions(types)})")
 
-    def insert(self, table: TableName, rows: Rows) -> None:
+    def insert(self, table: TableName, rows: DraftRows) -> None:
         places = ", ".join("?" * len(rows.columns))
         insert = f"insert into {table.quoted} ({column_list(rows)}) values ({places})"
         cells = ", ".join(map(_sent, rows.columns))
         found = self.engine.connection.execute(f"select {cells} from {rows.rowset}")
-        while batch := found.fetchmany(_BATCH_CELLS // len(rows.columns)):
+        while batch := found.fetchmany(BATCH_CELLS // len(rows.columns)):
             self._connection.executemany(insert, batch)
 
 
-def _sent(column: Column) -> str:
+def _sent(column: DraftColumn) -> str:
     if column.type.id in _AS_THEY_ARE:
         return column.cell
     if column.type.id in ("list", "struct", "map"):
