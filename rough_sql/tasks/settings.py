@@ -2,8 +2,8 @@
 
 from typing import Annotated, ClassVar
 
-from rough_sql.core.relations import RELATIONS, relation_named
-from rough_sql.core.threshold import given_threshold
+from rough_sql.core.relations import RELATIONS, Relation, relation_named
+from rough_sql.core.threshold import Threshold, given_threshold
 from rough_sql.engine import wants_spark
 from rough_sql.errors import InputError
 from rough_sql.options import Names
@@ -57,4 +57,9 @@ class RelationSettings(TableSettings):
 
     def check(self) -> None:
         super().check()
-        given_threshold(self.threshold, relation_named(self.relation))
+        self.relation_and_threshold()
+
+    def relation_and_threshold(self) -> tuple[Relation, Threshold | None]:
+        """The threshold is None unless one is given."""
+        relation = relation_named(self.relation)
+        return relation, given_threshold(self.threshold, relation)

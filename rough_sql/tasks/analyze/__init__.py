@@ -4,18 +4,17 @@ from rough_sql.core.classes import find_classes
 from rough_sql.core.concepts import find_concepts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.regions import Approximation, Regions
-from rough_sql.core.relations import relation_named
-from rough_sql.core.threshold import given_threshold
 from rough_sql.settings import task
-from rough_sql.tasks.analyze.compute import compute_analysis
 from rough_sql.tasks.analyze.result import Analysis
 from rough_sql.tasks.analyze.settings import AnalyzeSettings
+from rough_sql.tasks.analyze.tables import AnalysisTables
 from rough_sql.tasks.plan import check_room_ahead
 
 __all__ = ["Analysis", "analyze"]
 
-_PASSES = {False: 5, True: 7}
-"""Over the shards, by whether the approximations are unions of classes."""
+_PASSES, _PASSES_FOR_UNIONS = 5, 7
+"""Over the shards, for the progress bar."""
+_CONCEPT_FIELDS = ("decision", "size", "lower", "upper", "boundary", "negative", "accuracy")
 
 
 @task(AnalyzeSettings)
@@ -28,8 +27,7 @@ def analyze(settings: AnalyzeSettings) -> Analysis:
     >>> analyze(table, decision="flu").regions.collect()["region"].to_list()
     ['boundary', 'boundary', 'positive']
     """
-    relation = relation_named(settings.relation)
-    threshold = given_threshold(settings.threshold, relation)
+    relation, threshold = settings.relation_and_threshold()
     table = settings.load()
     method = Approximation.parse(settings.approximation, settings.alpha)
     concepts = find_concepts(table, settings.concept)
@@ -37,7 +35,10 @@ def analyze(settings: AnalyzeSettings) -> Analysis:
     classes = find_classes(
         profiles, relation, threshold, check_room_ahead if settings.with_pairs else None
     )
-    with table.engine.progress.stage(
-        "approximating", passes=_PASSES[method.kind != "singleton" and relation.needs_pairs]
-    ):
-        return compute_analysis(Regions(classes, method), concepts)
+    passes = _PASSES_FOR_UNIONS if method.kind != "singleton" and relation.needs_pairs else _PASSES
+    with table.engine.progress.stage("approximating", passes=passes):
+        regions = Regions(classes, method)
+        tables = AnalysisTables(regions, concepts)
+        rows = table.engine.fetch("engine/copy", rowset=tables.concepts.rows)
+        counts = [dict(zip(_CONCEPT_FIELDS, row, strict=True)) for row in rows]
+        return Analysis(tables, regions.evidence, counts)

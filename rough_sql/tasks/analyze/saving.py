@@ -119,16 +119,12 @@ def _tables(
         for column in ({c.index: typed[c.index] for c in table.attributes} | typed_id).values()
         if column.read.type == "string" and column.read.kind != "text"
     ]
-    spellings = engine.view(
-        "tasks/analyze/database/spellings", source=table.source.rowset, columns=parsed_from_text
-    )
+    # `explain` quotes these as they were spelt.
+    spelt = ["row_id", *(f"s{column.index}" for column in parsed_from_text)]
+    spellings = engine.view("engine/columns", rowset=table.source.rowset, columns=spelt)
     tables = {
         "run": ResultTable(engine, run),
-        "rows": by_row(
-            typed_rows(table, typed, trim=True),
-            ["row", *user_names],
-            text_bytes,
-        ),
+        "rows": by_row(typed_rows(table, typed, trim=True), ["row", *user_names], text_bytes),
         "regions": analysis.regions_with(typed_id),
         "concepts": analysis.concepts,
         "memberships": analysis.memberships,
@@ -152,11 +148,7 @@ def _tables(
 def _cell_probabilities(writer: Engine, analysis: AnalysisTables) -> str:
     """A view, because there is a line for every value of every missing cell."""
     table = analysis.table
-    cells = writer.view(
-        "core/cells",
-        coded=f"{SCHEMA}.coded_rows",
-        attributes=table.attributes,
-    )
+    cells = writer.view("core/cells", coded=f"{SCHEMA}.coded_rows", attributes=table.attributes)
     agreements = saved_agreements(writer, SCHEMA, table.rows, table.attributes)
     probabilities = agreements.probabilities(cells, f"{SCHEMA}.coded_frequencies")
     return writer.render(

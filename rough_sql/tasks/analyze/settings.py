@@ -4,10 +4,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from rough_sql.core.regions import Approximation
-from rough_sql.tasks.settings import (
-    Concept,
-    RelationSettings,
-)
+from rough_sql.tasks.settings import Concept, RelationSettings
 
 
 class AnalyzeSettings(RelationSettings):

@@ -17,6 +17,8 @@ from rough_sql.tasks.rules.additive.scoring import Scores
 
 _DOUBT_RATIO = 5
 """A doubtful label is this many times less probable than is usual for rows that have it."""
+_DECIMALS = 9
+"""As checked.sql rounds to, so that a verdict is the same on every machine."""
 
 
 def output_fields(table: Table) -> dict[str, str]:
@@ -47,12 +49,12 @@ def judge_labels(table: Table, committee: Committee, limit: int) -> LabelCheck:
             coded=table.coded,
             sampled={
                 "row_id": sample.row_ids.tolist(),
-                "own": own.sum(axis=0).round(9).tolist(),
+                "own": own.sum(axis=0).round(_DECIMALS).tolist(),
                 "likeliest": (probabilities.argmax(axis=0) + 1).tolist(),
-                "highest": probabilities.max(axis=0).round(9).tolist(),
+                "highest": probabilities.max(axis=0).round(_DECIMALS).tolist(),
             },
             unsampled=unsampled,
-            doubtful_below=np.where(is_judged, usual / _DOUBT_RATIO, 0).round(9).tolist(),
+            doubtful_below=np.where(is_judged, usual / _DOUBT_RATIO, 0).round(_DECIMALS).tolist(),
         )
     labels = find_concepts(table).labels
     concepts = engine.fetch(

@@ -7,14 +7,14 @@ from rough_sql.core.counts import Counts
 from rough_sql.core.join import cut_into_parts
 from rough_sql.core.profiles import build_profiles
 from rough_sql.core.related_pairs import RelatedPairs
-from rough_sql.core.relations import Relation, relation_named
-from rough_sql.core.threshold import Threshold, given_threshold
+from rough_sql.core.relations import Relation
+from rough_sql.core.threshold import Threshold
 from rough_sql.core.threshold_search import threshold_alone
 from rough_sql.engine import Engine
 from rough_sql.errors import InputError
 from rough_sql.io.database import may_hold_results
 from rough_sql.options import RunOptions
-from rough_sql.settings import task
+from rough_sql.settings import flag, task
 from rough_sql.table import Table
 from rough_sql.tasks.explain.compute import compute_explanation
 from rough_sql.tasks.explain.context import Context, saved_context, table_context
@@ -45,15 +45,13 @@ def explain(settings: ExplainSettings) -> Explanation:
                 found = _find_row(saved.engine, saved.source, saved.rows, saved.id, row, row_id)
                 return compute_explanation(saved, found, limit)
 
-    chosen = relation_named(settings.relation or "mdvt")
-    cut = given_threshold(settings.threshold or "auto", chosen)
+    relation, threshold = settings.relation_and_threshold()
     table = settings.load()
     id_index = table.id.index if table.id else None
     found = _find_row(table.engine, table.source.rowset, table.rows, id_index, row, row_id)
     with table.engine.scratch() as kept:
-        explained = compute_explanation(
-            _context(table, settings.concept, chosen, cut), found, limit
-        )
+        context = _context(table, settings.concept, relation, threshold)
+        explained = compute_explanation(context, found, limit)
         kept.append(explained.neighbours)
         if explained.missing_cells and method != "none":
             _add_fills(explained, table, method)
@@ -71,17 +69,17 @@ def _add_fills(explained: Explanation, table: Table, method: str | None) -> None
 
 
 def _context(
-    table: Table, concept: str | None, relation: Relation, cut: Threshold | None
+    table: Table, concept: str | None, relation: Relation, threshold: Threshold | None
 ) -> Context:
     concepts = find_concepts(table, concept)
     profiles = build_profiles(table, sharded=True)
-    if relation.graded and not cut:
+    if relation.graded and not threshold:
         parts = cut_into_parts(profiles)
         counts = Counts(parts.profiles)
-        cut = threshold_alone(RelatedPairs(parts, counts, relation))
+        threshold = threshold_alone(RelatedPairs(parts, counts, relation))
     else:
         counts = Counts(profiles)
-    return table_context(table, concepts, counts, relation, cut)
+    return table_context(table, concepts, counts, relation, threshold)
 
 
 def _find_row(
@@ -113,6 +111,6 @@ def _check_unchanged(saved: Context, settings: ExplainSettings) -> None:
             continue
         if str(value).casefold() != str(saved.settings.get(name)).casefold():
             raise InputError(
-                f"{saved.name} is a saved analysis, which cannot take --{name.replace('_', '-')} "
+                f"{saved.name} is a saved analysis, which cannot take {flag(name)} "
                 f"{value}. Leave it out, or explain the table itself."
             )

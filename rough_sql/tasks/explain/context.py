@@ -11,8 +11,9 @@ from rough_sql.core.counts import Agreements, Counts, saved_agreements
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 from rough_sql.io.database import SCHEMA, open_database
+from rough_sql.io.names import positional
 from rough_sql.options import RunOptions
 from rough_sql.table import Table
 
@@ -59,7 +60,11 @@ class Context:
 
 
 def table_context(
-    table: Table, concepts: Concepts, counts: Counts, relation: Relation, cut: Threshold | None
+    table: Table,
+    concepts: Concepts,
+    counts: Counts,
+    relation: Relation,
+    threshold: Threshold | None,
 ) -> Context:
     engine = table.engine
     decided = concepts.of_rows or table.coded
@@ -76,7 +81,7 @@ def table_context(
         table.id.index if table.id else None,
         "concept" if concepts.of_rows else table.require_decision().name,
         relation,
-        cut,
+        threshold,
         table.source.rowset,
         table.coded_with_kinds,
         table.values,
@@ -103,16 +108,16 @@ def saved_context(db: Path, options: RunOptions) -> Iterator[Context | None]:
             attributes = engine.execute(
                 f"select attribute, name, domain_size from {saved}.attributes order by attribute"
             )
-            width = len(engine.execute(f"describe {saved}.rows")) - 1
+            width = len(engine.types(f"{saved}.rows")) - 1
             relation, log = relation_named(summary["relation"]), summary["log_threshold"]
             method = f"{summary['approximation']} approximations, alpha {summary['alpha']:.4g}"
             is_plain = summary["approximation"] == "singleton" and summary["alpha"] == 1
             source = engine.view(
                 "tasks/explain/saved_source",
                 rows=f"{saved}.rows",
-                cells=[f"s{index}" for index in range(width)],
+                cells=positional(width),
                 spellings=f"{saved}.coded_spellings",
-                spelt={name for name, *_ in engine.execute(f"describe {saved}.coded_spellings")},
+                spelt=engine.types(f"{saved}.coded_spellings"),
             )
             shown = [
                 ShownAttribute(i, name, n, name in summary["cuts"]) for i, name, n in attributes
@@ -144,6 +149,6 @@ def saved_context(db: Path, options: RunOptions) -> Iterator[Context | None]:
             )
         except engine.query_errors as error:
             raise InputError(
-                f"The analysis in {db} has been changed or is incomplete "
-                f"({str(error).splitlines()[0]}). Save it again with analyze --db."
+                f"The analysis in {db} has been changed or is incomplete: "
+                f"{cause(error)} Save it again with analyze --db."
             ) from error

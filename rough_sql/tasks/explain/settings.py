@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from rough_sql.core.relations import relation_named
-from rough_sql.core.threshold import given_threshold
+from rough_sql.core.relations import Relation, relation_named
+from rough_sql.core.threshold import Threshold, given_threshold
 from rough_sql.errors import InputError, check_choice
 from rough_sql.tasks.settings import Concept, TableSettings
 
@@ -27,10 +27,14 @@ class ExplainSettings(TableSettings):
         super().check()
         if (self.row is None) == (self.row_id is None):
             raise InputError("Say which row to explain: either --row NUMBER or --row-id ID.")
-        relation = relation_named(self.relation or "mdvt")
-        if self.threshold is not None:
-            given_threshold(self.threshold, relation)
+        self.relation_and_threshold()
         if self.method not in (None, "none"):
             from rough_sql.tasks.impute import METHODS
 
             check_choice("--method", str(self.method), [*METHODS, "none"])
+
+    def relation_and_threshold(self) -> tuple[Relation, Threshold | None]:
+        """For a table. A saved analysis has its own."""
+        relation = relation_named(self.relation or "mdvt")
+        threshold = "auto" if self.threshold is None else self.threshold
+        return relation, given_threshold(threshold, relation)

@@ -2,8 +2,6 @@
 
 from rough_sql.core.classes import Classes, find_classes
 from rough_sql.core.profiles import build_profiles
-from rough_sql.core.relations import relation_named
-from rough_sql.core.threshold import given_threshold
 from rough_sql.settings import task
 from rough_sql.tasks.pairs.result import Pairs
 from rough_sql.tasks.pairs.settings import PairsSettings
@@ -13,8 +11,7 @@ from rough_sql.tasks.plan import check_room_ahead
 @task(PairsSettings)
 def pairs(settings: PairsSettings) -> Pairs:
     """Find the related pairs of rows, with their degrees."""
-    relation = relation_named(settings.relation)
-    threshold = given_threshold(settings.threshold, relation)
+    relation, threshold = settings.relation_and_threshold()
     table = settings.load()
     profiles = build_profiles(table, kinds=relation.kinds, sharded=True)
     return row_pairs(find_classes(profiles, relation, threshold, before_join=check_room_ahead))

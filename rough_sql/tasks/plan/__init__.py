@@ -30,8 +30,7 @@ _NOTABLE = 100
 @task(PlanSettings)
 def plan(settings: PlanSettings) -> Plan:
     """Estimate what `analyze` or `pairs` would take, from the loaded table and a sample of it."""
-    relation = settings.relation
-    chosen = relation_named(relation)
+    relation = relation_named(settings.relation)
     table = settings.load()
     engine = table.engine
     # A run would start with just the same work, so that is timed and not estimated.
@@ -39,20 +38,20 @@ def plan(settings: PlanSettings) -> Plan:
         engine.progress.seconds.get(s, 0) for s in ("reading", "encoding")
     )
     with engine.scratch():
-        parts = cut_into_parts(build_profiles(table, kinds=chosen.kinds, sharded=True))
+        parts = cut_into_parts(build_profiles(table, kinds=relation.kinds, sharded=True))
         so_far = time.monotonic() - start
         pairs, row_pairs = _Sample(parts).scaled_up()
-    if not chosen.needs_pairs:
+    if not relation.needs_pairs:
         pairs = 0
     return Plan(
         rows=table.rows,
         distinct_rows=parts.profiles.count,
         parts=parts.shards.count,
-        relation=relation,
-        join=parts.plan.strategy if chosen.needs_pairs else "none",
+        relation=settings.relation,
+        join=parts.plan.strategy if relation.needs_pairs else "none",
         tolerant_pairs=_rounded(pairs),
         row_pairs=_rounded(row_pairs),
-        seconds=round(so_far + cost.seconds(parts, chosen, pairs), 1),
+        seconds=round(so_far + cost.seconds(parts, relation, pairs), 1),
         spill_bytes=_rounded(cost.spill_bytes(parts)),
         pairs_bytes=_rounded(row_pairs * BYTES_PER_PAIR),
         free_bytes=_room(engine),

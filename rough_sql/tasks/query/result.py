@@ -49,4 +49,4 @@ class Answer(Displayed):
 
     def _head(self, count: int) -> tuple[list[str], list[tuple[Any, ...]]]:
         rows = self._engine.execute(f"select * from {self._rowset} limit {count}")
-        return [name for name, *_ in self._engine.execute(f"describe {self._rowset}")], rows
+        return list(self._engine.types(self._rowset)), rows

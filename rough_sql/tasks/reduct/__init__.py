@@ -3,8 +3,6 @@
 from fractions import Fraction
 
 from rough_sql.core.profiles import build_profiles
-from rough_sql.core.relations import relation_named
-from rough_sql.core.threshold import given_threshold
 from rough_sql.settings import task
 from rough_sql.tasks.reduct.compute import compute_reduct
 from rough_sql.tasks.reduct.positive import PositiveRegion
@@ -28,8 +26,7 @@ def reduct(settings: ReductSettings) -> Reduct:
     """
     # A fraction, so that 0.29 of 100 rows is 29 and not 28.
     share = Fraction(str(settings.epsilon))
-    relation = relation_named(settings.relation)
-    threshold = given_threshold(settings.threshold, relation)
+    relation, threshold = settings.relation_and_threshold()
     table = settings.load()
     table.require_decision()
     with table.engine.scratch():
