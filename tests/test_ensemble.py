@@ -16,7 +16,7 @@ from rough_sql.tasks.impute.ensemble import blend, filling, fit_ensemble, panel,
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.gaussian import Gaussians
 from rough_sql.tasks.impute.ensemble.neighbours import fit_neighbours
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import softmax
 
 
 def direct_degrees(codes, predictor, row):

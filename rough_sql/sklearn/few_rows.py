@@ -21,10 +21,10 @@ from rough_sql.tasks.impute.ensemble import by_position
 from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.candidates import best_candidates
 from rough_sql.tasks.impute.ensemble.model import Ensemble, standardised
-from rough_sql.tasks.impute.ensemble.storing import one_blas_thread
 from rough_sql.tasks.impute.ensemble.stream import has_own_numbers
 from rough_sql.tasks.impute.model import ImputerModel
 from rough_sql.tasks.impute.storage import read_values
+from rough_sql.tasks.numeric import one_blas_thread
 
 MOST_ROWS = 100
 _MOST_REMEMBERED = 100_000

@@ -3,9 +3,11 @@
 import json
 import uuid
 from collections.abc import Iterator
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from rough_sql.errors import InputError
 from rough_sql.io.types import DECIMAL_DIGITS
@@ -38,6 +40,12 @@ def cast(array: pa.Array, type: pa.DataType) -> pa.Array:
     if type == pa.uuid() and is_text(array.type):
         return pa.array([text and uuid.UUID(text).bytes for text in array.to_pylist()], type)
     return array.cast(type)
+
+
+def from_numpy(numbers: NDArray[Any]) -> pa.Array:
+    """For a contiguous array. Arrow's own conversion would import pandas, which takes 50 MB."""
+    type = pa.from_numpy_dtype(numbers.dtype)
+    return pa.Array.from_buffers(type, len(numbers), [None, pa.py_buffer(numbers)])
 
 
 def can_be_cast_to(type: pa.DataType) -> bool:

@@ -3,8 +3,9 @@
 import numpy as np
 
 from rough_sql.tasks.check_labels.result import Doubt, Reason
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 from rough_sql.tasks.predictors.committee import Committee
-from rough_sql.tasks.rules.additive.conditions import Coded, Floats, Integers, Mask
+from rough_sql.tasks.rules.additive.conditions import Coded
 from rough_sql.tasks.rules.additive.counting import count_rows
 from rough_sql.tasks.rules.decoding import decoded
 from rough_sql.tasks.rules.text import conditions_text
@@ -39,7 +40,7 @@ def worst_doubts(committee: Committee, checked: str, limit: int) -> list[Doubt]:
     tried = np.unique(np.concatenate(heaviest)).tolist()
     counts = dict(zip(tried, count_rows(table, [conjunctions[r] for r in tried]).T, strict=True))
 
-    def reasons(own: int, suggested: int, meets: Mask, rules: Integers) -> list[Reason]:
+    def reasons(own: int, suggested: int, meets: Flags, rules: Integers) -> list[Reason]:
         """Those whose rows favour the suggestion, on columns that no earlier one has."""
         found, used = list[Reason](), set[int]()
         for rule in rules.tolist():
@@ -68,7 +69,7 @@ def worst_doubts(committee: Committee, checked: str, limit: int) -> list[Doubt]:
     ]
 
 
-def _heaviest(committee: Committee, row: int, own: int, suggested: int, meets: Mask) -> Integers:
+def _heaviest(committee: Committee, row: int, own: int, suggested: int, meets: Flags) -> Integers:
     """The rules that most move a row from its own decision, by being met or by not being met."""
     is_row, rule_set = committee.sample.row_ids == row, committee.pooled.rule_set
     unaware = [member for member in committee.members if member.held_out[is_row].all()]

@@ -3,15 +3,13 @@
 from dataclasses import replace
 
 from rough_sql.tasks.impute.filled import FilledTable
-from rough_sql.tasks.impute.method import Fills
+from rough_sql.tasks.impute.method import DEGREE_UNITS, Fills
 from rough_sql.tasks.impute.result import ColumnFill, Imputation
 from rough_sql.tasks.impute.selection import MOST_MISSING_PERCENT, Selection
 from rough_sql.tasks.impute.settings import ImputeSettings
 from rough_sql.tasks.impute.together import missing_together
 from rough_sql.wording import counted, listed
 
-_DEGREE_UNITS = 1e9
-"""tally.sql sums degrees as whole billionths, so that every run gives the same sum."""
 _WHY_SKIPPED = {
     "free text": "free text, where a fill would be another row's words",
     "mostly missing": f"over {MOST_MISSING_PERCENT}% missing, where the few known may mislead",
@@ -27,7 +25,7 @@ def compute_imputation(selection: Selection, fills: Fills, settings: ImputeSetti
     tally = engine.fetch(
         "engine/summed", rowset=pieces, key=["attribute"], sums=["filled", "degrees"]
     )
-    filled = {index: (count, int(units) / _DEGREE_UNITS / count) for index, count, units in tally}
+    filled = {index: (count, int(units) / DEGREE_UNITS / count) for index, count, units in tally}
     missing = {column.index: column.missing for column in table.attributes}
     missing |= {column.index: table.rows for column in table.empty}
     asked, columns = selection.asked_holes(), []

@@ -15,9 +15,9 @@ import duckdb
 import numpy as np
 import pyarrow as pa
 from duckdb.func import PythonUDFType
-from numpy.typing import NDArray
 
 from rough_sql.engine import Engine
+from rough_sql.io.types.arrow import from_numpy
 from rough_sql.io.write.arrow import one_batch
 
 _BLOCK_ROWS = 8192
@@ -60,7 +60,7 @@ def fills_function(engine: Engine, chunks: Sequence[tuple[range, str]]) -> Itera
             places = rows - starts[first]
             # A scan asks for one row after another, and a slice copies nothing.
             is_run = (np.diff(rows) == 1).all()
-            return fills.slice(places[0], len(rows)) if is_run else fills.take(_arrow(places))
+            return fills.slice(places[0], len(rows)) if is_run else fills.take(from_numpy(places))
 
         engine.connection.create_function(
             name,
@@ -98,13 +98,8 @@ def _write_blocks(engine: Engine, chunks: Sequence[tuple[range, str]], path: Pat
 def _by_row(fills: pa.RecordBatch, rows: range) -> pa.RecordBatch:
     """One line for each of the rows, from a line for each fill."""
     places = np.from_dlpack(fills["row_id"]).astype(np.int64) - rows.start
-    offsets = _arrow(np.concatenate([[0], np.bincount(places, minlength=len(rows)).cumsum()]))
+    offsets = from_numpy(np.concatenate([[0], np.bincount(places, minlength=len(rows)).cumsum()]))
     lists = [pa.LargeListArray.from_arrays(offsets, fills[name]) for name in ("attribute", "label")]
     bits = np.zeros(len(rows), np.int64)
     np.bitwise_or.at(bits, places, 1 << np.from_dlpack(fills["attribute"]).astype(np.int64) % _BITS)
-    return pa.RecordBatch.from_arrays([*lists, _arrow(bits)], schema=pa.schema(_FILLS))
-
-
-def _arrow(numbers: NDArray[np.int64]) -> pa.Array:
-    # Arrow's own conversion would import pandas, which takes 50 MB.
-    return pa.Array.from_buffers(pa.int64(), len(numbers), [None, pa.py_buffer(numbers)])
+    return pa.RecordBatch.from_arrays([*lists, from_numpy(bits)], schema=pa.schema(_FILLS))

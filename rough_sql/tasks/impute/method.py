@@ -21,6 +21,10 @@ CANDIDATE_COLUMNS = {
 `attribute` is the column's index. `number` is null unless the column is discretised; then it is
 the number (or time, as `magnitude` reads it) that stands for the interval `code`.
 """
+DEGREE_UNITS = 10**9
+"""Queries sum degrees as whole billionths, so that every run gives the same sum."""
+SECOND = 1e6
+"""Times are counted in microseconds, and their errors are reported in seconds."""
 
 
 class FillSettings(Settings):

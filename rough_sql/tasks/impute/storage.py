@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 from msgspec import Struct, field
 
 from rough_sql.engine import Engine
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 from rough_sql.io.models import ModelFormat
 from rough_sql.io.write import write_table
 from rough_sql.options import DateOrder, DecimalMark, PathLike
@@ -177,8 +177,7 @@ def blaming_the_file(path: PathLike | None, errors: tuple[type[Exception], ...])
     except InputError:
         raise
     except blamed as error:
-        cause = str(error).partition("\n")[0]
-        raise FORMAT.damaged(path, f"its parts do not fit ({cause})") from error
+        raise FORMAT.damaged(path, f"its parts do not fit ({cause(error).rstrip('.')})") from error
 
 
 def _fits(feature: Feature, columns: Sequence[Column]) -> bool:

@@ -1,11 +1,10 @@
 """Which columns predict the decision on held-out rows, and how well."""
 
-from threadpoolctl import threadpool_limits
-
 from rough_sql.settings import task
+from rough_sql.tasks.numeric import one_blas_thread
 from rough_sql.tasks.predictors.committee import Committee, Skill
+from rough_sql.tasks.predictors.elimination import Elimination
 from rough_sql.tasks.predictors.result import Predictors
-from rough_sql.tasks.predictors.selection import Selection
 from rough_sql.tasks.predictors.settings import PredictorsSettings
 
 __all__ = ["Predictors", "choose_predictors", "predictors"]
@@ -29,10 +28,10 @@ def choose_predictors(committee: Committee) -> Predictors:
     table, majority = committee.table, round(float(committee.shares.max()), 6)
     contributions, skill = {}, Skill(accuracy=majority, explained=0.0)
     if committee.members:
-        with table.engine.progress.stage("selecting"), threadpool_limits(1):
-            selection = Selection(committee)
-            if selection.contributions and (chosen := selection.skill).explained > 0:
-                contributions, skill = selection.contributions, chosen
+        with table.engine.progress.stage("selecting"), one_blas_thread():
+            elimination = Elimination(committee)
+            if elimination.contributions and (chosen := elimination.skill).explained > 0:
+                contributions, skill = elimination.contributions, chosen
     columns = committee.sample.columns
     return Predictors(
         source=table.source.name,

@@ -5,19 +5,24 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from rough_sql.table import Table
+from rough_sql.tasks.numeric import Flags, Floats, one_blas_thread, softmax
 from rough_sql.tasks.rules.additive import as_rule_set, with_lost_cells
-from rough_sql.tasks.rules.additive.conditions import Conjunction, Floats, Mask
+from rough_sql.tasks.rules.additive.conditions import Conjunction
 from rough_sql.tasks.rules.additive.counting import count_rows
-from rough_sql.tasks.rules.additive.learning import MILD, Weighed, beats_shuffles, find_with
+from rough_sql.tasks.rules.additive.learning import (
+    MILD,
+    MOST_RULES,
+    Weighed,
+    beats_shuffles,
+    find_with,
+)
 from rough_sql.tasks.rules.additive.sample import Sample
 from rough_sql.tasks.rules.additive.validation import best_temperature, deal
 from rough_sql.tasks.rules.additive.weights import Fit
 from rough_sql.tasks.rules.methods import rule_table
 from rough_sql.tasks.rules.model import Fitted
-from rough_sql.tasks.softmax import softmax
 
 _FEWEST_FOLDS, _MOST_FOLDS, _MOST_REPEATS = 2, 5, 4
 _CELLS_IN_ALL_FOLDS = 120_000
@@ -31,7 +36,7 @@ _LEAST_PROBABILITY = 1e-6
 
 @dataclass(frozen=True)
 class Member:
-    held_out: Mask
+    held_out: Flags
     conjunctions: tuple[Conjunction, ...]
     weights: Floats
     """Decision by conjunction."""
@@ -60,8 +65,7 @@ class Committee:
             self.sample = sample = Sample(self.table)
         self.shares = self.sizes / self.sizes.sum()
         self.members: list[Member] = []
-        # With more threads, the order of a sum could change, and a tie with it.
-        with threadpool_limits(1):
+        with one_blas_thread():
             self._stands_for = self.sizes / sample.counts.sum(axis=1)
             """For each decision, the table's rows per sampled row."""
             self.row_weights = self._stands_for @ sample.counts / self.sizes.sum()
@@ -82,7 +86,8 @@ class Committee:
             with progress.stage("searching again" if repeat else "searching"):
                 for held_out in progress.each([dealt == fold for fold in np.unique(dealt)]):
                     seen, decisions = coded.take(~held_out), counts.compress(~held_out, axis=1)
-                    rules = tuple(find_with(MILD, seen, decisions, progress=progress).conjunctions)
+                    found = find_with(MILD, seen, decisions, MOST_RULES, progress)
+                    rules = tuple(found.conjunctions)
                     fit = Fit(seen.matches(rules), decisions, MILD.ridge).improve()
                     self.members.append(Member(held_out, rules, fit.weights))
                     work += len(rules) * max(decisions.size, _LEAST_CELLS)

@@ -67,7 +67,7 @@ class Outcomes:
     def majority_accuracy(self) -> float:
         return self.commonest / self.rows.total()
 
-    def held_out(self, is_cross_validated: bool) -> HeldOut:
+    def held_out(self, *, is_cross_validated: bool) -> HeldOut:
         return HeldOut(self.rows.total(), self.accuracy, self.majority_accuracy, is_cross_validated)
 
 

@@ -5,8 +5,8 @@
 {% from 'tasks/rules/seeds.sql' import CUTS_SEED %}
 {% set cells = [] %}
 {% for column in columns %}
-{{ cells.append('when %d then case when c%d > 0 then %s + 0 end' % (column.index, column.index, magnitude(column))) or '' }}
-{%- endfor %}
+{% set _ = cells.append('when %d then case when c%d > 0 then %s + 0 end' % (column.index, column.index, magnitude(column))) %}
+{% endfor %}
 with drawn as (
     select source.*, {% for column in columns %}c{{ column.index }}, {% endfor %}decision
     from {{ source }} as source

@@ -9,7 +9,7 @@ from rough_sql.table import Column, Table
 from rough_sql.tasks.evaluate.imputers.result import ColumnScore, ImputerScores, Score
 from rough_sql.tasks.evaluate.imputers.settings import EvaluateImputersSettings
 from rough_sql.tasks.impute import METHODS
-from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, FillSettings
+from rough_sql.tasks.impute.method import CANDIDATE_COLUMNS, DEGREE_UNITS, SECOND, FillSettings
 
 BASELINE = "most-frequent"
 _BYTES_PER_CELL = 100
@@ -99,13 +99,13 @@ def _score(table: Table, method: str, rate: float, tallies: Sequence[_Tally]) ->
     cells = sum(tally.cells for tally in tallies)
     gaps = [0] * 10
     for tally in tallies:
-        gaps[tally.tenth] += int(tally.degrees) - tally.correct * 10**9
+        gaps[tally.tenth] += int(tally.degrees) - tally.correct * DEGREE_UNITS
     return Score(
         method,
         rate,
         hidden=cells,
         accuracy=_share(sum(tally.correct for tally in tallies), cells),
-        calibration_error=_share(sum(map(abs, gaps)) / 1e9, cells),
+        calibration_error=_share(sum(map(abs, gaps)) / DEGREE_UNITS, cells),
         columns=[
             _column_score(column, [tally for tally in tallies if tally.attribute == column.index])
             for column in table.attributes
@@ -115,7 +115,7 @@ def _score(table: Table, method: str, rate: float, tallies: Sequence[_Tally]) ->
 
 def _column_score(column: Column, tallies: Sequence[_Tally]) -> ColumnScore:
     cells = sum(tally.cells for tally in tallies)
-    distance = sum(tally.distance for tally in tallies) / (1e6 if column.kind == "time" else 1)
+    distance = sum(tally.distance for tally in tallies) / (SECOND if column.kind == "time" else 1)
     error = _share(distance, sum(tally.measured for tally in tallies))
     return ColumnScore(
         column.name,

@@ -16,16 +16,17 @@ from functools import partial
 import numpy as np
 
 from rough_sql.table import Column, Table
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.candidates import Candidates, best_candidates, chosen
 from rough_sql.tasks.impute.ensemble.drawing import Draw, Keys, draws
 from rough_sql.tasks.impute.ensemble.fitting import Sample, fit
 from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.ensemble.sampling import take_sample
-from rough_sql.tasks.impute.ensemble.storing import Filling, one_blas_thread
+from rough_sql.tasks.impute.ensemble.storing import Filling
 from rough_sql.tasks.impute.ensemble.stream import Stream
 from rough_sql.tasks.impute.ensemble.version1 import ChainModel
-from rough_sql.tasks.impute.method import Fills, FillSettings, HeldOut
+from rough_sql.tasks.impute.method import SECOND, Fills, FillSettings, HeldOut
+from rough_sql.tasks.numeric import Flags, one_blas_thread
 
 
 def ensemble_fills(table: Table, wanted: Collection[int], settings: FillSettings) -> Fills:
@@ -125,5 +126,5 @@ def _described(candidates: Sequence[str], filling: Filling) -> Fills:
 
 def _for_users(score: HeldOut, column: Column) -> HeldOut:
     if score.measure != "accuracy" and column.kind == "time":
-        return replace(score, model=score.model / 1e6, typical=score.typical / 1e6)
+        return replace(score, model=score.model / SECOND, typical=score.typical / SECOND)
     return score

@@ -5,14 +5,11 @@ depend on the rest of its batch.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.signedinteger[Any]]
-Floats = NDArray[np.floating[Any]]
-Flags = NDArray[np.bool_]
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 
 UNSEEN = -1
 """The code of a known cell that a saved model never saw. It predicts nothing, and is no hole."""

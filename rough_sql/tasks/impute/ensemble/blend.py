@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal
+from rough_sql.tasks.impute.ensemble.arrays import Normal
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.method import HeldOut
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import Floats, Integers, softmax
 
 CATEGORY_CENTRE, CATEGORY_SPREAD = np.array([0.5, 0.15, 0.15, 0.22]), 0.3
 """The prior of the weights of the chains, the coarse and the fine mixtures, and the neighbours."""
 _CHAINS, _NEIGHBOURS = 0, 3
+_LINEAR = 2
+"""The linear model's place among a number's guesses."""
 LEAST_GAINS = {_NEIGHBOURS: 0.002, _CHAINS: 0.004}
 """In nats per cell. A model that adds less to the others is not worth its time."""
 _CELLS_TO_DROP_CHAINS = 1_000
@@ -137,7 +139,7 @@ def category_blend(scores: Floats, truth: Integers, mode: int) -> Blend:
 
 def number_blend(prediction: NumberPrediction, truth: Floats) -> Blend:
     guesses, scale = prediction.guesses(), prediction.scale
-    if is_formula := _is_formula(guesses[2], truth):
+    if is_formula := _is_formula(guesses[_LINEAR], truth):
         weights, shares = np.array([0, 0, 1.0, 0]), np.array([0, 1.0, 0])
     else:
         own_slice = scale.slice_bounds[scale.slice_code(truth)[:, None] + np.arange(-1, 1)]
@@ -145,7 +147,7 @@ def number_blend(prediction: NumberPrediction, truth: Floats) -> Blend:
         shares = _likeliest_shares(prediction.between(own_slice)[:, :, 0])
     blended = prediction.best(weights, shares)
     # Donors follow a bend in the linear prediction, so the blend must beat a parabola in that.
-    powers = np.vander(guesses[2], 3)
+    powers = np.vander(guesses[_LINEAR], 3)
     linear_errors = (powers @ np.linalg.lstsq(powers, truth, rcond=None)[0] - truth) ** 2
     gains = linear_errors - (blended - truth) ** 2
     is_curved = gains.mean() > CURVED * linear_errors.mean() + gains.std() / len(gains) ** 0.5

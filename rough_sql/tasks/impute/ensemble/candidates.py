@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.blend import NumberPrediction, weighted
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.filling import fill
 from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 
 
 class Candidates(NamedTuple):

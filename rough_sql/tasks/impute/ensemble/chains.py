@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.predictor import MOST_LINKS, MOST_VALUES, Predictor
+from rough_sql.tasks.numeric import Floats, Integers
 
 SCALE = 2**16
 """Evidence is a whole number of 1 / SCALE nats, so that its sums do not depend on their order."""

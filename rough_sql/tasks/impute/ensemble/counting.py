@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.chains import SCALE, Chains
 from rough_sql.tasks.impute.ensemble.predictor import MOST_LINKS, MOST_VALUES, Chain, Predictor
+from rough_sql.tasks.numeric import Floats, Integers
 
 Tallied = tuple[Mapping[int, Integers], Floats]
 Tally = Callable[[Sequence[int]], Tallied]

@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Normal
+from rough_sql.tasks.impute.ensemble.arrays import Normal
 from rough_sql.tasks.impute.ensemble.scale import Scale
+from rough_sql.tasks.numeric import Floats
 
 WINDOW, WARPED_WINDOW = 10.0, 30.0
 """How many rows' worth of donors a draw chooses among. Warped residuals are alike further off."""

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows, pick
+from rough_sql.tasks.impute.ensemble.arrays import Rows, pick
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.counting import count
 from rough_sql.tasks.impute.ensemble.donors import Donors
@@ -19,6 +19,7 @@ from rough_sql.tasks.impute.ensemble.fitting import Sample
 from rough_sql.tasks.impute.ensemble.logistic import Logistic
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
 from rough_sql.tasks.impute.ensemble.panel import GRAINS
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 
 Keys = NDArray[np.uint64]
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction
 from rough_sql.tasks.impute.ensemble.chains import Listing
 from rough_sql.tasks.impute.ensemble.model import Ensemble, Predicted
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 
 CONTRADICTION = 0.1
 """A fill contradicts the row's others if, given them, it has under this part of the best's odds."""

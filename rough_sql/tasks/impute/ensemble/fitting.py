@@ -8,14 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from rough_sql.tasks.impute.ensemble import blend, neighbours
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Normal, Rows
 from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction
 from rough_sql.tasks.impute.ensemble.chains import Chains
 from rough_sql.tasks.impute.ensemble.counting import Tallied, Tally, count, count_broad
 from rough_sql.tasks.impute.ensemble.model import Ensemble
 from rough_sql.tasks.impute.ensemble.neighbours import Neighbours
-from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel, split_into_panels
-from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES, Feature, Link, Predictor
+from rough_sql.tasks.impute.ensemble.panel import Panel, PanelForecast, split_into_panels
+from rough_sql.tasks.impute.ensemble.predictor import (
+    MOST_VALUES,
+    ROOT_LINK,
+    Feature,
+    Predictor,
+)
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.ensemble.search import (
     QUICK_ROUNDS,
@@ -23,7 +28,7 @@ from rough_sql.tasks.impute.ensemble.search import (
     choose_predictor,
     held_out_scores,
 )
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import Floats, Integers, softmax
 
 FOLDS, FOLDS_OF_FEW_ROWS, FEW_ROWS = 4, 8, 800
 HELD_OUT_ROWS = 1_000
@@ -81,7 +86,7 @@ class Sample:
 class _Fold(NamedTuple):
     rows: Integers
     """Places in the sample."""
-    forecast: Forecast
+    forecast: PanelForecast
     """For those rows, from models that were fitted without them."""
 
 
@@ -153,7 +158,7 @@ def _fit_column(sample: Sample, column: int, folds: Sequence[_Fold]) -> _Fitted:
         voices.append(own)
     chosen = blend.category_blend(np.array(voices), codes[held], _mode(codes))
     if not chosen.has_chains:
-        predictor = Predictor(predictor.target, (Link((), 1.0, 0.0),))
+        predictor = Predictor(predictor.target, (ROOT_LINK,))
     return _Fitted(_count(sample, predictor), chosen, vote if chosen.has_neighbours else None)
 
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
+from rough_sql.tasks.numeric import Floats, Integers
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import (
-    Floats,
-    Integers,
-    Normal,
-    Rows,
-    by_row,
-    column_totals,
-    one_hot,
-)
+from rough_sql.tasks.impute.ensemble.arrays import Normal, Rows, by_row, column_totals, one_hot
 from rough_sql.tasks.impute.ensemble.gaussian import Gaussians
+from rough_sql.tasks.numeric import Floats, Integers
 
 ROUNDS, ROUNDS_FOR_FORMULA, _NEARLY_EXACT = 12, 36, 0.01
 """Where a column has next to no variance unexplained, more rounds make its formula exact."""

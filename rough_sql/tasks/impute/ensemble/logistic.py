@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Rows, by_row, column_totals, one_hot
+from rough_sql.tasks.impute.ensemble.arrays import Rows, by_row, column_totals, one_hot
 from rough_sql.tasks.impute.ensemble.blend import CURVED
 from rough_sql.tasks.impute.ensemble.panel import Panel
+from rough_sql.tasks.numeric import Floats, softmax
 from rough_sql.tasks.rules.additive.weights import Fit, log_loss
-from rough_sql.tasks.softmax import softmax
 
 RIDGE = 0.5
 """Only enough to keep the weights finite where a column settles the category."""

@@ -5,17 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import (
-    Floats,
-    Integers,
-    Normal,
-    Rows,
-    by_row,
-    column_totals,
-    one_hot,
-)
+from rough_sql.tasks.impute.ensemble.arrays import Normal, Rows, by_row, column_totals, one_hot
 from rough_sql.tasks.impute.ensemble.gaussian import Conditioned, Gaussians
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import Floats, Integers, softmax
 
 CATEGORY_ROWS, CATEGORY_SHARE = 0.5, 0.02
 """How many rows' worth of a column's overall shares each cluster starts from: at least the first,

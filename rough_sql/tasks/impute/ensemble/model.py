@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.blend import Blend, NumberPrediction, weighted
 from rough_sql.tasks.impute.ensemble.chains import Chains, Listing
 from rough_sql.tasks.impute.ensemble.neighbours import Neighbours
-from rough_sql.tasks.impute.ensemble.panel import Forecast, Panel
+from rough_sql.tasks.impute.ensemble.panel import Panel, PanelForecast
 from rough_sql.tasks.impute.ensemble.scale import Scale
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import Flags, Integers, softmax
 
 
 class Predicted(NamedTuple):
@@ -34,7 +34,7 @@ class Ensemble:
 
     def predict(self, rows: Rows, wanted: Flags) -> Iterator[Predicted]:
         """For each column with a wanted cell. A known category is predicted as if it were not."""
-        forecasts: dict[int, Forecast] = {}
+        forecasts: dict[int, PanelForecast] = {}
         for panel in self.panels:
             if wanted[:, panel.columns].any():
                 forecasts |= dict.fromkeys(panel.columns, panel.given(rows))

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
+from rough_sql.tasks.numeric import Floats, Integers
 
 MOST_ROWS = 3_000
 """Each hole is compared with every donor, so a larger table gets no vote."""

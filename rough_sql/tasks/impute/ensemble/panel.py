@@ -9,10 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Normal, Rows, one_hot
+from rough_sql.tasks.impute.ensemble.arrays import Normal, Rows, one_hot
 from rough_sql.tasks.impute.ensemble.linear import Linear, fit_linear
 from rough_sql.tasks.impute.ensemble.mixture import Mixture, Posterior, fit_mixture
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
+from rough_sql.tasks.numeric import Floats, Integers
 
 CLUSTERS, CLUSTERS_WITH_NUMBERS = (16, 96), (6, 32)
 """Of a coarse mixture and a fine one."""
@@ -59,13 +60,13 @@ class Panel:
         ]
         return replace(self, mixtures=mixtures)
 
-    def given(self, rows: Rows, *, held_out: bool = False) -> "Forecast":
+    def given(self, rows: Rows, *, held_out: bool = False) -> "PanelForecast":
         """With `held_out`, known numbers are predicted too, each from the rest of its row."""
         own = self.own(rows)
         marks = one_hot(own.codes, self.sizes)
         posteriors = [mixture.given(own, marks, held_out=held_out) for mixture in self.mixtures]
         linear = self.linear.predict(own, held_out=held_out) if self.linear else None
-        return Forecast(self, posteriors, linear)
+        return PanelForecast(self, posteriors, linear)
 
     def floats_needed(self, rows: Rows) -> Integers:
         """For each row, about how many numbers a forecast holds at once."""
@@ -81,7 +82,7 @@ class Panel:
 
 
 @dataclass(frozen=True)
-class Forecast:
+class PanelForecast:
     """What a panel's models make of some rows."""
 
     panel: Panel

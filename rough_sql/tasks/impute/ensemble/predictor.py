@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from msgspec import Meta
 
-from rough_sql.tasks.impute.ensemble.arrays import Integers
+from rough_sql.tasks.numeric import Integers
 
 MOST_VALUES = 128
 """A target with more values is broad: it gets one chain, whose granules list only this many."""
@@ -56,6 +56,10 @@ class Link:
         for feature in self.chain:
             granules = granules << feature.bits | feature.of(codes[:, feature.column])
         return granules
+
+
+ROOT_LINK = Link((), weight=1.0, smoothing=0.0)
+"""By itself, it predicts each value's share of the column."""
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from rough_sql.table import Column
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.fitting import Sample
 from rough_sql.tasks.impute.ensemble.model import standardised
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.ensemble.stream import Stream, has_own_numbers
+from rough_sql.tasks.numeric import Floats, Integers
 
 SAMPLE_CELLS, _FEWEST_ROWS = 2**21, 2_000
 _SCARCE_ROWS = 200

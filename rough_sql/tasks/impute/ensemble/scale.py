@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from rough_sql.table.model import CONTINUOUS_ABOVE
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers, pick
+from rough_sql.tasks.impute.ensemble.arrays import pick
+from rough_sql.tasks.numeric import Floats, Integers
 
 SLICES = 15
 """A continuous column is cut at about this many quantiles."""

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.predictor import (
     LONGEST_CHAIN,
     MOST_VALUES,
+    ROOT_LINK,
     Chain,
     Feature,
     Link,
     Predictor,
 )
 from rough_sql.tasks.impute.ensemble.weights import fit_weights, prune
+from rough_sql.tasks.numeric import Floats, Integers
 
 SMOOTHING = 5.0
 FIRST_LINKS = 20
@@ -53,7 +54,7 @@ def choose_predictor(
     if target.size > MOST_VALUES:
         return Predictor(target, _single_chain(_renumbered(truth) - 1, features))
     if len(np.unique(truth)) < 2 or not features:
-        return Predictor(target, (Link((), 1.0, 0.0),))
+        return Predictor(target, (ROOT_LINK,))
     truth = _renumbered(truth) - 1
     random = np.random.default_rng([seed, target.column])
     # On a small sample, much of a search's result is luck, and more searches cost little.
@@ -180,7 +181,7 @@ def _is_affordable(chain: Chain, most_granules: int) -> bool:
 
 def _single_chain(truth: Integers, features: Mapping[Feature, Integers]) -> tuple[Link, ...]:
     """One greedy chain. It needs only each row's own value, so any number of values will do."""
-    links = [Link((), 1.0, 0.0)]
+    links = [ROOT_LINK]
     numbers = np.ones_like(truth)
     held_out = (np.bincount(truth)[truth] - 0.5) / (len(truth) + truth.max() / 2)
     for _ in range(_SINGLE_LINKS):

@@ -5,22 +5,22 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from threadpoolctl import ThreadpoolController
 
+from rough_sql.io.types.arrow import from_numpy
 from rough_sql.table import Table
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.candidates import Candidates
 from rough_sql.tasks.impute.ensemble.drawing import Keys
 from rough_sql.tasks.impute.ensemble.model import Ensemble, standardised
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
 from rough_sql.tasks.impute.ensemble.scale import Scale
 from rough_sql.tasks.impute.ensemble.stream import Batch, Stream
+from rough_sql.tasks.numeric import Flags, Integers, one_blas_thread
 
 _TYPES = {
     **{"row_id": np.int64, "attribute": np.int32, "code": np.int32},
@@ -35,9 +35,6 @@ _MOST_THREADS, _BYTES_PER_THREAD = 4, 400_000_000
 _ROOMY_TYPES = ("string", "double", "float")
 """These hold any computed number."""
 _INTEGER_BITS = {"tinyint": 8, "smallint": 16, "int": 32, "integer": 32, "bigint": 64}
-
-one_blas_thread = partial(ThreadpoolController().limit, limits=1)
-"""The matrices are small: more threads would only spin, and might round differently."""
 
 Filler = Callable[[Rows, Flags, Keys], Iterable[Candidates]]
 _Piece = tuple[Integers, Rows, Flags, Keys]
@@ -107,11 +104,8 @@ class Filling:
             numbers = numbers.clip(*_limits(type.lower(), scales[found.column]))
         numbers_or_none = np.nan if numbers is None else numbers
         fields = row_ids[found.rows], column.index, found.codes, numbers_or_none, found.degrees
-        arrays = []
-        for cells, dtype in zip((*fields, found.is_chosen), _TYPES.values(), strict=True):
-            # pa.array would import pandas, which takes 50 MB.
-            buffers = [None, pa.py_buffer(np.full(count, cells, dtype))]
-            arrays.append(pa.Array.from_buffers(pa.from_numpy_dtype(dtype), count, buffers))
+        typed = zip((*fields, found.is_chosen), _TYPES.values(), strict=True)
+        arrays = [from_numpy(np.full(count, cells, dtype)) for cells, dtype in typed]
         return pa.RecordBatch.from_arrays(arrays, schema=_SCHEMA)
 
 

@@ -13,10 +13,11 @@ from rough_sql.engine import Engine
 from rough_sql.engine.chunks import chunk_of, row_chunks
 from rough_sql.engine.shards import WHOLE
 from rough_sql.table import Column, Table
-from rough_sql.tasks.impute.ensemble.arrays import UNSEEN, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import UNSEEN, Rows
 from rough_sql.tasks.impute.ensemble.counting import Tallied
 from rough_sql.tasks.impute.ensemble.drawing import Keys
 from rough_sql.tasks.impute.ensemble.predictor import MOST_VALUES
+from rough_sql.tasks.numeric import Integers
 
 _BYTES_PER_CELL = 40
 _CELLS_PER_BATCH, _MEMORY_PER_CELL = 2**20, 500

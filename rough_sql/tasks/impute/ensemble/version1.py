@@ -8,10 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from rough_sql.tasks.impute.ensemble.arrays import Flags, Floats, Integers, Rows
+from rough_sql.tasks.impute.ensemble.arrays import Rows
 from rough_sql.tasks.impute.ensemble.candidates import Candidates, others
 from rough_sql.tasks.impute.ensemble.chains import Chains, Listing
 from rough_sql.tasks.impute.ensemble.predictor import Predictor
+from rough_sql.tasks.numeric import Flags, Floats, Integers
 
 TABLES = ("priors", "evidence", "numbers")
 _STEPS = 9

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rough_sql.tasks.impute.ensemble.arrays import Floats, Integers
 from rough_sql.tasks.impute.ensemble.predictor import Chain
+from rough_sql.tasks.numeric import Floats, Integers
 
 # The prior's variances: of each weight, of what the one-feature links share, and of the root's.
 OWN_VARIANCE, SHARED_VARIANCE, ROOT_VARIANCE = 0.08, 0.06, 0.3
@@ -19,14 +19,16 @@ LEAST_GAIN = 4e-4
 
 
 @dataclass(frozen=True)
-class Fit:
+class LinkFit:
     weights: Floats
     covariance: Floats
     residuals: Floats
     """A matrix of values by rows: 1 for the true value, else 0, less the probabilities."""
 
 
-def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats) -> Fit:
+def fit_weights(
+    evidence: Floats, truth: Integers, chains: Sequence[Chain], start: Floats
+) -> LinkFit:
     """The most probable weights, by Newton's method, damped where it overshoots.
 
     `evidence` has the axes link, value, row. `start` holds a first guess for the leading links.
@@ -81,10 +83,10 @@ def fit_weights(evidence: Floats, truth: Integers, chains: Sequence[Chain], star
             some = rows
     residuals = -probabilities
     residuals[own] += 1
-    return Fit(weights, np.linalg.inv(curvature), residuals)
+    return LinkFit(weights, np.linalg.inv(curvature), residuals)
 
 
-def prune(fit: Fit, chains: Sequence[Chain]) -> dict[Chain, float]:
+def prune(fit: LinkFit, chains: Sequence[Chain]) -> dict[Chain, float]:
     """Drop the ends of chains that add little, and move their weight to the links that stay."""
     weights, covariance = fit.weights, fit.covariance
     kept = {chain: number for number, chain in enumerate(chains)}

@@ -180,4 +180,4 @@ class _Rounds:
 
     def _member_rows(self, table: Table) -> str:
         members = self._profiles.members(rows=table.shard_rows)
-        return self._engine.create("tasks/impute/rough/member_rows", members=members)
+        return self._engine.create("engine/columns", rowset=members, columns=["row_id", "profile"])

@@ -24,11 +24,7 @@ def families(settings: LoadSettings) -> "pl.LazyFrame":
     engine, attributes = table.engine, table.attributes
     members = engine.view(
         "tasks/impute/rough/families",
-        cells=engine.view(
-            "core/cells",
-            coded=table.coded,
-            attributes=attributes,
-        ),
+        cells=engine.view("core/cells", coded=table.coded, attributes=attributes),
         names=engine.constants(
             {"attribute": "int", "name": "string", "domain_size": "int"},
             [(column.index, column.name, column.domain_size) for column in attributes],

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from rough_sql.engine.progress import Progress
 from rough_sql.table import Table
-from rough_sql.tasks.rules.additive.conditions import Coded, Floats
-from rough_sql.tasks.rules.additive.counting import Draw, count_rows
+from rough_sql.tasks.numeric import Floats, one_blas_thread
+from rough_sql.tasks.rules.additive.conditions import Coded
+from rough_sql.tasks.rules.additive.counting import Subsample, count_rows
 from rough_sql.tasks.rules.additive.learning import (
     MOST_RULES,
     Found,
@@ -48,15 +48,14 @@ def fit(table: Table, settings: InductionSettings, assess: bool) -> Fitted:
         is_small = count_rows(table, [()]).sum() <= min(SMALL_TABLE, search_rows(table))
         folds = None if is_small else Folds(table, _HELD_OUT_PART)
         sample = Sample(folds.training(table, 0) if folds else table)
-    # With more threads, the order of a sum could change, and a tie with it.
-    with threadpool_limits(1):
+    with one_blas_thread():
         found = find(sample.coded, sample.counts, most, progress)
         with progress.stage("weighing"):
             with progress.portion(0, _FIRST_PASS):
                 training, conjunctions = sample.on_table(found.conjunctions)
             table = folds.whole(training) if folds else training
             with progress.portion(_FIRST_PASS, _SECOND_PASS):
-                groups = _draw(training).grouped(conjunctions)
+                groups = _subsample(training).grouped(conjunctions)
             with progress.portion(_SECOND_PASS, 1):
                 on_table = found._replace(conjunctions=conjunctions)
                 weighed = weigh(on_table, *groups, partial(count_rows, table), settings.min_support)
@@ -81,9 +80,9 @@ def with_lost_cells(table: Table) -> Table:
     return replace(table, attributes=attributes, coded_with_kinds=table.coded)
 
 
-def _draw(table: Table) -> Draw:
+def _subsample(table: Table) -> Subsample:
     by_memory = _MOST_WEIGHED_COUNTS // table.require_decision().size
-    return Draw(table, min(_MOST_WEIGHED_ROWS, by_memory))
+    return Subsample(table, min(_MOST_WEIGHED_ROWS, by_memory))
 
 
 def as_rule_set(weighed: Weighed) -> RuleSet:
@@ -117,9 +116,10 @@ def _held_out(rule_set: RuleSet, weighed: Weighed, held: Table) -> RuleSet:
         )
     )
     progress.advance(_FIRST_PASS)
-    matched, counts = _draw(held).grouped(weighed.conjunctions)
+    predicted = outcomes(held, Scores(held, rule_set).predictions(), rule_set)
+    matched, counts = _subsample(held).grouped(weighed.conjunctions)
     progress.advance(_SECOND_PASS)
-    figures = outcomes(held, Scores(held, rule_set).predictions(), rule_set).held_out(False)
+    figures = predicted.held_out(is_cross_validated=False)
     progress.advance(1)
     return replace(
         rule_set,

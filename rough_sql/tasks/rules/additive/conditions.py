@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rough_sql.tasks.numeric import Flags, Integers
 from rough_sql.tasks.rules.model import IS_KNOWN, IS_MISSING, Condition
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer]
-Mask = NDArray[np.bool_]
 Conjunction = tuple[Condition, ...]
 
 MISSING = 0
@@ -31,13 +29,13 @@ class Coded:
     """A table as codes, column by row. A condition's attribute is a place among these columns."""
 
     codes: Integers
-    ordered: Mask
+    ordered: Flags
     """For each column, whether its codes may be compared by size."""
 
-    def take(self, rows: Integers | Mask) -> "Coded":
+    def take(self, rows: Integers | Flags) -> "Coded":
         return Coded(np.ascontiguousarray(self.codes[:, rows]), self.ordered)
 
-    def meeting(self, condition: Condition) -> Mask:
+    def meeting(self, condition: Condition) -> Flags:
         """The rows that meet a condition. A missing cell meets only "is missing"."""
         place, operator, code = condition
         cells = self.codes[place]
@@ -48,7 +46,7 @@ class Coded:
         meets = cells <= int(code) if operator == "<=" else cells != code
         return np.asarray(meets & (cells != MISSING))
 
-    def matches(self, conjunctions: Sequence[Conjunction]) -> Mask:
+    def matches(self, conjunctions: Sequence[Conjunction]) -> Flags:
         """Conjunction by row. The empty conjunction matches every row."""
         matched = np.ones((len(conjunctions), self.codes.shape[1]), bool)
         for rows, conjunction in zip(matched, conjunctions, strict=True):
@@ -63,7 +61,7 @@ def shorter(conjunction: Conjunction) -> Iterator[Conjunction]:
         yield conjunction[:place] + conjunction[place + 1 :]
 
 
-class Candidates:
+class CandidateConditions:
     """The conditions that the search may use. One matrix product sums over all of them.
 
     Only half are stored: the opposite of a condition is the column's known rows less its rows.
@@ -106,7 +104,7 @@ class Candidates:
         self._met = np.ascontiguousarray(table.matches(stored).T, np.float32)
         self._met[:, no_row] = 0
 
-    def sums(self, terms: NDArray[np.float32], within: Mask) -> Iterator[NDArray[np.float32]]:
+    def sums(self, terms: NDArray[np.float32], within: Flags) -> Iterator[NDArray[np.float32]]:
         """Sum terms (term by row) within each set of rows, for a block of conditions at a time.
 
         A block is set by term by condition.
@@ -122,7 +120,7 @@ class Candidates:
             yield stored.take(plus, axis=2) - stored.take(minus, axis=2)
 
 
-def products_within(left: NDArray[Any], right: NDArray[Any], within: Mask) -> NDArray[Any]:
+def products_within(left: NDArray[Any], right: NDArray[Any], within: Flags) -> NDArray[Any]:
     """`left.T @ right` on each set of rows. Both have the rows first."""
     left, right = np.ascontiguousarray(left), np.ascontiguousarray(right)
     sets = map(np.flatnonzero, within)

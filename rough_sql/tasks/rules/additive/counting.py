@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from rough_sql.table import Table
-from rough_sql.tasks.rules.additive.conditions import Conjunction, Floats, Mask
+from rough_sql.tasks.numeric import Flags, Floats
+from rough_sql.tasks.rules.additive.conditions import Conjunction
 from rough_sql.tasks.rules.model import WORD_BITS
 
 
@@ -22,7 +23,7 @@ def count_rows(table: Table, conjunctions: Sequence[Conjunction]) -> Floats:
     return counts
 
 
-class Draw:
+class Subsample:
     """A seeded choice of about `most` rows with a decision, or all of them.
 
     Only the large concepts are thinned, so that a rare one keeps its rows.
@@ -39,7 +40,7 @@ class Draw:
             "tasks/rules/additive/drawn", coded=table.coded_with_kinds, shares=self._shares.tolist()
         )
 
-    def grouped(self, conjunctions: Sequence[Conjunction]) -> tuple[Mask, Floats]:
+    def grouped(self, conjunctions: Sequence[Conjunction]) -> tuple[Flags, Floats]:
         """The rows, grouped by the conjunctions that they match.
 
         Gives conjunction by group, and decision by group. The counts are scaled up to the table.

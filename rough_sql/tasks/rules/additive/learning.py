@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rough_sql.engine.progress import Progress
-from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, Floats, Mask, shorter
+from rough_sql.tasks.numeric import Flags, Floats
+from rough_sql.tasks.rules.additive.conditions import Coded, Conjunction, shorter
 from rough_sql.tasks.rules.additive.search import Restraint, Search, rate_gaps
 from rough_sql.tasks.rules.additive.weights import MANY_DECISIONS, Fit
 
@@ -27,7 +28,6 @@ _WEAKNESS_POWER = 4
 _STEPS_PER_RULE = 2
 _SHARE_TO_ADD = 0.4
 """Of a search's time. Revising the rules takes the rest."""
-_UNSEEN = Progress(visible=False)
 
 RowCounter = Callable[[Sequence[Conjunction]], Floats]
 """Gives the rows of each decision that match each conjunction."""
@@ -58,18 +58,16 @@ class Weighed:
         return self.weights @ table.matches(self.conjunctions)
 
 
-def find(
-    table: Coded, counts: Floats, most: int = MOST_RULES, progress: Progress = _UNSEEN
-) -> Found:
+def find(table: Coded, counts: Floats, most: int, progress: Progress) -> Found:
     """The rules' conditions. There are none unless the table beats its own shuffles."""
     if not beats_shuffles(table, counts, progress):
         return Found([()])
     with progress.stage("searching"):
-        selection = _Selection(MILD, table, counts, most, progress)
-        if selection.beats_luck:
-            return selection.revised()
+        boosting = _Boosting(MILD, table, counts, most, progress)
+        if boosting.beats_luck:
+            return boosting.revised()
     # This table must lean more on the prior.
-    least_penalty = selection.loss_left**_WEAKNESS_POWER
+    least_penalty = boosting.loss_left**_WEAKNESS_POWER
     strict = STRICT._replace(least_penalty=least_penalty)
     with progress.stage("searching again"):
         return find_with(strict, table, counts, most, progress)
@@ -79,14 +77,14 @@ def find_with(
     restraint: Restraint,
     table: Coded,
     counts: Floats,
-    most: int = MOST_RULES,
-    progress: Progress = _UNSEEN,
+    most: int,
+    progress: Progress,
 ) -> Found:
     """Without the test against shuffles, so this finds rules in noise too."""
-    return _Selection(restraint, table, counts, most, progress).revised()
+    return _Boosting(restraint, table, counts, most, progress).revised()
 
 
-def beats_shuffles(table: Coded, counts: Floats, progress: Progress = _UNSEEN) -> bool:
+def beats_shuffles(table: Coded, counts: Floats, progress: Progress) -> bool:
     """A permutation test: is the best first rule better than any that shuffled decisions give?"""
     search, every_row = Search(table, len(counts), _TEST), table.matches([()])
     if not search.candidates.conditions or np.count_nonzero(counts.any(axis=1)) < 2:
@@ -106,7 +104,7 @@ def beats_shuffles(table: Coded, counts: Floats, progress: Progress = _UNSEEN) -
     return gain > luck
 
 
-class _Selection:
+class _Boosting:
     """The best rule is added while one pays, up to `most` of them."""
 
     def __init__(
@@ -166,7 +164,7 @@ class _Selection:
 
 
 def weigh(
-    found: Found, matched: Mask, counts: Floats, count: RowCounter, min_support: int = 1
+    found: Found, matched: Flags, counts: Floats, count: RowCounter, min_support: int
 ) -> Weighed:
     """Fit the weights, and drop each rule that has no decision to conclude.
 
@@ -202,7 +200,7 @@ def weigh(
     return Weighed(rules, fit.weights, supports, [d for d in decisions.values() if d is not None])
 
 
-def weigh_rows(found: Found, table: Coded, counts: Floats, min_support: int = 1) -> Weighed:
+def weigh_rows(found: Found, table: Coded, counts: Floats, min_support: int) -> Weighed:
     """As `weigh`, on rows in memory."""
     matched = table.matches(found.conjunctions)
     return weigh(found, matched, counts, lambda each: counts @ table.matches(each).T, min_support)

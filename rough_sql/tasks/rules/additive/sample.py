@@ -12,7 +12,7 @@ from rough_sql.table import Table
 from rough_sql.table.discretize import cut_between, mdl_cuts
 from rough_sql.table.recut import recut
 from rough_sql.tasks.rules.additive.conditions import COARSE_CUTS, MOST_LABELS, Coded, Conjunction
-from rough_sql.tasks.rules.additive.counting import Draw
+from rough_sql.tasks.rules.additive.counting import Subsample
 from rough_sql.tasks.rules.model import Condition
 from rough_sql.tasks.rules.scales import Scale, cut_by_mdl, open_columns, sampled_numbers, scales
 
@@ -52,7 +52,7 @@ class Sample:
         self.columns = sorted(table.attributes, key=lambda column: column.name)
         rows = table.engine.fetch(
             "tasks/rules/additive/sample",
-            drawn=Draw(table, search_rows(table)).rowset,
+            drawn=Subsample(table, search_rows(table)).rowset,
             source=table.source.rowset,
             columns=self.columns,
             as_numbers=self._open,

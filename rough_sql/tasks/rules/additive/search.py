@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rough_sql.tasks.numeric import Flags, Floats
 from rough_sql.tasks.rules.additive.conditions import (
     FEWEST_ROWS,
-    Candidates,
+    CandidateConditions,
     Coded,
     Conjunction,
-    Floats,
-    Mask,
     shorter,
 )
 from rough_sql.tasks.rules.additive.weights import LEAST_OWN_CURVATURE, MANY_DECISIONS, Fit
@@ -46,7 +45,7 @@ class Restraint(NamedTuple):
 class Search:
     def __init__(self, table: Coded, decisions: int, restraint: Restraint) -> None:
         self.restraint = restraint
-        self.table, self.candidates = table, Candidates(table)
+        self.table, self.candidates = table, CandidateConditions(table)
         rows, choices = table.codes.shape[1], max(len(self.candidates.conditions), 1)
         self.luck = math.log(choices)
         """Roughly what the best condition gains on noise."""
@@ -170,7 +169,7 @@ class Search:
         costs = (EXCLUSION_COST if condition.operator == "!=" else 1 for condition in conjunction)
         return self.penalty * sum(costs) + self._surcharge * (len(conjunction) - 1)
 
-    def _is_telling(self, fit: Fit, conjunction: Conjunction, rows: Mask, weights: Floats) -> bool:
+    def _is_telling(self, fit: Fit, conjunction: Conjunction, rows: Flags, weights: Floats) -> bool:
         """Whether it sets apart a decision that it favours, beyond what is already said.
 
         The decision must be commoner in its rows than with a condition less, and than on any side
@@ -191,7 +190,7 @@ def rate_gaps(counts: Floats, others: Floats) -> Floats:
     return np.asarray(counts[:, None] * others.sum(axis=0) - others * counts.sum())
 
 
-def _sides(fit: Fit, rows: Mask) -> Mask:
+def _sides(fit: Fit, rows: Flags) -> Flags:
     """Of each rule's rows and each rule's other rows, the sets that hold all of `rows`."""
     among = fit.matched.compress(rows, axis=1)
     return np.vstack([fit.matched[among.all(axis=1)], ~fit.matched[~among.any(axis=1)]])

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from rough_sql.tasks.rules.additive.conditions import Coded, Floats, Integers, Mask
+from rough_sql.tasks.numeric import Flags, Floats, Integers, softmax
+from rough_sql.tasks.rules.additive.conditions import Coded
 from rough_sql.tasks.rules.additive.learning import Weighed
 from rough_sql.tasks.rules.additive.weights import log_loss
-from rough_sql.tasks.softmax import softmax
 
 FOLDS = 3
 _TEMPERATURES = np.geomspace(0.5, 4, 43).round(3)
@@ -32,9 +32,9 @@ class CrossValidation:
     """For a table that is small enough to search whole. A larger one has rows to hold out."""
 
     def __init__(
-        self, table: Coded, counts: Floats, learn: Callable[[Coded, Floats], Weighed], seed: int = 0
+        self, table: Coded, counts: Floats, learn: Callable[[Coded, Floats], Weighed]
     ) -> None:
-        self._table, self._counts, self.folds = table, counts, deal(counts, FOLDS, seed)
+        self._table, self._counts, self.folds = table, counts, deal(counts, FOLDS, seed=0)
         self.models: list[Weighed] = []
         self.scores = np.zeros_like(counts)
         """Decision by row, each from the model that did not see the row."""
@@ -47,7 +47,7 @@ class CrossValidation:
     def accuracy(self) -> float:
         return float(np.mean(self.scores.argmax(axis=0) == self._counts.argmax(axis=0)))
 
-    def optimism(self, matched: Mask, conclusions: list[int]) -> Floats:
+    def optimism(self, matched: Flags, conclusions: list[int]) -> Floats:
         """For rules that match these rows, how much their precision should fall on new rows.
 
         Each fold's model has a rule that is most like it. This is what those lose when held out.

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.rules.additive.conditions import Floats, Mask, products_within
-from rough_sql.tasks.softmax import softmax
+from rough_sql.tasks.numeric import Flags, Floats, softmax
+from rough_sql.tasks.rules.additive.conditions import products_within
 
 PRIOR_RIDGE = 0.01
 """Keeps the prior finite for a decision that has no row."""
@@ -89,7 +89,7 @@ class Fit:
         each = residual**2 / (curvature + self.ridge)
         return np.asarray(each.sum(axis=-2) * (self.overlap / 2))
 
-    def gains(self, matched: Mask) -> tuple[Floats, Floats]:
+    def gains(self, matched: Flags) -> tuple[Floats, Floats]:
         """Each new rule's gain and weights, allowing for the other weights to move with it."""
         new = matched.astype(float)
         if len(self.counts) > MANY_DECISIONS:
@@ -105,7 +105,7 @@ class Fit:
         weights[self.free] = residual / (curvature + self.ridge)
         return self.gain(residual, curvature), weights
 
-    def adding(self, matched: Mask) -> "Fit":
+    def adding(self, matched: Flags) -> "Fit":
         weights = np.pad(self.weights, ((0, 0), (0, 1)))
         return Fit(np.vstack([self.matched, matched]), self.counts, self.ridge, weights)
 

@@ -62,4 +62,5 @@ def _calibrated(rule_set: RuleSet, table: Table, settings: InductionSettings) ->
     counts += counts.sum(axis=0) / counts.sum()
     weights = Fit(terms, counts, ridge=1).improve().weights[1]
     calibration = Calibration(*weights.round(4).tolist())
-    return replace(rule_set, held_out=total.held_out(True), calibration=calibration)
+    held_out = total.held_out(is_cross_validated=True)
+    return replace(rule_set, held_out=held_out, calibration=calibration)

@@ -11,7 +11,8 @@ from operator import and_, or_
 
 import numpy as np
 
-from rough_sql.tasks.rules.mlem2.sample import Flags, Rows, Sample, as_set, can_join
+from rough_sql.tasks.numeric import Flags, Integers
+from rough_sql.tasks.rules.mlem2.sample import Sample, as_set, can_join
 from rough_sql.tasks.rules.model import Condition, Proposal
 
 _Queue = list[tuple[int, int, int, int]]
@@ -41,8 +42,8 @@ class Mlem2:
         return [Proposal.of(concept, (conditions[i] for i in rule)) for rule in self._needed(rules)]
 
     def _round(
-        self, rules: list[list[int]], left: Rows, concept: int, own: int, outside: int
-    ) -> Rows:
+        self, rules: list[list[int]], left: Integers, concept: int, own: int, outside: int
+    ) -> Integers:
         """Add some rules, and return the rows that are still left.
 
         Counting wanted rows is nearly all the work, so it is done on sets of only those.

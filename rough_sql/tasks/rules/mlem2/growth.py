@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from rough_sql.tasks.rules.mlem2.sample import Flags, Sample, Words, can_join, packed
+from rough_sql.tasks.numeric import Flags
+from rough_sql.tasks.rules.mlem2.sample import Sample, Words, can_join, packed
 from rough_sql.tasks.rules.model import Condition, Proposal
 
 _SIGNIFICANT = 3.0

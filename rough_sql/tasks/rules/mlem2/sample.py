@@ -10,10 +10,9 @@ from numpy.typing import NDArray
 
 from rough_sql.table import Column
 from rough_sql.table.tokens import CONCEPT_VALUE, DO_NOT_CARE
+from rough_sql.tasks.numeric import Flags, Integers
 from rough_sql.tasks.rules.model import WORD_BITS, Condition
 
-Flags = NDArray[np.bool_]
-Rows = NDArray[np.intp]
 Words = NDArray[np.uint64]
 ConceptValues = Mapping[int, Mapping[int, Sequence[int]]]
 """The codes that each concept is known to have, by attribute."""
@@ -21,6 +20,8 @@ ConceptValues = Mapping[int, Mapping[int, Sequence[int]]]
 _MOST_BITS, _FEW_VALUES = 2**29, 64
 """The blocks of attributes with many values share these bits, so only common values get one."""
 _BLOCKS_AT_ONCE = 512
+_DECISION, _IN_LOWER, _CODES = 1, 2, 3
+"""Places in a row of the sample."""
 _COMPARISONS = {"=": np.equal, "<=": np.less_equal, ">": np.greater}
 
 
@@ -39,27 +40,27 @@ class Sample:
 
     @property
     def codes(self) -> NDArray[np.int64]:
-        return self.rows[:, 3 : 3 + len(self.attributes)]
+        return self.rows[:, _CODES : _CODES + len(self.attributes)]
 
     def concept(self, concept: int) -> Flags:
-        return np.asarray(self.rows[:, 1] == concept)
+        return np.asarray(self.rows[:, _DECISION] == concept)
 
     def lower(self, concept: int) -> Flags:
-        return np.asarray(self.concept(concept) & (self.rows[:, 2] > 0))
+        return np.asarray(self.concept(concept) & (self.rows[:, _IN_LOWER] > 0))
 
     def upper(self, concept: int) -> Flags:
         word, bit = divmod(concept, WORD_BITS)
-        return np.asarray(self.rows[:, 3 + len(self.attributes) + word] >> bit & 1 > 0)
+        return np.asarray(self.rows[:, _CODES + len(self.attributes) + word] >> bit & 1 > 0)
 
     def block(self, condition: Condition) -> Flags:
         """The rows that meet a condition. A lost value meets none, and do-not-care meets all."""
         codes = self._columns[condition.attribute]
         block = (codes > 0) & _meet(codes, condition) | (codes == DO_NOT_CARE)
         if concepts := concepts_meeting(self.concept_values, condition):
-            block |= (codes == CONCEPT_VALUE) & np.isin(self.rows[:, 1], concepts)
+            block |= (codes == CONCEPT_VALUE) & np.isin(self.rows[:, _DECISION], concepts)
         return np.asarray(block)
 
-    def blocks_among(self, rows: Rows) -> Iterator[tuple[int, int]]:
+    def blocks_among(self, rows: Integers) -> Iterator[tuple[int, int]]:
         """Each condition that some of these rows meet: its place, and a bit for each row."""
         bits = (1 << (rows & 7)).astype(np.uint8)
         for start in range(0, len(self.blocks), _BLOCKS_AT_ONCE):

@@ -3,8 +3,8 @@
 {% set patterns = ['-1'] %}
 {% for group, first in groups %}
     {% set terms = [first] %}
-    {% for digit in group %}{{ terms.append('cast(c%d as int) * %d' % (digit.field.attribute, digit.stride)) or '' }}{% endfor %}
-    {{ patterns.append(terms | join(' + ')) or '' }}
+    {% for digit in group %}{% set _ = terms.append('cast(c%d as int) * %d' % (digit.field.attribute, digit.stride)) %}{% endfor %}
+    {% set _ = patterns.append(terms | join(' + ')) %}
 {% endfor %}
 select row_id, unnest([{{ patterns | join(', ') }}]) as pattern
 from {{ coded }} as coded

@@ -5,8 +5,8 @@
 {% for concept in model.by_size %}
     {% set terms = ['%de0' % model.prior[concept - 1]] %}
     {% for rule, factors in rules %}
-        {{- terms.append('%de0 * %s' % (rule.weights[concept - 1], factors | join(' * '))) or '' }}
-    {%- endfor %}
+        {% set _ = terms.append('%de0 * %s' % (rule.weights[concept - 1], factors | join(' * '))) %}
+    {% endfor %}
             {{ total(terms) }} as score_{{ loop.index }}{{ ',' if not loop.last }}
 {% endfor %}
         from (

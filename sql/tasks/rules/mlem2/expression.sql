@@ -12,9 +12,9 @@
     {% set complete, partial = [], [] %}
     {% for rule, factors in rules if rule.concept == concept %}
         {% set product = factors | join(' * ') %}
-        {{- complete.append('case when %s = 1 then %de0 else 0 end' % (product, rule.vote)) or '' }}
-        {{- partial.append('case when 1 in (%s) then floor(%de0 * %s) else 0 end' % (factors | join(', '), rule.vote, product)) or '' }}
-    {%- endfor %}
+        {% set _ = complete.append('case when %s = 1 then %de0 else 0 end' % (product, rule.vote)) %}
+        {% set _ = partial.append('case when 1 in (%s) then floor(%de0 * %s) else 0 end' % (factors | join(', '), rule.vote, product)) %}
+    {% endfor %}
                 {{ total(complete) }} as complete_{{ loop.index }},
                 {{ total(partial) }} as partial_{{ loop.index }}{{ ',' if not loop.last }}
 {% endfor %}

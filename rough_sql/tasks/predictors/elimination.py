@@ -5,8 +5,9 @@ from collections.abc import Set
 
 import numpy as np
 
+from rough_sql.tasks.numeric import Floats
 from rough_sql.tasks.predictors.committee import Committee, Member, Skill
-from rough_sql.tasks.rules.additive.conditions import Candidates, Coded, Conjunction, Floats
+from rough_sql.tasks.rules.additive.conditions import CandidateConditions, Coded, Conjunction
 from rough_sql.tasks.rules.additive.learning import MILD
 from rough_sql.tasks.rules.additive.weights import Fit
 from rough_sql.tasks.rules.model import Condition
@@ -23,7 +24,7 @@ LEAST_CORRELATION = 0.5
 _STEPS = 4
 
 
-class Selection:
+class Elimination:
     """Columns are places among the sample's."""
 
     def __init__(self, committee: Committee) -> None:
@@ -103,7 +104,8 @@ def _surrogates(table: Coded, conditions: list[Condition]) -> dict[Condition, li
 
     Without them, a column would get credit for what its near copy says as well.
     """
-    candidates, matched = Candidates(table), table.matches([(), *((c,) for c in conditions)])
+    candidates = CandidateConditions(table)
+    matched = table.matches([(), *((c,) for c in conditions)])
     rows = matched.shape[1]
     blocks = candidates.sums(np.ones((1, rows), np.float32), matched)
     theirs, *shared = np.hstack([sums[:, 0] for sums in blocks]) / np.float64(rows)

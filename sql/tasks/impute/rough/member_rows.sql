@@ -1,2 +1,0 @@
--- Each row's profile.
-select row_id, profile from {{ members }} as members
