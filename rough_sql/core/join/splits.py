@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from rough_sql.core.profiles import Field, Profiles
 
-_SAMPLE_PER_PART = 1000
+_SAMPLE_PER_PART, _LARGEST_SAMPLE = 1000, 250_000
+"""Profiles. A billion rows still get about a hundred for each part."""
 _MOST_DIGITS = 16
 """The values of an attribute that has more share so many digits."""
 _MOST_KEPT = 0.9
@@ -78,7 +79,7 @@ def split_by_hash(parts: int) -> SplitTree:
 def split_by_values(profiles: Profiles, most_profiles: int, loads: float) -> SplitTree:
     """Parts of up to `most_profiles`. The whole has `loads` times the pairs that a part should."""
     parts = max(profiles.count / most_profiles, loads)
-    every = math.ceil(profiles.count / (parts * _SAMPLE_PER_PART))
+    every = math.ceil(profiles.count / min(parts * _SAMPLE_PER_PART, _LARGEST_SAMPLE))
     sample = profiles.sample(every)
     by_digit = {f: _rows_by_digit(sample, f) for f in profiles.fields if f.size > 1}
     tree = SplitTree()
