@@ -73,6 +73,7 @@ class Profiles:
     fields: tuple[Field, ...]
     kinds: bool
     packed_rows: str
+    """row_id and the key, at least for the rows of each profile that has several."""
     rowset: str
     count: int
     """An estimate if there are shards, since twins count as one."""
@@ -152,23 +153,27 @@ def build_profiles(
     shards = engine.row_shards(table.rows) if sharded else WHOLE
     shape = {"words": words, "key": _key(len(words), kinds)}
 
-    def grouped(shard: int) -> str:
-        rows = chunk_of(engine, packed_rows, shards.rows[shard])
-        return engine.view("core/profiles/profiles", rows=rows, **shape)
+    def grouped(shard: int) -> list[str]:
+        # The repeated rows are kept, so that the output need not read and code the source again.
+        rows = engine.store(chunk_of(engine, packed_rows, shards.rows[shard]))
+        own = engine.create("core/profiles/profiles", rows=rows, **shape)
+        return [own, engine.view("core/profiles/repeated_rows", rows=rows, profiles=own, **shape)]
 
     def repeats_itself() -> bool:
-        # A cluster's rows must find their results in their own shard's profiles.
-        return table.shards.is_whole and engine.count(grouped(0)) * _REPEATS <= len(shards.rows[0])
+        rows = chunk_of(engine, packed_rows, shards.rows[0])
+        distinct = engine.count(engine.view("core/profiles/profiles", rows=rows, **shape))
+        return distinct * _REPEATS <= len(shards.rows[0])
 
     with engine.progress.stage("grouping"):
-        if shards.is_whole or repeats_itself():
+        # A cluster's rows must find their results in their own shard's profiles.
+        if shards.is_whole or (table.shards.is_whole and repeats_itself()):
             rowset = engine.create("core/profiles/profiles", rows=packed_rows, **shape)
             count = engine.count(rowset)
             if shards.is_whole or count <= engine.shard_rows:
                 return Profiles(table, fields, kinds, packed_rows, rowset, count)
             engine.drop(rowset)
-        [rowset] = engine.map(shards, lambda shard: [grouped(shard)], [shards])
-        profiles = Profiles(table, fields, kinds, packed_rows, rowset, engine.count(rowset), shards)
+        rowset, repeated = engine.map(shards, grouped, [shards, shards])
+        profiles = Profiles(table, fields, kinds, repeated, rowset, engine.count(rowset), shards)
         every = math.ceil(profiles.count / _SAMPLE_FOR_COUNT)
         distinct = len(profiles.sample(every)) * every
         return replace(profiles, count=min(max(distinct, 1), profiles.count))

@@ -152,8 +152,9 @@ class SeveralParts(Parts):
         return self._route(keyed, ["sent"])
 
     def open(self) -> tuple[Part, Iterator[Chunk]]:
-        engine, routed = self._engine, self._routed
-        assert routed
+        assert self._routed
+        # A copy, since it is read four times and its files may hold other parts too.
+        engine, routed = self._engine, self._engine.create("engine/copy", rowset=self._routed)
         shape = {"routed": routed, "words": self.profiles.words, "key": self.profiles.key}
         # The plan is made before the twins are merged, since it only needs a sample.
         received = replace(self.profiles, rowset=routed, count=engine.count(routed), shards=WHOLE)
@@ -166,6 +167,7 @@ class SeveralParts(Parts):
             join = Join(own, plan_join(received), _CARRIED)
             own, chunks = join.profiles, join.chunks()
         twins = engine.create("core/join/parts/twins", profiles=own.rowset, **shape)
+        engine.drop(routed)
         return Part(engine, own.rowset, twins), chunks
 
     def _equal_pairs(self, own: Profiles) -> Iterator[Chunk]:
