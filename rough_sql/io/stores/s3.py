@@ -36,7 +36,9 @@ def file_system(place: str) -> tuple[fs.FileSystem, str]:
             f"{Url(place)} holds credentials. "
             "Put them in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY instead."
         )
-    return fs.S3FileSystem(endpoint_override=endpoint(), region=region(place)), path
+    # By default a request fails after three silent seconds, which a busy server can take.
+    files = fs.S3FileSystem(endpoint_override=endpoint(), region=region(place), request_timeout=30)
+    return files, path
 
 
 def delta_options(place: str) -> dict[str, str]:
