@@ -81,7 +81,7 @@ class ReadOptions(Settings):
         str | None, "The encoding of a text file, such as cp1252 (default: utf-8)."
     ] = None
     skip: Annotated[
-        Annotated[int, Meta(ge=0)] | None,
+        Annotated[int, Meta(ge=0, le=10**9)] | None,
         "Lines above the header to pass over (default: any title).",
     ] = None
     header_rows: Annotated[

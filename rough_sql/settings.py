@@ -37,6 +37,8 @@ from rough_sql.urls import Url, scheme
 Count = Annotated[int, Meta(ge=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Amount = Annotated[float, Meta(ge=0)]
+A_CELL = object()
+"""Marks an option whose value is a cell of the table, and so is never taken for a URL."""
 
 _NOUNS = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
@@ -74,7 +76,7 @@ class Option:
 
     def checked(self, value: Any) -> Any:
         """The value as one of the option's types. Numbers and text may stand for each other."""
-        if scheme(value) and not isinstance(value, Url):
+        if scheme(value) and not isinstance(value, Url) and A_CELL not in self.marks:
             value = Url(value)  # From here on, no message or record can show its password.
         if Path in self.types and isinstance(value, str | Path) and "\0" in str(value):
             raise InputError(f"{self.flag} must be a path, not {str(value)[:80]!r}.")

@@ -153,3 +153,10 @@ def test_explaining_many_rows_does_not_fill_the_engine(patients):
     explained = rough_sql.explain(table, row=1, method="mdvt")
     assert table.engine.count("duckdb_tables()") == before + 1
     assert explained.members.collect().height == explained.class_size
+
+
+def test_an_id_may_be_a_url_with_a_token():
+    pages = [f"https://example.org/page?token={letter}" for letter in "abc"]
+    cells = {"page": pages, "size": ["s", "s", "l"], "d": ["yes", "no", "no"]}
+    explained = rough_sql.explain(cells, decision="d", id="page", row_id=pages[1])
+    assert explained.summary()["row"] == 2

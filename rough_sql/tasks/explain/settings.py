@@ -7,6 +7,7 @@ from msgspec import Meta
 from rough_sql.core.relations import Relation, relation_named
 from rough_sql.core.threshold import Threshold, given_threshold
 from rough_sql.errors import InputError, check_choice
+from rough_sql.settings import A_CELL
 from rough_sql.tasks.settings import Concept, TableSettings
 
 
@@ -14,7 +15,7 @@ class ExplainSettings(TableSettings):
     command = "explain"
 
     row: Annotated[int | None, "The row's number, from 1."] = None
-    row_id: Annotated[str | None, "Or its value in the --id column."] = None
+    row_id: Annotated[str | None, "Or its value in the --id column.", A_CELL] = None
     relation: Annotated[str | None, "As for analyze (default mdvt)."] = None
     threshold: Annotated[float | str | None, "As for analyze (default auto)."] = None
     concept: Concept = None
