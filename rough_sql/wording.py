@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 
 from rough_sql.errors import InputError
 
@@ -42,6 +43,11 @@ def part_of(count: int, total: int, noun: str) -> str:
     if total == 1:
         return f"the only {noun}" if count else f"no {noun}"
     return f"{count:,} of the {counted(total, noun)}"
+
+
+def degree(value: float, log: float | None, digits: int) -> str:
+    """On a wide table a degree is too small for a float, and only its logarithm holds it."""
+    return f"{value if value > 1e-300 or log is None else Decimal(log).exp():.{digits}g}"
 
 
 def percent(share: float) -> str:

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 
 from rough_sql.core.join import Chunk
 from rough_sql.core.related_pairs import RelatedPairs
 from rough_sql.core.relations import Relation, graded_names
 from rough_sql.engine.shards import WHOLE
 from rough_sql.errors import InputError
+from rough_sql.wording import degree
 
 SLACK = -math.log1p(-1e-9)
 """λ is itself a degree, so ties are the normal case: P reaches λ when P >= λ (1 - 1e-9)."""
@@ -37,7 +37,7 @@ class Threshold:
         return self.log - SLACK
 
     def __str__(self) -> str:
-        return f"{self.value if self.value > 1e-300 else Decimal(self.log).exp():.6g}"
+        return degree(self.value, self.log, digits=6)
 
 
 def given_threshold(threshold: float | str, relation: Relation) -> Threshold | None:

@@ -8,7 +8,7 @@ import duckdb
 
 from rough_sql.engine import templates
 from rough_sql.engine.files import Stamps, check_unchanged
-from rough_sql.errors import InputError
+from rough_sql.errors import InputError, cause
 
 _NOT_DAMAGE = (duckdb.InterruptException, duckdb.OutOfMemoryException, duckdb.ConnectionException)
 
@@ -41,5 +41,6 @@ class WatchedView:
         except _NOT_DAMAGE:
             raise
         except (duckdb.Error, UnicodeDecodeError) as error:
-            cause = str(error).partition("\n")[0][:300].rstrip(".")
-            raise InputError(f"Cannot read {self.name}: {cause}. It may be damaged.") from error
+            raise InputError(
+                f"Cannot read {self.name}: {cause(error)} It may be damaged."
+            ) from error

@@ -1,17 +1,14 @@
 """Compared rows and missing cells, in words and small tables."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 
 from rough_sql.display import Block, Entry, Grid, Heading, Note
 from rough_sql.tasks.explain.context import Context
 from rough_sql.tasks.explain.fills import Fill
 from rough_sql.tasks.explain.neighbourhood import Candidate, Cell, ComparedRow, MissingCell
-from rough_sql.wording import counted, percent
+from rough_sql.wording import counted, degree, percent
 
 _MOST_ATTRIBUTES, _MOST_RUNNERS_UP = 40, 3
-_LEAST_FLOAT_LOG = -690
-"""A degree with a lower logarithm is under 1e-300, near where a float becomes 0."""
 _SIGNS = {"lost": "?", "do-not-care": "*", "attribute-concept": "-"}
 _BASES = {
     "lower": "the donors that have all of this row's known values agree on it",
@@ -42,9 +39,7 @@ def name_of(row: ComparedRow) -> str:
 
 
 def degree_of(row: ComparedRow) -> str:
-    if row.log_degree is not None and row.log_degree < _LEAST_FLOAT_LOG:
-        return f"{Decimal(row.log_degree).exp():.3g}"
-    return f"{row.degree:.3g}"
+    return degree(row.degree or 0, row.log_degree, digits=3)
 
 
 def side_by_side(
