@@ -290,8 +290,8 @@ def test_drafts_replace_their_targets_only_on_success(tmp_path, monkeypatch, has
         drafts[1].write_text(str(1 / 0))
     assert (names(tmp_path), table.read_text()) == (["a.csv"], "old")
 
-    with drafted([table, None, page]) as drafts, drafted([drafts[0]]) as (inner,):
-        inner.write_text("new")
+    with drafted([table, None, page]) as drafts:
+        drafts[0].write_text("new")
         drafts[2].write_text("page")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
         "a.csv": "new",

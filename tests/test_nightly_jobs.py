@@ -105,7 +105,7 @@ def test_a_secret_reaches_no_record_log_or_result(run, cli, monkeypatch):
 
 
 def test_a_bugs_traceback_has_no_secret(patients, monkeypatch):
-    monkeypatch.setattr(analysis, "compute_analysis", lambda *_, **__: {}[SECRET])
+    monkeypatch.setattr(analysis, "find_classes", lambda *_, **__: {}[SECRET])
     job = {"source": patients, "missing": "${pw}", "steps": [{"command": "analyze"}]}
     with pytest.raises(rough_sql.RoughSqlError, match="KeyError") as raised:
         rough_sql.run(job, set={"pw": SECRET}, decision="diagnosis")
