@@ -123,10 +123,11 @@ class Profiles:
         If there are shards, `rows` must be one of them.
         """
         assert self.shards.is_whole or rows in self.shards.rows
+        are_distinct = self.shards.is_whole and self.count == self.table.rows
         return self.engine.view(
             "core/profiles/members",
             profiles=rowset or self.rowset,
-            packed_rows=self.packed_rows,
+            packed_rows=None if are_distinct else self.packed_rows,
             key=self.key,
             rows=rows,
             is_shard=not self.shards.is_whole,
