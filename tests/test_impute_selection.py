@@ -3,12 +3,14 @@
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
 import rough_sql
 from rough_sql.sklearn import RoughImputer
+from rough_sql.tasks.impute.together import missing_together
 
 ROWS = 120
 METHODS = ["ensemble", "rough", "mdvt"]
@@ -85,6 +87,14 @@ def test_the_gate_counts_the_holes_that_were_asked_for(cli, options, status):
     flights().write_csv("in.csv")
     run = cli("impute", "in.csv", "--out", "out.csv", "--max-unfilled", 0, *options)
     assert run.status == status
+
+
+def test_random_holes_in_many_columns_are_not_missing_together():
+    cells = np.random.default_rng(0).choice(["a", "b", None], (14, 200), p=[0.3, 0.3, 0.4])
+    table = rough_sql.load({f"c{place}": list(column) for place, column in enumerate(cells.T)})
+    correlations = np.corrcoef(np.equal(cells, None).T)
+    assert (np.triu(correlations, 1) > 0.99).any()
+    assert missing_together(table) == []
 
 
 def test_the_summary_says_how_to_leave_the_rows_whose_cells_go_missing_together(cli):

@@ -1,14 +1,18 @@
 """Columns that go missing together. That often means "does not apply", and not "unknown"."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rough_sql.engine.templates import identifier
 from rough_sql.table import Column, Table
 
 _LEAST_CORRELATION = 0.8
 """Between two columns' being missing."""
+_LUCK = 0.01
+"""The most that the chance of any group may be, if the holes fall at random."""
 _FEWEST_ROWS = 5
 _SAMPLE_CELLS, _FEWEST_SAMPLED = 200_000, 1_000
 
@@ -56,10 +60,14 @@ def _groups(table: Table, columns: list[Column]) -> list[list[Column]]:
     )
     holes = np.array(rows, dtype=float).reshape(-1, len(columns))
     # These sums are whole numbers, so the order of the rows cannot change them.
-    counts = holes.sum(axis=0)
-    covariances = len(holes) * (holes.T @ holes) - np.outer(counts, counts)
+    counts, shared = holes.sum(axis=0), holes.T @ holes
+    covariances = len(holes) * shared - np.outer(counts, counts)
     spreads = np.sqrt(np.diag(covariances))
     is_close = covariances > _LEAST_CORRELATION * np.outer(spreads, spreads)
+    # Among thousands of columns with few holes each, some two have the same ones by luck.
+    one, other = np.nonzero(is_close)
+    luck = _log_chance(len(holes), counts[one], counts[other], shared[one, other])
+    is_close[one, other] = (one == other) | (luck < math.log(_LUCK / math.comb(len(columns), 2)))
     groups, is_free = [], np.ones(len(columns), bool)
     for centre in np.argsort(-is_close.sum(axis=1), kind="stable"):
         members = np.flatnonzero(is_close[centre] & is_free)
@@ -67,3 +75,16 @@ def _groups(table: Table, columns: list[Column]) -> list[list[Column]]:
             groups.append([columns[member] for member in members])
             is_free[members] = False
     return groups
+
+
+def _log_chance(
+    rows: int, one: NDArray[np.float64], other: NDArray[np.float64], shared: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """A bound on ln of the chance that two columns with so many random holes share so many."""
+    log_factorials = np.log(np.arange(rows + 1).clip(min=1)).cumsum()
+
+    def log_choices(among: NDArray[np.float64] | int) -> NDArray[np.float64]:
+        n, k = np.asarray(among, int), shared.astype(int)
+        return np.asarray(log_factorials[n] - log_factorials[k] - log_factorials[n - k])
+
+    return log_choices(one) + log_choices(other) - log_choices(rows)
