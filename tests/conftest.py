@@ -13,6 +13,11 @@ from rough_sql.commands import app
 ROOT = Path(__file__).parent.parent
 
 
+def slow(case):
+    """One case of a parametrized test, which runs only with `-m slow`."""
+    return pytest.param(case, marks=pytest.mark.slow)
+
+
 @pytest.fixture
 def shared():
     """The folder of public tables beside the checkout."""

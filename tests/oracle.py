@@ -5,6 +5,7 @@ Rows are numbered from 0 here. A decision of None is missing.
 """
 
 from fractions import Fraction
+from functools import cache
 from math import comb, prod
 
 LOST, DO_NOT_CARE, CONCEPT_VALUE = "?", "*", "-"
@@ -19,6 +20,7 @@ def known(cell):
 
 class Oracle:
     def __init__(self, rows, decisions, relation="mdvt", threshold=None, domain_size=None):
+        self.block = cache(self._block)
         used = [b for b in range(len(rows[0])) if any(known(row[b]) for row in rows)]
         self.rows = [[row[b] for b in used] for row in rows]
         self.used, self.decisions, self.relation = used, decisions, relation
@@ -119,7 +121,7 @@ class Oracle:
         peers = (y for y in self.labelled if self.decisions[y] == self.decisions[x])
         return {self.rows[y][b] for y in peers if known(self.rows[y][b])}
 
-    def block(self, b, v):
+    def _block(self, b, v):
         return {
             y
             for y, row in enumerate(self.rows)

@@ -15,6 +15,7 @@ import cloudpickle
 import polars as pl
 import pyarrow.parquet as pq
 import pytest
+from conftest import slow
 from oracle import RELATIONS, Oracle
 from polars.testing import assert_frame_equal
 from tables import as_columns, check_analysis, check_pairs, load
@@ -106,6 +107,7 @@ def assert_same(run, *frames, chunk_size=11):
         assert_frame_equal(getattr(found, name), getattr(expected, name), check_exact=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "relation"), list(enumerate(RELATIONS)))
 def test_every_relation(seed, relation):
     rows, decisions = awkward_table(seed, rows=24, kinds="??*-", **SHAPES[seed % 3])
@@ -137,7 +139,7 @@ def test_the_threshold_is_searched_for_on_the_workers(monkeypatch):
     check_analysis(rough_sql.analyze(load(rows, decisions, chunk_size=4)), Oracle(rows, decisions))
 
 
-@pytest.mark.parametrize("method", ["quantile", "width", "mdl"])
+@pytest.mark.parametrize("method", ["quantile", slow("width"), slow("mdl")])
 def test_measurements_are_cut_alike(probing, monkeypatch, method):
     monkeypatch.setattr(sys.modules["rough_sql.table.encode"], "_MOST_MDL_VALUES", 50)
     table = measured_table().with_columns(
@@ -225,8 +227,8 @@ def test_the_spellings_of_a_value_meet_on_the_workers(probing):
     [
         {"where": "kind = 'u'", "indicators": True},
         {"draws": 2},
-        {"method": "mdvt", "use_decision": True},
-        {"method": "rough", "bins": 2},
+        slow({"method": "mdvt", "use_decision": True}),
+        slow({"method": "rough", "bins": 2}),
     ],
 )
 def test_every_imputer(probing, options):
@@ -236,6 +238,7 @@ def test_every_imputer(probing, options):
     assert_same(filled, "table", *([] if "draws" in options else ["cells"]), chunk_size=16)
 
 
+@pytest.mark.slow
 def test_the_rough_method_counts_the_numbers_of_twins_in_different_shards():
     rows, decisions = awkward_table(23, rows=20, missing=0.3)
     columns = as_columns(rows * 2, decisions * 2)
@@ -261,6 +264,7 @@ def odd_batch():
     return measured_table(seed=1).with_columns(**changed)
 
 
+@pytest.mark.slow
 def test_a_saved_imputer(probing):
     table = measured_table().drop("name")
     model, expected = (rough_sql.fit_imputer(table, chunk_size=n) for n in (16, None))
@@ -289,7 +293,7 @@ def small_samples(monkeypatch):
     monkeypatch.setattr("rough_sql.tasks.impute.together._FEWEST_SAMPLED", 50)
 
 
-@pytest.mark.parametrize("task", ["analyze", "impute"])
+@pytest.mark.parametrize("task", ["analyze", slow("impute")])
 def test_neither_the_jobs_nor_what_is_gathered_grows_with_the_rows(
     probing, small_samples, clusters, task
 ):
@@ -341,11 +345,13 @@ def classified_with_new_values(table, **engine):
     "run",
     [
         partial(rough_sql.load, decision="d"),
-        partial(rough_sql.load, decision="d", discretize="mdl"),
+        slow(partial(rough_sql.load, decision="d", discretize="mdl")),
         partial(rough_sql.impute, decision="d", method="mdvt", bins=2),
-        partial(rough_sql.impute, decision="d", method="rough", attributes="size,day", bins=2),
-        filled_by_formula,
-        curve_of_many_degrees,
+        slow(
+            partial(rough_sql.impute, decision="d", method="rough", attributes="size,day", bins=2)
+        ),
+        slow(filled_by_formula),
+        slow(curve_of_many_degrees),
         classified_with_new_values,
     ],
     ids=["text", "mdl", "mdvt", "rough", "formula", "curve", "batch"],

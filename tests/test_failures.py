@@ -12,6 +12,7 @@ from pathlib import Path
 
 import duckdb
 import pytest
+from conftest import slow
 from filelock import lock_descriptor
 
 import rough_sql
@@ -56,7 +57,8 @@ def names(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-def test_a_kill_at_any_moment_leaves_whole_outputs_and_resumes(cli, analyze, folders, start):
+@pytest.mark.parametrize("kills", [8, slow(20)])
+def test_a_kill_at_any_moment_leaves_whole_outputs_and_resumes(cli, analyze, folders, start, kills):
     out, temp = folders
     file, db = out / "regions.csv", out / "r.duckdb"
     job = [*analyze, "--relation", "dvt", "--chunk-size", 100, "--out", file, "--db", db]
@@ -79,10 +81,10 @@ def test_a_kill_at_any_moment_leaves_whole_outputs_and_resumes(cli, analyze, fol
     assert new != old
 
     moments, resumed = random.Random(0), 0
-    for part in range(20):
+    for part in range(kills):
         file.write_bytes(old_bytes[0])
         db.write_bytes(old_bytes[1])
-        start(*job).wait(seconds * (part + moments.random()) / 20)
+        start(*job).wait(seconds * (part + moments.random()) / kills)
         assert file.read_bytes() in (old_bytes[0], new_bytes)
         assert saved() in (old, new)
         resumed += cli(*job).json["run"]["reused_statements"] > 0

@@ -32,6 +32,7 @@ def test_hashes_find_the_identifiers_that_the_survey_does(monkeypatch, cells, is
     assert noticed(hashed, "'note'", "identifier") == is_identifier
 
 
+@pytest.mark.slow
 def test_notes_that_outweigh_the_memory(tmp_path):
     path, out = tmp_path / "notes.csv", tmp_path / "filled.csv"
     note = "repeat(md5(cast(n as string)) || ' ', 30)"

@@ -155,7 +155,6 @@ def test_counter_examples_from_the_whole_table_correct_a_sample(monkeypatch):
     assert set(lers(summary, "p")) == {"a0 = v0 and a1 = v1", "a2 = rare"}
 
 
-@pytest.mark.smoke
 def test_a_large_noisy_table_gets_few_strong_rules_that_are_counted_exactly(monkeypatch):
     for limit, value in {"SMALL_TABLE": 200, "MOST_RULES": 12, "_ROWS_TO_PURIFY": 3}.items():
         monkeypatch.setattr(search, limit, value)

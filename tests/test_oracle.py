@@ -5,6 +5,7 @@ import random
 from fractions import Fraction
 
 import pytest
+from conftest import slow
 from oracle import GRADED, RELATIONS, Oracle
 from tables import (
     check_analysis,
@@ -85,7 +86,7 @@ def test_the_quality_curve_gives_the_quality_at_each_threshold(relation):
 
 
 @pytest.mark.parametrize("join", ["scan", "bitmap"])
-@pytest.mark.parametrize("chunk_size", range(1, 11))
+@pytest.mark.parametrize("chunk_size", [slow(1), *range(2, 11)])
 def test_every_chunk_size(join, chunk_size):
     rows, decisions = random_table(300 + chunk_size, rows=10, attributes=3, values=3)
     table = load(rows, decisions, join=join, chunk_size=chunk_size)

@@ -161,7 +161,7 @@ def test_the_rough_method_fills_the_same_in_parts(monkeypatch):
 
 
 def test_the_report_shows_twins_once():
-    rows, decisions = awkward_table(24)
+    rows, decisions = awkward_table(24, rows=20)
     rows, decisions = rows * 2, decisions * 2
     whole, sharded = (
         rough_sql.report(load(rows, decisions, **options)).html

@@ -291,6 +291,7 @@ def test_check_values(shared, name):
         assert analysis.regions.collect()["class_size"].sum() == class_sizes
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "repeats", "expected"),
     [
@@ -314,6 +315,7 @@ def test_accuracy_with_three_cells_in_ten_hidden(shared, name, repeats, expected
     assert [score.mean for score in result.scores] == pytest.approx(expected, abs=0.06)
 
 
+@pytest.mark.slow
 def test_every_public_table_runs(shared):
     paths = sorted((shared / "data" / "tables").iterdir())
     assert paths

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from conftest import slow
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import check_estimator
@@ -17,7 +18,7 @@ FLU = ["yes", "no", "yes", "no", "no", "yes"]
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("selector", [RoughPredictorSelector, RoughReductSelector])
+@pytest.mark.parametrize("selector", [slow(RoughPredictorSelector), RoughReductSelector])
 def test_estimator_checks(selector):
     results = check_estimator(selector())
     assert sum(result["status"] == "passed" for result in results) > 35

@@ -4,11 +4,13 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+from conftest import slow
 
 import rough_sql
 
 DATA = Path(__file__).parent.parent.parent / "shared" / "data"
 TABLES = sorted([*DATA.glob("tables/*"), *DATA.glob("real/*")])
+QUICK = {"diabetes-130.csv.gz", "fars.csv.gz", "horse-colic.csv", "mushroom.csv", "zoo.csv"}
 MOST_ROWS = 2000
 CLAIMS = [
     " predictable",
@@ -26,7 +28,9 @@ def read(path):
     return table, "class" if "class" in table.columns else table.columns[-1]
 
 
-@pytest.mark.parametrize("path", TABLES, ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", [p if p.name in QUICK else slow(p) for p in TABLES], ids=lambda p: p.name
+)
 def test_a_shuffled_decision_earns_no_finding(shared, path):
     frame, decision = read(path)
     frame = frame.with_columns(pl.col(decision).shuffle(seed=0))
@@ -55,6 +59,7 @@ def test_mushroom_is_fully_predictable(shared):
     assert "“class” is fully predictable" in report.html
 
 
+@pytest.mark.slow
 def test_diabetes_is_weakly_predictable(shared):
     report = rough_sql.report(shared / "data/real/diabetes-130.csv.gz", decision="readmitted")
     assert "“readmitted” is only weakly predictable" in report.html
